@@ -1,0 +1,1 @@
+"""The rules of the President family of card games."""

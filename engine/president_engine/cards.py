@@ -1,0 +1,97 @@
+"""Cards, and their names.
+
+A card is a small integer, `rank * 4 + suit`, and the joker is 52. Games are stored with these codes, so they are fixed.
+"""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Final, TypeAlias
+
+from president_engine.refusals import Reason, Refusal, quoted
+
+Card: TypeAlias = int
+Cards: TypeAlias = tuple[Card, ...]
+Rank: TypeAlias = int
+"""0 for the two up to 12 for the ace, and 13 for the joker. How high a rank stands is up to the rules."""
+
+
+class Suit(IntEnum):
+    CLUBS = 0
+    DIAMONDS = 1
+    HEARTS = 2
+    SPADES = 3
+
+
+SUITS: Final = tuple(Suit)
+RANK_NAMES: Final = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+
+TWO: Final = 0
+EIGHT: Final = 6
+JACK: Final = 9
+JOKER_RANK: Final = 13
+JOKER: Final = 52
+NATURAL_CARDS: Final[Cards] = tuple(range(JOKER))
+
+
+def rank_of(card: Card) -> Rank:
+    return card >> 2
+
+
+def suit_of(card: Card) -> Suit:
+    """The suit of a natural card."""
+    return SUITS[card & 3]
+
+
+def card_of(rank: Rank, suit: Suit) -> Card:
+    return rank * 4 + suit
+
+
+def without(held: Cards, taken: Iterable[Card]) -> Cards:
+    """`held` less one copy of each of `taken`, all of which it must have."""
+    rest = list(held)
+    for each in taken:
+        rest.remove(each)
+    return tuple(rest)
+
+
+def _spellings() -> dict[str, Card]:
+    spellings = {"JK": JOKER, "JOKER": JOKER, "🃏": JOKER}
+    for natural in NATURAL_CARDS:
+        rank = RANK_NAMES[rank_of(natural)]
+        for rank_sign in (rank, rank.replace("10", "T")):
+            for suit_sign in ("C♣♧", "D♦♢", "H♥♡", "S♠♤")[suit_of(natural)]:
+                spellings[rank_sign + suit_sign] = spellings[suit_sign + rank_sign] = natural
+    return spellings
+
+
+_NAMES: Final = (*(rank + suit for rank in RANK_NAMES for suit in "CDHS"), "JK")
+_SPELLINGS: Final = _spellings()
+# Phone keyboards put an invisible variation selector after a suit.
+_IGNORED: Final = str.maketrans("", "", " \ufe0e\ufe0f")
+
+
+def card(text: str) -> Card:
+    """Reads a card as people type it: `10H`, `10h`, `TH`, `♥10`, `JK`, `joker`."""
+    found = _SPELLINGS.get(text.strip().translate(_IGNORED).upper())
+    if found is None:
+        raise Refusal(
+            Reason.UNKNOWN_CARD,
+            f"{quoted(text)} is not a card: write a rank and a suit, such as 3C, 10H or QS, or JK for a joker",
+        )
+    return found
+
+
+def cards(text: str) -> Cards:
+    """Reads cards that are separated by spaces or commas: `7H 7S JK`."""
+    return tuple(card(word) for word in text.replace(",", " ").split())
+
+
+def card_name(card: Card) -> str:
+    """The canonical name, such as `10H`."""
+    if not 0 <= card <= JOKER:
+        raise Refusal(Reason.UNKNOWN_CARD, f"{card} is not the code of a card: codes run from 0 to {JOKER}")
+    return _NAMES[card]
+
+
+def card_names(cards: Iterable[Card]) -> list[str]:
+    return [card_name(each) for each in cards]

@@ -1,0 +1,131 @@
+"""The named games. They are only data: no code asks which one it plays."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from president_engine.cards import card
+from president_engine.refusals import Reason, Refusal, quoted
+from president_engine.rules import FollowCount, FollowRank, LaterLead, RankOrder, Revolution, Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    name: str
+    title: str
+    description: str
+    min_players: int
+    max_players: int
+    rules: Rules
+
+    def check_player_count(self, count: int) -> None:
+        if not self.min_players <= count <= self.max_players:
+            raise Refusal(
+                Reason.INVALID_PLAYER_COUNT,
+                f"{self.name} takes {self.min_players} to {self.max_players} players, not {count}",
+            )
+
+
+PRESETS: Final[tuple[Preset, ...]] = (
+    Preset(
+        name="president",
+        title="President",
+        description="The Swedish game. All cards are dealt, twos are high, and the last player trades with the first.",
+        min_players=3,
+        max_players=14,
+        rules=Rules(),
+    ),
+    Preset(
+        name="presidentin_koira",
+        title="Presidentin koira",
+        description="The Finnish President's dog. First win cards in tricks, then be the first to get rid of them.",
+        min_players=3,
+        max_players=6,
+        rules=Rules(
+            decks=1,
+            jokers=2,
+            rank_order=RankOrder.ACE_HIGH,
+            collect_phase=True,
+            lead_card=card("2S"),
+            must_play_lead_card=True,
+            later_lead=LaterLead.LEAD_CARD,
+            follow_count=FollowCount.AT_LEAST,
+            top_rank_clears=True,
+            set_limit=5,
+            vice_titles=False,
+            title_reset_streak=3,
+        ),
+    ),
+    Preset(
+        name="daifugo",
+        title="Daifugō",
+        description="The Japanese game as the UECda computer tournament plays it: runs, suit locks and revolutions.",
+        min_players=3,
+        max_players=7,
+        rules=Rules(
+            jokers=1,
+            lone_jokers=True,
+            lead_card=card("3D"),
+            later_lead=LaterLead.LEAD_CARD,
+            pass_locks=True,
+            may_top_own=True,
+            runs=True,
+            suit_lock=True,
+            eight_clears=True,
+            spade_three_beats_joker=True,
+            revolution=Revolution.DEAL,
+            vice_exchange_count=1,
+        ),
+    ),
+    Preset(
+        name="tycoon",
+        title="Tycoon",
+        description="Two jokers, eights that clear, revolutions, and a president who must win again or fall to last.",
+        min_players=3,
+        max_players=6,
+        rules=Rules(
+            jokers=2,
+            lone_jokers=True,
+            lead_card=card("3D"),
+            later_lead=LaterLead.LAST,
+            pass_locks=True,
+            eight_clears=True,
+            spade_three_beats_joker=True,
+            revolution=Revolution.DEAL,
+            president_falls=True,
+            vice_exchange_count=1,
+        ),
+    ),
+    Preset(
+        name="dutch",
+        title="Dutch President",
+        description="A pass lasts the whole trick, twos clear the table, and the last player leads the next deal.",
+        min_players=3,
+        max_players=6,
+        rules=Rules(later_lead=LaterLead.LAST, pass_locks=True, top_rank_clears=True, vice_exchange_count=1),
+    ),
+    Preset(
+        name="french",
+        title="French President",
+        description="The queen of hearts leads, an equal rank may follow, and going out on a two costs the deal.",
+        min_players=3,
+        max_players=6,
+        rules=Rules(
+            lead_card=card("QH"),
+            later_lead=LaterLead.LAST,
+            follow_rank=FollowRank.EQUAL_OR_HIGHER,
+            top_rank_clears=True,
+            foul_finish=True,
+            vice_exchange_count=1,
+        ),
+    ),
+)
+
+
+def preset(name: str) -> Preset:
+    """Finds a preset by its name, in any case, with spaces or hyphens for underscores."""
+    wanted = "_".join(name.lower().replace("-", " ").replace("ō", "o").split())
+    for each in PRESETS:
+        if each.name == wanted:
+            return each
+    known = ", ".join(each.name for each in PRESETS)
+    raise Refusal(Reason.UNKNOWN_PRESET, f"{quoted(name)} is not a preset: choose one of {known}")

@@ -1,0 +1,162 @@
+"""The options that make one game of the family differ from another. docs/rules.md explains each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from enum import Enum, auto
+from typing import Final
+
+from president_engine.cards import JOKER, NATURAL_CARDS, TWO, Card, Cards, card, rank_of
+from president_engine.refusals import Reason, Refusal
+
+MIN_PLAYERS: Final = 3
+MAX_PLAYERS: Final = 14
+MAX_COLLECTING_PLAYERS: Final = 6
+PLAYERS_FOR_TWO_DECKS: Final = 8
+
+
+class RankOrder(Enum):
+    TWO_HIGH = auto()
+    ACE_HIGH = auto()
+
+
+class BlindDraw(Enum):
+    WON_NOTHING = auto()
+    HOLDS_NOTHING = auto()
+
+
+class LaterLead(Enum):
+    PRESIDENT = auto()
+    LAST = auto()
+    LEAD_CARD = auto()
+
+
+class FollowCount(Enum):
+    EXACT = auto()
+    AT_LEAST = auto()
+
+
+class Revolution(Enum):
+    OFF = auto()
+    TRICK = auto()
+    DEAL = auto()
+
+
+class FollowRank(Enum):
+    HIGHER = auto()
+    EQUAL_OR_HIGHER = auto()
+    EQUAL_SKIPS = auto()
+
+
+class Ladder:
+    """A rank order, ready for use. A card's height on it runs from 0 to `TOP`; the joker stands above them all."""
+
+    def __init__(self, naturals: Cards) -> None:
+        rungs = (*naturals, JOKER)
+        self._rung_of = [rungs.index(each) for each in range(JOKER + 1)]
+        self.ranks = tuple(rank_of(each) for each in rungs[::4])
+        self.height_of = tuple(rung // 4 for rung in self._rung_of)
+
+    def weakest_first(self, cards: Iterable[Card]) -> Cards:
+        return tuple(sorted(cards, key=self._rung_of.__getitem__))
+
+
+TOP: Final = 12
+_ACE_HIGH: Final = Ladder(NATURAL_CARDS)
+_TWO_HIGH: Final = Ladder(tuple(sorted(NATURAL_CARDS, key=lambda each: rank_of(each) == TWO)))
+_CLUB_THREE: Final = card("3C")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """Every option. The defaults are the Swedish game; `dataclasses.replace` makes a variant of any other."""
+
+    decks: int = 0
+    jokers: int = 0
+    rank_order: RankOrder = RankOrder.TWO_HIGH
+    collect_phase: bool = False
+    blind_draw: BlindDraw = BlindDraw.WON_NOTHING
+    lead_card: Card | None = _CLUB_THREE
+    must_play_lead_card: bool = False
+    later_lead: LaterLead = LaterLead.PRESIDENT
+    follow_count: FollowCount = FollowCount.EXACT
+    pass_locks: bool = False
+    top_rank_clears: bool = False
+    set_limit: int = 0
+    two_clears: bool = False
+    revolution: Revolution = Revolution.OFF
+    exchange_count: int = 2
+    vice_exchange_count: int = 0
+    vice_titles: bool = True
+    reseat: bool = False
+    title_reset_streak: int = 0
+
+    follow_rank: FollowRank = FollowRank.HIGHER
+    lone_jokers: bool = False
+    may_top_own: bool = False
+    runs: bool = False
+    suit_lock: bool = False
+    eight_clears: bool = False
+    spade_three_beats_joker: bool = False
+    jack_reverses: bool = False
+    four_on_table_clears: bool = False
+    foul_finish: bool = False
+    president_falls: bool = False
+
+    def __post_init__(self) -> None:
+        self._check_types()
+        _check_range("decks", self.decks, 1, 2)
+        _check_range("jokers", self.jokers, 1, 2)
+        _check_range("set_limit", self.set_limit, 2, 12)
+        _check_range("exchange_count", self.exchange_count, 1, 3)
+        _check_range("vice_exchange_count", self.vice_exchange_count, 1, 2)
+        _check_range("title_reset_streak", self.title_reset_streak, 2, 100)
+        if self.follow_count is not FollowCount.EXACT:
+            self._rule_out_suit_options("follow_count AT_LEAST: set follow_count to EXACT")
+        if self.decks == 2:
+            self._rule_out_suit_options("decks 2: set decks to 1")
+
+    @property
+    def ladder(self) -> Ladder:
+        return _TWO_HIGH if self.rank_order is RankOrder.TWO_HIGH else _ACE_HIGH
+
+    def deck_count(self, player_count: int) -> int:
+        return self.decks or (2 if player_count >= PLAYERS_FOR_TWO_DECKS else 1)
+
+    def deck(self, player_count: int) -> Cards:
+        """All the cards that so many players use."""
+        return (NATURAL_CARDS + (JOKER,) * self.jokers) * self.deck_count(player_count)
+
+    def check_player_count(self, count: int) -> None:
+        if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+            raise Refusal(
+                Reason.INVALID_PLAYER_COUNT, f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}"
+            )
+        if self.collect_phase and count > MAX_COLLECTING_PLAYERS:
+            raise _invalid(f"collect_phase does not go with {count} players: it takes {MAX_COLLECTING_PLAYERS} at most")
+        if self.deck_count(count) == 2:
+            self._rule_out_suit_options(f"the two decks that {count} players get: set decks to 1")
+
+    def _rule_out_suit_options(self, other_part: str) -> None:
+        if self.runs or self.suit_lock:
+            raise _invalid(f"{'runs' if self.runs else 'suit_lock'} does not go with {other_part}")
+
+    def _check_types(self) -> None:
+        # An option of the wrong type, such as the string "DEAL", would otherwise quietly play as something else.
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if option.name == "lead_card":
+                if value is not None and not (type(value) is int and 0 <= value <= JOKER):
+                    raise _invalid('lead_card must be a card, such as card("3C"), or None')
+            elif type(value) is not type(option.default):
+                raise _invalid(f"{option.name} takes {type(option.default).__name__}, not {type(value).__name__}")
+
+
+def _check_range(option: str, value: int, least: int, most: int) -> None:
+    """Every counting option may also be 0."""
+    if value != 0 and not least <= value <= most:
+        allowed = f"0 to {most}" if least == 1 else f"0, or {least} to {most}"
+        raise _invalid(f"{option} must be {allowed}, not {value}")
+
+
+def _invalid(message: str) -> Refusal:
+    return Refusal(Reason.INVALID_RULES, message)

@@ -1,0 +1,68 @@
+"""What is settled before a game begins."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Final
+
+from president_engine.cards import Cards, card_name
+from president_engine.moves import NOBODY, Player
+from president_engine.refusals import Reason, Refusal
+from president_engine.rules import Rules
+
+COLLECTING_HAND_SIZE: Final = 3
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptedDeal:
+    """Takes the place of a shuffle: `hands` by player, and `stock` from the top. It may use only part of the deck."""
+
+    hands: tuple[Cards, ...]
+    stock: Cards = ()
+    dealer: Player = NOBODY
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Shared by all the states of one game. `scripted_deals` stand in for its first deals."""
+
+    rules: Rules
+    player_count: int
+    deal_count: int
+    scripted_deals: tuple[ScriptedDeal, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.rules.check_player_count(self.player_count)
+        if self.deal_count < 1:
+            raise Refusal(Reason.INVALID_RULES, f"deal_count must be at least 1, not {self.deal_count}")
+        if len(self.scripted_deals) > self.deal_count:
+            raise Refusal(
+                Reason.INVALID_SCRIPTED_DEAL,
+                f"there are {len(self.scripted_deals)} scripted deals, but deal_count is only {self.deal_count}",
+            )
+        for number, deal in enumerate(self.scripted_deals, 1):
+            if fault := self._fault_in_hands(deal) or self._fault_in_cards(deal):
+                raise Refusal(Reason.INVALID_SCRIPTED_DEAL, f"scripted deal {number}: {fault}")
+
+    def _fault_in_hands(self, deal: ScriptedDeal) -> str:
+        if len(deal.hands) != self.player_count:
+            return f"{self.player_count} players need {self.player_count} hands, not {len(deal.hands)}"
+        if not NOBODY <= deal.dealer <= self.player_count:
+            return f"the dealer must be a player from 1 to {self.player_count}, not {deal.dealer}"
+        if deal.stock and not self.rules.collect_phase:
+            return "a stock needs collect_phase"
+        for player, hand in enumerate(deal.hands, 1):
+            if not hand:
+                return f"the hand of player {player} is empty"
+            if deal.stock and len(hand) != COLLECTING_HAND_SIZE:
+                return (
+                    f"with a stock, each hand holds {COLLECTING_HAND_SIZE} cards, but player {player} has {len(hand)}"
+                )
+        return ""
+
+    def _fault_in_cards(self, deal: ScriptedDeal) -> str:
+        available = Counter(self.rules.deck(self.player_count))
+        used = Counter(card for cards in (*deal.hands, deal.stock) for card in cards)
+        for card, count in used.items():
+            if count > available[card]:
+                return f"it has {count} of {card_name(card)}, but these rules play with {available[card] or 'none'}"
+        return ""

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+GOOGLEAPIS := .tools/googleapis
+PROTOS := $(sort $(shell find proto -name '*.proto'))
+
+.PHONY: run test lint generate lock
+
+run: .venv/installed ## Start the service. Pass flags as ARGS='--http-port 9000'.
+	@exec $(BIN)/president serve $(ARGS)
+
+test: .venv/installed $(GOOGLEAPIS) ## Run the tests.
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+
+lint: .venv/installed $(GOOGLEAPIS) ## Check style, types, imports and protos.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code proto
+
+generate: .venv/installed $(GOOGLEAPIS) ## Rewrite all that is derived from proto/.
+	rm -rf service/president
+	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --python_out=service --pyi_out=service $(PROTOS)
+	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --grpc_python_out=service $(filter %_service.proto,$(PROTOS))
+	find service/president -type d ! -name __pycache__ -exec touch {}/__init__.py \;
+	touch service/president/py.typed
+
+lock: .venv/installed ## Pin the dependencies of pyproject.toml.
+	$(BIN)/uv pip compile -q pyproject.toml --group dev $(LOCK_FLAGS) -o requirements/dev.txt
+	$(BIN)/uv pip compile -q pyproject.toml -c requirements/dev.txt $(LOCK_FLAGS) -o requirements/runtime.txt
+LOCK_FLAGS := --universal --python-version 3.11 --no-header --no-annotate
+
+.venv/installed: pyproject.toml requirements/dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements/dev.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	touch $@
+
+$(GOOGLEAPIS): | .venv/installed
+	mkdir -p $@/google/api $@/google/rpc
+	cp .venv/lib/python*/site-packages/google/api/annotations.proto .venv/lib/python*/site-packages/google/api/http.proto $@/google/api
+	cp .venv/lib/python*/site-packages/google/rpc/status.proto .venv/lib/python*/site-packages/google/rpc/error_details.proto $@/google/rpc

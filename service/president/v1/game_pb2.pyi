@@ -1,0 +1,237 @@
+import datetime
+
+from google.protobuf import duration_pb2 as _duration_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from president.v1 import moves_pb2 as _moves_pb2
+from president.v1 import rules_pb2 as _rules_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class GameStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    GAME_STATUS_UNSPECIFIED: _ClassVar[GameStatus]
+    GAME_STATUS_WAITING: _ClassVar[GameStatus]
+    GAME_STATUS_PLAYING: _ClassVar[GameStatus]
+    GAME_STATUS_FINISHED: _ClassVar[GameStatus]
+    GAME_STATUS_ABORTED: _ClassVar[GameStatus]
+
+class EndReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    END_REASON_UNSPECIFIED: _ClassVar[EndReason]
+    END_REASON_COMPLETED: _ClassVar[EndReason]
+    END_REASON_HOST: _ClassVar[EndReason]
+    END_REASON_EXPIRED: _ClassVar[EndReason]
+    END_REASON_DELETED: _ClassVar[EndReason]
+
+class Phase(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PHASE_UNSPECIFIED: _ClassVar[Phase]
+    PHASE_COLLECT: _ClassVar[Phase]
+    PHASE_CONTEST: _ClassVar[Phase]
+    PHASE_DRAW: _ClassVar[Phase]
+    PHASE_EXCHANGE: _ClassVar[Phase]
+    PHASE_SHED: _ClassVar[Phase]
+
+class PlayerKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PLAYER_KIND_UNSPECIFIED: _ClassVar[PlayerKind]
+    PLAYER_KIND_OPEN: _ClassVar[PlayerKind]
+    PLAYER_KIND_PERSON: _ClassVar[PlayerKind]
+    PLAYER_KIND_BOT: _ClassVar[PlayerKind]
+
+class BotLevel(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    BOT_LEVEL_UNSPECIFIED: _ClassVar[BotLevel]
+    BOT_LEVEL_RANDOM: _ClassVar[BotLevel]
+    BOT_LEVEL_HEURISTIC: _ClassVar[BotLevel]
+    BOT_LEVEL_SEARCH: _ClassVar[BotLevel]
+
+class Title(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TITLE_UNSPECIFIED: _ClassVar[Title]
+    TITLE_PRESIDENT: _ClassVar[Title]
+    TITLE_VICE_PRESIDENT: _ClassVar[Title]
+    TITLE_VICE_LAST: _ClassVar[Title]
+    TITLE_LAST: _ClassVar[Title]
+GAME_STATUS_UNSPECIFIED: GameStatus
+GAME_STATUS_WAITING: GameStatus
+GAME_STATUS_PLAYING: GameStatus
+GAME_STATUS_FINISHED: GameStatus
+GAME_STATUS_ABORTED: GameStatus
+END_REASON_UNSPECIFIED: EndReason
+END_REASON_COMPLETED: EndReason
+END_REASON_HOST: EndReason
+END_REASON_EXPIRED: EndReason
+END_REASON_DELETED: EndReason
+PHASE_UNSPECIFIED: Phase
+PHASE_COLLECT: Phase
+PHASE_CONTEST: Phase
+PHASE_DRAW: Phase
+PHASE_EXCHANGE: Phase
+PHASE_SHED: Phase
+PLAYER_KIND_UNSPECIFIED: PlayerKind
+PLAYER_KIND_OPEN: PlayerKind
+PLAYER_KIND_PERSON: PlayerKind
+PLAYER_KIND_BOT: PlayerKind
+BOT_LEVEL_UNSPECIFIED: BotLevel
+BOT_LEVEL_RANDOM: BotLevel
+BOT_LEVEL_HEURISTIC: BotLevel
+BOT_LEVEL_SEARCH: BotLevel
+TITLE_UNSPECIFIED: Title
+TITLE_PRESIDENT: Title
+TITLE_VICE_PRESIDENT: Title
+TITLE_VICE_LAST: Title
+TITLE_LAST: Title
+
+class Game(_message.Message):
+    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id")
+    class LabelsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    DEAL_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SCRIPTED_FIELD_NUMBER: _ClassVar[int]
+    TURN_TIMEOUT_FIELD_NUMBER: _ClassVar[int]
+    BOT_DELAY_FIELD_NUMBER: _ClassVar[int]
+    DEAL_PAUSE_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_SPECTATORS_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    END_REASON_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    SEATING_FIELD_NUMBER: _ClassVar[int]
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    DEAL_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    STOCK_COUNT_FIELD_NUMBER: _ClassVar[int]
+    CONTENDERS_FIELD_NUMBER: _ClassVar[int]
+    REVERSED_FIELD_NUMBER: _ClassVar[int]
+    LOCKED_SUITS_FIELD_NUMBER: _ClassVar[int]
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    YOU_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    preset: str
+    rules: _rules_pb2.Rules
+    deal_count: int
+    scripted: bool
+    turn_timeout: _duration_pb2.Duration
+    bot_delay: _duration_pb2.Duration
+    deal_pause: _duration_pb2.Duration
+    allow_spectators: bool
+    create_time: _timestamp_pb2.Timestamp
+    status: GameStatus
+    end_reason: EndReason
+    sequence: int
+    players: _containers.RepeatedCompositeFieldContainer[Player]
+    seating: _containers.RepeatedScalarFieldContainer[int]
+    dealer: int
+    deal_number: int
+    phase: Phase
+    table: _containers.RepeatedCompositeFieldContainer[Play]
+    stock_count: int
+    contenders: _containers.RepeatedScalarFieldContainer[int]
+    reversed: bool
+    locked_suits: _containers.RepeatedScalarFieldContainer[str]
+    turn: Turn
+    results: _containers.RepeatedCompositeFieldContainer[DealResult]
+    you: You
+    invite_code: str
+    labels: _containers.ScalarMap[str, str]
+    next_game_id: str
+    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ...) -> None: ...
+
+class Player(_message.Message):
+    __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    AWAY_FIELD_NUMBER: _ClassVar[int]
+    CARD_COUNT_FIELD_NUMBER: _ClassVar[int]
+    WON_COUNT_FIELD_NUMBER: _ClassVar[int]
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    kind: PlayerKind
+    name: str
+    bot: BotLevel
+    away: bool
+    card_count: int
+    won_count: int
+    passed: bool
+    place: int
+    title: Title
+    points: int
+    external_id: str
+    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[BotLevel, str]] = ..., away: _Optional[bool] = ..., card_count: _Optional[int] = ..., won_count: _Optional[int] = ..., passed: _Optional[bool] = ..., place: _Optional[int] = ..., title: _Optional[_Union[Title, str]] = ..., points: _Optional[int] = ..., external_id: _Optional[str] = ...) -> None: ...
+
+class Play(_message.Message):
+    __slots__ = ("player", "cards", "joker_as", "contest_round", "from_stock")
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    JOKER_AS_FIELD_NUMBER: _ClassVar[int]
+    CONTEST_ROUND_FIELD_NUMBER: _ClassVar[int]
+    FROM_STOCK_FIELD_NUMBER: _ClassVar[int]
+    player: int
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    joker_as: _containers.RepeatedScalarFieldContainer[str]
+    contest_round: int
+    from_stock: bool
+    def __init__(self, player: _Optional[int] = ..., cards: _Optional[_Iterable[str]] = ..., joker_as: _Optional[_Iterable[str]] = ..., contest_round: _Optional[int] = ..., from_stock: _Optional[bool] = ...) -> None: ...
+
+class Turn(_message.Message):
+    __slots__ = ("number", "player", "deadline", "other_player", "count")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    OTHER_PLAYER_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    player: int
+    deadline: _timestamp_pb2.Timestamp
+    other_player: int
+    count: int
+    def __init__(self, number: _Optional[int] = ..., player: _Optional[int] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., other_player: _Optional[int] = ..., count: _Optional[int] = ...) -> None: ...
+
+class DealResult(_message.Message):
+    __slots__ = ("deal_number", "finish_order", "points")
+    DEAL_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    FINISH_ORDER_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    deal_number: int
+    finish_order: _containers.RepeatedScalarFieldContainer[int]
+    points: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, deal_number: _Optional[int] = ..., finish_order: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class You(_message.Message):
+    __slots__ = ("player", "hand", "won_cards", "choices")
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    HAND_FIELD_NUMBER: _ClassVar[int]
+    WON_CARDS_FIELD_NUMBER: _ClassVar[int]
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    player: int
+    hand: _containers.RepeatedScalarFieldContainer[str]
+    won_cards: _containers.RepeatedScalarFieldContainer[str]
+    choices: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Choice]
+    def __init__(self, player: _Optional[int] = ..., hand: _Optional[_Iterable[str]] = ..., won_cards: _Optional[_Iterable[str]] = ..., choices: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ...) -> None: ...

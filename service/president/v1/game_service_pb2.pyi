@@ -1,0 +1,364 @@
+import datetime
+
+from google.api import annotations_pb2 as _annotations_pb2
+from google.protobuf import duration_pb2 as _duration_pb2
+from google.rpc import status_pb2 as _status_pb2
+from president.v1 import events_pb2 as _events_pb2
+from president.v1 import game_pb2 as _game_pb2
+from president.v1 import moves_pb2 as _moves_pb2
+from president.v1 import record_pb2 as _record_pb2
+from president.v1 import rules_pb2 as _rules_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Credential(_message.Message):
+    __slots__ = ("player", "token", "watch_token")
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    player: int
+    token: str
+    watch_token: str
+    def __init__(self, player: _Optional[int] = ..., token: _Optional[str] = ..., watch_token: _Optional[str] = ...) -> None: ...
+
+class NewPlayer(_message.Message):
+    __slots__ = ("name", "external_id", "bot")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    external_id: str
+    bot: _game_pb2.BotLevel
+    def __init__(self, name: _Optional[str] = ..., external_id: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ...) -> None: ...
+
+class ListPresetsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListPresetsResponse(_message.Message):
+    __slots__ = ("presets",)
+    PRESETS_FIELD_NUMBER: _ClassVar[int]
+    presets: _containers.RepeatedCompositeFieldContainer[_rules_pb2.Preset]
+    def __init__(self, presets: _Optional[_Iterable[_Union[_rules_pb2.Preset, _Mapping]]] = ...) -> None: ...
+
+class CreateGameRequest(_message.Message):
+    __slots__ = ("preset", "rules", "players", "deal_count", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "labels", "scripted_deals", "request_id")
+    class LabelsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    DEAL_COUNT_FIELD_NUMBER: _ClassVar[int]
+    TURN_TIMEOUT_FIELD_NUMBER: _ClassVar[int]
+    BOT_DELAY_FIELD_NUMBER: _ClassVar[int]
+    DEAL_PAUSE_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_SPECTATORS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    SCRIPTED_DEALS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    preset: str
+    rules: _rules_pb2.Rules
+    players: _containers.RepeatedCompositeFieldContainer[NewPlayer]
+    deal_count: int
+    turn_timeout: _duration_pb2.Duration
+    bot_delay: _duration_pb2.Duration
+    deal_pause: _duration_pb2.Duration
+    allow_spectators: bool
+    labels: _containers.ScalarMap[str, str]
+    scripted_deals: _containers.RepeatedCompositeFieldContainer[_moves_pb2.ScriptedDeal]
+    request_id: str
+    def __init__(self, preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., players: _Optional[_Iterable[_Union[NewPlayer, _Mapping]]] = ..., deal_count: _Optional[int] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., labels: _Optional[_Mapping[str, str]] = ..., scripted_deals: _Optional[_Iterable[_Union[_moves_pb2.ScriptedDeal, _Mapping]]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class CreateGameResponse(_message.Message):
+    __slots__ = ("game", "host_token", "invite_code", "credentials")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    HOST_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    host_token: str
+    invite_code: str
+    credentials: _containers.RepeatedCompositeFieldContainer[Credential]
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., host_token: _Optional[str] = ..., invite_code: _Optional[str] = ..., credentials: _Optional[_Iterable[_Union[Credential, _Mapping]]] = ...) -> None: ...
+
+class GetGameRequest(_message.Message):
+    __slots__ = ("game_id",)
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    def __init__(self, game_id: _Optional[str] = ...) -> None: ...
+
+class GetGameResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class JoinGameRequest(_message.Message):
+    __slots__ = ("game_id", "invite_code", "name", "player", "external_id", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    invite_code: str
+    name: str
+    player: int
+    external_id: str
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., name: _Optional[str] = ..., player: _Optional[int] = ..., external_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class JoinGameResponse(_message.Message):
+    __slots__ = ("game", "credential")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    credential: Credential
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
+
+class LeaveGameRequest(_message.Message):
+    __slots__ = ("game_id", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class LeaveGameResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class SeatBotRequest(_message.Message):
+    __slots__ = ("game_id", "player", "bot", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    player: int
+    bot: _game_pb2.BotLevel
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class SeatBotResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class StartGameRequest(_message.Message):
+    __slots__ = ("game_id", "bot", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    bot: _game_pb2.BotLevel
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class StartGameResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class EndGameRequest(_message.Message):
+    __slots__ = ("game_id", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class EndGameResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class IssueCredentialRequest(_message.Message):
+    __slots__ = ("game_id", "player", "revoke_old", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    REVOKE_OLD_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    player: int
+    revoke_old: bool
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., revoke_old: _Optional[bool] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class IssueCredentialResponse(_message.Message):
+    __slots__ = ("credential",)
+    CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
+    credential: Credential
+    def __init__(self, credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
+
+class SetAutoplayRequest(_message.Message):
+    __slots__ = ("game_id", "enabled", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    ENABLED_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    enabled: bool
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., enabled: _Optional[bool] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class SetAutoplayResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class RematchRequest(_message.Message):
+    __slots__ = ("game_id", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class RematchResponse(_message.Message):
+    __slots__ = ("game", "credential")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    credential: Credential
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
+
+class MakeMoveRequest(_message.Message):
+    __slots__ = ("game_id", "turn_number", "move")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    TURN_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    turn_number: int
+    move: _moves_pb2.Move
+    def __init__(self, game_id: _Optional[str] = ..., turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
+
+class MakeMoveResponse(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: _game_pb2.Game
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class SuggestMoveRequest(_message.Message):
+    __slots__ = ("game_id", "bot")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    bot: _game_pb2.BotLevel
+    def __init__(self, game_id: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ...) -> None: ...
+
+class SuggestMoveResponse(_message.Message):
+    __slots__ = ("turn_number", "move")
+    TURN_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    turn_number: int
+    move: _moves_pb2.Move
+    def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
+
+class WatchGameRequest(_message.Message):
+    __slots__ = ("game_id", "after_sequence", "include_game")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_GAME_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    after_sequence: int
+    include_game: bool
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ...) -> None: ...
+
+class WatchGameResponse(_message.Message):
+    __slots__ = ("events", "game", "heartbeat", "reset")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
+    RESET_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
+    game: _game_pb2.Game
+    heartbeat: bool
+    reset: bool
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ...) -> None: ...
+
+class PlayGameRequest(_message.Message):
+    __slots__ = ("watch", "move")
+    WATCH_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    watch: WatchGameRequest
+    move: TurnMove
+    def __init__(self, watch: _Optional[_Union[WatchGameRequest, _Mapping]] = ..., move: _Optional[_Union[TurnMove, _Mapping]] = ...) -> None: ...
+
+class TurnMove(_message.Message):
+    __slots__ = ("turn_number", "move")
+    TURN_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    turn_number: int
+    move: _moves_pb2.Move
+    def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
+
+class PlayGameResponse(_message.Message):
+    __slots__ = ("events", "game", "heartbeat", "reset", "move_status")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
+    RESET_FIELD_NUMBER: _ClassVar[int]
+    MOVE_STATUS_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
+    game: _game_pb2.Game
+    heartbeat: bool
+    reset: bool
+    move_status: MoveStatus
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., move_status: _Optional[_Union[MoveStatus, _Mapping]] = ...) -> None: ...
+
+class MoveStatus(_message.Message):
+    __slots__ = ("turn_number", "status")
+    TURN_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    turn_number: int
+    status: _status_pb2.Status
+    def __init__(self, turn_number: _Optional[int] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
+
+class ListEventsRequest(_message.Message):
+    __slots__ = ("game_id", "after_sequence", "page_size", "wait")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    WAIT_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    after_sequence: int
+    page_size: int
+    wait: _duration_pb2.Duration
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., page_size: _Optional[int] = ..., wait: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+
+class ListEventsResponse(_message.Message):
+    __slots__ = ("events", "has_more")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    HAS_MORE_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
+    has_more: bool
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., has_more: _Optional[bool] = ...) -> None: ...
+
+class ExportGameRequest(_message.Message):
+    __slots__ = ("game_id",)
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    def __init__(self, game_id: _Optional[str] = ...) -> None: ...
+
+class ExportGameResponse(_message.Message):
+    __slots__ = ("record",)
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    record: _record_pb2.GameRecord
+    def __init__(self, record: _Optional[_Union[_record_pb2.GameRecord, _Mapping]] = ...) -> None: ...

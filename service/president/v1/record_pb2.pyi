@@ -1,0 +1,53 @@
+from president.v1 import moves_pb2 as _moves_pb2
+from president.v1 import rules_pb2 as _rules_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class GameRecord(_message.Message):
+    __slots__ = ("format_version", "game_id", "preset", "rules", "names", "deal_count", "deals")
+    FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    DEAL_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DEALS_FIELD_NUMBER: _ClassVar[int]
+    format_version: int
+    game_id: str
+    preset: str
+    rules: _rules_pb2.Rules
+    names: _containers.RepeatedScalarFieldContainer[str]
+    deal_count: int
+    deals: _containers.RepeatedCompositeFieldContainer[RecordedDeal]
+    def __init__(self, format_version: _Optional[int] = ..., game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., names: _Optional[_Iterable[str]] = ..., deal_count: _Optional[int] = ..., deals: _Optional[_Iterable[_Union[RecordedDeal, _Mapping]]] = ...) -> None: ...
+
+class RecordedDeal(_message.Message):
+    __slots__ = ("dealer", "hands", "stock", "moves", "finish_order")
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    STOCK_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    FINISH_ORDER_FIELD_NUMBER: _ClassVar[int]
+    dealer: int
+    hands: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Hand]
+    stock: _containers.RepeatedScalarFieldContainer[str]
+    moves: _containers.RepeatedCompositeFieldContainer[RecordedMove]
+    finish_order: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, dealer: _Optional[int] = ..., hands: _Optional[_Iterable[_Union[_moves_pb2.Hand, _Mapping]]] = ..., stock: _Optional[_Iterable[str]] = ..., moves: _Optional[_Iterable[_Union[RecordedMove, _Mapping]]] = ..., finish_order: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class RecordedMove(_message.Message):
+    __slots__ = ("player", "move", "drawn_cards", "automatic")
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    DRAWN_CARDS_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_FIELD_NUMBER: _ClassVar[int]
+    player: int
+    move: _moves_pb2.Move
+    drawn_cards: _containers.RepeatedScalarFieldContainer[str]
+    automatic: bool
+    def __init__(self, player: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ..., drawn_cards: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ...) -> None: ...

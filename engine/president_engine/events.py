@@ -59,7 +59,7 @@ class TurnStarted:
 
 @dataclass(slots=True)
 class CardsPlayed:
-    """Moves the cards from the hand, or the stock, to the table. Exactly the players in `passed` now count as passed."""
+    """Moves the cards from the hand, or the stock, to the table. `passed` is all who now count as passed."""
 
     play: Play
     passed: tuple[Player, ...]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Final, TypeAlias
 
-from president_engine.cards import Cards
+from president_engine.cards import Cards, card_name
+from president_engine.refusals import Reason, Refusal
 
 Player: TypeAlias = int
 """A player's number, from 1."""
@@ -21,7 +22,7 @@ class Action(Enum):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Move:
-    """A play has `cards` and perhaps `joker_as`; a gift has `cards`; a draw has `positions`, from 0; a pass, nothing."""
+    """A play has `cards` and perhaps `joker_as`. A gift has `cards`, and a draw has `positions`, from 0."""
 
     action: Action
     cards: Cards = ()
@@ -49,3 +50,28 @@ class Choice:
         if self.position_count:
             return Move(self.action, positions=tuple(range(self.pick)))
         return Move(self.action, self.required + self.pool[: self.pick], self.joker_as)
+
+
+def check_action(move: Move, due: Action, instruction: str) -> None:
+    """Refuses any other action than the one that is due, and any field that does not belong to it."""
+    if move.action is not due:
+        raise Refusal(Reason.WRONG_ACTION, f"you cannot {move.action.name.lower()} now: {instruction}")
+    if move.cards and due is not Action.PLAY and due is not Action.GIVE:
+        raise _stray(due, "cards")
+    if move.joker_as and due is not Action.PLAY:
+        raise _stray(due, "joker_as")
+    if move.positions and due is not Action.DRAW:
+        raise _stray(due, "positions")
+
+
+def _stray(action: Action, field: str) -> Refusal:
+    return Refusal(Reason.WRONG_ACTION, f"a move to {action.name.lower()} takes no {field}")
+
+
+def check_held(hand: Cards, cards: Cards) -> None:
+    for card in cards:
+        held = hand.count(card)
+        if not held:
+            raise Refusal(Reason.CARD_NOT_HELD, f"{card_name(card)} is not in your hand")
+        if held < cards.count(card):
+            raise Refusal(Reason.CARD_NOT_HELD, f"your hand has only {held} of {card_name(card)}")

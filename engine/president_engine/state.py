@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from president_engine.cards import Card, Cards, without
+from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.moves import NOBODY, Choice, Player
-from president_engine.setup import ScriptedDeal, Setup
 
 __all__ = ["NOBODY", "Phase", "Play", "Player", "ScriptedDeal", "Setup", "State", "Title", "Turn"]
 
@@ -117,6 +117,9 @@ class State:
 
     def hand(self, player: Player) -> Cards:
         return self.hands[player - 1]
+
+    def is_collecting(self) -> bool:
+        return self.phase is Phase.COLLECT or self.phase is Phase.CONTEST
 
     def clockwise_after(self, player: Player) -> tuple[Player, ...]:
         """Everybody, starting next to `player` and ending with them."""

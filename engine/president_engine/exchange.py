@@ -1,0 +1,86 @@
+"""The exchange: the last deal's losers give their best cards to its winners, and get any cards back."""
+
+from president_engine.cards import Cards
+from president_engine.events import CardsMoved, Event, enter_phase
+from president_engine.moves import Action, Choice, Move, check_action, check_held
+from president_engine.refusals import Reason, Refusal
+from president_engine.rules import Ladder
+from president_engine.state import Phase, State, Turn
+from president_engine.wording import counted, spelled
+
+
+def start(state: State, events: list[Event]) -> Turn | None:
+    if not state.ranking:
+        return None
+    return _tribute(state, 1, state.setup.rules.exchange_count, events) or _vice_tribute(state, events)
+
+
+def choices(state: State, turn: Turn) -> tuple[Choice, ...]:
+    hand = state.hand(turn.player)
+    if _is_tribute(state, turn):
+        return (_best_cards(state.setup.rules.ladder, hand, turn.count),)
+    return (Choice(Action.GIVE, pool=hand, pick=turn.count),)
+
+
+def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn | None:
+    giver, receiver = turn.player, turn.other_player
+    gift = _legal_gift(state, turn, move)
+    state.take_from_hand(giver, gift)
+    state.add_to_hand(receiver, gift)
+    events.append(CardsMoved(Action.GIVE, giver, receiver, len(gift), (), gift))
+
+    if _is_tribute(state, turn):
+        return state.next_turn(receiver, giver, turn.count)
+    return _vice_tribute(state, events) if giver == state.ranking[0] else None
+
+
+def _tribute(state: State, place: int, count: int, events: list[Event]) -> Turn | None:
+    """The gift to the player in `place` from the one as far from the bottom, unless there is nothing to give."""
+    giver = state.ranking[-place]
+    count = min(count, len(state.hand(giver)))
+    if not count:
+        return None
+    enter_phase(state, Phase.EXCHANGE, events)
+    return state.next_turn(giver, state.ranking[place - 1], count)
+
+
+def _vice_tribute(state: State, events: list[Event]) -> Turn | None:
+    if state.setup.player_count < 4:
+        return None
+    return _tribute(state, 2, state.setup.rules.vice_exchange_count, events)
+
+
+def _is_tribute(state: State, turn: Turn) -> bool:
+    return state.ranking.index(turn.player) > state.ranking.index(turn.other_player)
+
+
+def _best_cards(ladder: Ladder, hand: Cards, count: int) -> Choice:
+    """Everything above the weakest rank that must go, and the giver's pick within that rank."""
+    border = ladder.height_of[hand[-count]]
+    above = tuple(card for card in hand if ladder.height_of[card] > border)
+    equals = tuple(card for card in hand if ladder.height_of[card] == border)
+    if len(above) + len(equals) == count:
+        return Choice(Action.GIVE, required=equals + above)
+    return Choice(Action.GIVE, required=above, pool=equals, pick=count - len(above))
+
+
+def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
+    due = counted(turn.count, "card")
+    check_action(move, Action.GIVE, f"give {due} to player {turn.other_player}")
+    check_held(state.hand(turn.player), move.cards)
+    if len(move.cards) != turn.count:
+        raise Refusal(Reason.WRONG_COUNT, f"give {due}, not {len(move.cards)}")
+    choice = choices(state, turn)[0]
+    if not _covers(choice, move.cards):
+        raise Refusal(Reason.MUST_GIVE_BEST, f"you must give your best: {_gift_words(choice)}")
+    return state.setup.rules.ladder.weakest_first(move.cards)
+
+
+def _covers(choice: Choice, gift: Cards) -> bool:
+    """For a gift that is held and of the right size."""
+    return sorted(card for card in gift if card not in choice.pool) == sorted(choice.required)
+
+
+def _gift_words(choice: Choice) -> str:
+    picked = f"any {choice.pick} of {spelled(choice.pool)}" if choice.pick else ""
+    return " and ".join(part for part in (spelled(choice.required), picked) if part)

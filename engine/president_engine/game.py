@@ -1,0 +1,105 @@
+"""A game from its first deal to its last.
+
+Each phase is a module with `start`, `choices` and `make_move`. Starting and moving give the next turn, or None when
+the phase is over or has nothing to do.
+"""
+
+from president_engine import blind_draw, collecting, dealing, exchange, standings
+from president_engine.chance import SYSTEM_CHANCE, Chance
+from president_engine.events import Event, GameEnded, TurnStarted
+from president_engine.game_setup import Setup
+from president_engine.moves import NOBODY, Choice, Move, Player
+from president_engine.refusals import Reason, Refusal
+from president_engine.shedding import phase as shedding
+from president_engine.state import Phase, State, Turn
+
+
+def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:
+    """Deals the first deal."""
+    state = State(
+        setup,
+        deal_number=0,
+        dealer=NOBODY,
+        seating=tuple(range(1, setup.player_count + 1)),
+        points=(0,) * setup.player_count,
+        ranking=(),
+        streak=0,
+        phase=None,
+        turn=None,
+        hands=(),
+        won=(),
+        places=(),
+    )
+    events: list[Event] = []
+    _hand_over(state, _start_deal(state, events, rng), events, rng)
+    return state, events
+
+
+def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:
+    """The state after a move, and what happened. Raises `Refusal` for an illegal move. `state` stays as it was."""
+    turn = state.turn
+    if turn is None:
+        raise Refusal(Reason.GAME_NOT_PLAYING, "the game is over")
+    if player != turn.player:
+        raise Refusal(Reason.NOT_YOUR_TURN, f"it is the turn of player {turn.player}")
+    state = state.copy()
+    events: list[Event] = []
+    _hand_over(state, _make_move(state, turn, move, events, rng), events, rng)
+    return state, events
+
+
+def choices(state: State) -> tuple[Choice, ...]:
+    """Every legal move of the player on turn: the weakest first, and the pass last."""
+    if state._choices is None:
+        state._choices = _find_choices(state, state.turn) if state.turn else ()
+    return state._choices
+
+
+def _find_choices(state: State, turn: Turn) -> tuple[Choice, ...]:
+    if state.phase is Phase.SHED:
+        return shedding.choices(state, turn)
+    if state.phase is Phase.EXCHANGE:
+        return exchange.choices(state, turn)
+    if state.phase is Phase.DRAW:
+        return blind_draw.choices(state, turn)
+    return collecting.choices(state, turn)
+
+
+def _make_move(state: State, turn: Turn, move: Move, events: list[Event], rng: Chance) -> Turn | None:
+    """The next turn of this deal, in this phase or a later one."""
+    if state.phase is Phase.SHED:
+        return shedding.make_move(state, turn, move, events)
+    if state.phase is Phase.EXCHANGE:
+        return exchange.make_move(state, turn, move, events) or shedding.start(state, events)
+    if state.phase is Phase.DRAW:
+        return blind_draw.make_move(state, turn, move, events, rng) or _after_draw(state, events)
+    return collecting.make_move(state, turn, move, events) or _after_collecting(state, events)
+
+
+def _start_deal(state: State, events: list[Event], rng: Chance) -> Turn | None:
+    dealing.deal(state, events, rng)
+    return collecting.start(state, events) or _after_collecting(state, events)
+
+
+def _after_collecting(state: State, events: list[Event]) -> Turn | None:
+    blind_draw.name_drawers(state)
+    collecting.merge_hands(state, events)
+    return blind_draw.start(state, events) or _after_draw(state, events)
+
+
+def _after_draw(state: State, events: list[Event]) -> Turn | None:
+    return exchange.start(state, events) or shedding.start(state, events)
+
+
+def _hand_over(state: State, turn: Turn | None, events: list[Event], rng: Chance) -> None:
+    """Starts the next turn. With none, the deal is over, and so may the next one be before anybody moves."""
+    while turn is None:
+        standings.end_deal(state, events)
+        if state.deal_number == state.setup.deal_count:
+            state.phase = None
+            state.turn = None
+            events.append(GameEnded())
+            return
+        turn = _start_deal(state, events, rng)
+    state.turn = turn
+    events.append(TurnStarted(turn, choices(state)))

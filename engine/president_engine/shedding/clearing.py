@@ -1,0 +1,37 @@
+"""The plays that end a trick at once."""
+
+from president_engine.cards import EIGHT, rank_of
+from president_engine.events import TrickEnd
+from president_engine.rules import TOP, Ladder
+from president_engine.shedding.combinations import Combination, combine
+from president_engine.shedding.demand import Demand, is_clearing_two, is_spade_three_on_joker
+from president_engine.state import Play
+
+
+def clears_table(demand: Demand, play: Combination, table: tuple[Play, ...]) -> TrickEnd | None:
+    """`demand` is what the play answered, and `table` has the play on top."""
+    rules = demand.rules
+    if play.size == rules.set_limit and not play.is_run:
+        return TrickEnd.SET_LIMIT
+    if rules.top_rank_clears and play.low == TOP and not demand.reversed:
+        return TrickEnd.TOP_RANK
+    if is_clearing_two(rules, play):
+        return TrickEnd.SINGLE_TWO
+    if rules.eight_clears and any(rank_of(face) == EIGHT for face in play.faces):
+        return TrickEnd.EIGHT
+    if is_spade_three_on_joker(demand, play):
+        return TrickEnd.SPADE_THREE
+    if rules.four_on_table_clears and _alike_on_top(rules.ladder, table) >= 4:
+        return TrickEnd.FOUR_ON_TABLE
+    return None
+
+
+def _alike_on_top(ladder: Ladder, table: tuple[Play, ...]) -> int:
+    """How many cards of one rank lie on top, from one set or from several in a row."""
+    rank = rank_of(table[-1].cards[0])
+    count = 0
+    for play in reversed(table):
+        if not combine(ladder, play.cards, play.joker_as).is_set_of(rank):
+            break
+        count += len(play.cards)
+    return count

@@ -1,0 +1,97 @@
+"""Sets and runs: the ways in which cards can go together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Final
+
+from president_engine.cards import JOKER, SUITS, Cards, Rank, Suit, card_of, rank_of, suit_of
+from president_engine.rules import TOP, Ladder
+from president_engine.wording import set_words, spelled
+
+SHORTEST_RUN: Final = 3
+
+
+@dataclass(slots=True)
+class Combination:
+    """Cards, weakest first, with what their jokers stand for. They reach from `low` to `high` on the ladder."""
+
+    cards: Cards
+    joker_as: Cards
+    size: int
+    low: int
+    high: int
+    is_run: bool
+
+    @property
+    def faces(self) -> Cards:
+        """The natural cards, and those that the jokers stand for."""
+        return naturals_of(self.cards) + self.joker_as
+
+    @property
+    def suits(self) -> tuple[Suit, ...]:
+        return tuple(sorted({suit_of(face) for face in self.faces}))
+
+    def is_set_of(self, rank: Rank) -> bool:
+        return not self.is_run and rank_of(self.cards[0]) == rank
+
+    def words(self, ladder: Ladder) -> str:
+        if self.is_run:
+            return f"the run {spelled(ladder.weakest_first(self.faces))}"
+        return set_words(rank_of(self.cards[0]), self.size)
+
+
+def combine(ladder: Ladder, cards: Cards, joker_as: Cards = ()) -> Combination:
+    """For cards that are known to go together, such as a play on the table."""
+    low = high = ladder.height_of[cards[0]]
+    for face in cards + joker_as:
+        if face != JOKER:
+            height = ladder.height_of[face]
+            if height < low:
+                low = height
+            elif height > high:
+                high = height
+    return Combination(cards, joker_as, len(cards), low, high, low != high)
+
+
+def naturals_of(cards: Cards) -> Cards:
+    """For cards that lie weakest first, so that the jokers come last."""
+    return cards[: len(cards) - cards.count(JOKER)]
+
+
+def as_sets(ladder: Ladder, cards: Cards, jokers_take_suits: bool) -> list[Combination]:
+    """Every way to read the cards as a set. There are several only if it matters which suits the jokers have."""
+    naturals = naturals_of(cards)
+    if naturals and rank_of(naturals[0]) != rank_of(naturals[-1]):
+        return []
+    if not (naturals and jokers_take_suits):
+        return [combine(ladder, cards)]
+    return [combine(ladder, cards, joker_as) for joker_as in _stand_ins(naturals, len(cards) - len(naturals))]
+
+
+def _stand_ins(naturals: Cards, joker_count: int) -> list[Cards]:
+    """Jokers take the suits that their set lacks. Which one a joker takes after that makes no difference."""
+    whole_rank = tuple(card_of(rank_of(naturals[0]), suit) for suit in SUITS)
+    lacking = tuple(card for card in whole_rank if card not in naturals)
+    spare = whole_rank[:1] * (joker_count - len(lacking))
+    return list(combinations(spare + lacking, joker_count))
+
+
+def as_runs(ladder: Ladder, cards: Cards) -> list[Combination]:
+    """Every way to read the cards as a run, from the lowest up."""
+    naturals = naturals_of(cards)
+    if not naturals:
+        return []
+    return [
+        combine(ladder, cards, tuple(face for face in faces if face not in naturals))
+        for faces in stretches(ladder, suit_of(naturals[0]), len(cards))
+        if all(card in faces for card in naturals)
+    ]
+
+
+def stretches(ladder: Ladder, suit: Suit, size: int) -> Iterator[Cards]:
+    """The faces of each run of one suit and size that the ladder has room for."""
+    if size >= SHORTEST_RUN:
+        whole_suit = tuple(card_of(rank, suit) for rank in ladder.ranks[: TOP + 1])
+        for low in range(len(whole_suit) - size + 1):
+            yield whole_suit[low : low + size]

@@ -1,0 +1,45 @@
+"""Between deals: titles, points and seats."""
+
+from president_engine.events import DealEnded, Event
+from president_engine.moves import NOBODY, Player
+from president_engine.state import State, Title
+
+
+def end_deal(state: State, events: list[Event]) -> None:
+    finish_order = tuple(sorted(state.seating, key=lambda player: state.places[player - 1]))
+    state.streak = state.streak + 1 if finish_order[0] == president(state) else 1
+    state.ranking = finish_order
+    state.points = tuple(total + _points(state, player) for player, total in enumerate(state.points, 1))
+    if state.setup.rules.reseat:
+        state.seating = finish_order
+    earned = tuple(_points(state, player) for player in finish_order)
+    events.append(DealEnded(state.deal_number, finish_order, earned, titles(state), state.seating))
+
+
+def _points(state: State, player: Player) -> int:
+    """One for each player who finished behind."""
+    return state.setup.player_count - state.places[player - 1]
+
+
+def president(state: State) -> Player:
+    return state.ranking[0] if state.ranking else NOBODY
+
+
+def titles(state: State) -> tuple[Title | None, ...]:
+    """Everybody's title, by player."""
+    ranking = state.ranking
+    held: dict[Player, Title] = {}
+    if ranking:
+        held = {ranking[0]: Title.PRESIDENT, ranking[-1]: Title.LAST}
+        if state.setup.rules.vice_titles:
+            held[ranking[1]] = Title.VICE_PRESIDENT
+            if len(ranking) >= 4:
+                held[ranking[-2]] = Title.VICE_LAST
+    return tuple(held.get(player) for player in range(1, state.setup.player_count + 1))
+
+
+def reset_titles_after_streak(state: State) -> None:
+    limit = state.setup.rules.title_reset_streak
+    if limit and state.streak >= limit:
+        state.ranking = ()
+        state.streak = 0

@@ -1,0 +1,1 @@
+"""Generators for the files that are derived from proto/."""

@@ -75,7 +75,9 @@ def _short_deal(setup, rng):
     lots = {alike(each): rng.random() for each in NATURAL_CARDS}
     deck = sorted(setup.rules.deck(players), key=lambda each: -1 if each == JOKER else lots[alike(each)])
     deck = deck[: sum(sizes) + stock_size + 1]
-    rng.shuffle(deck)
+    # A poor shuffle leaves whole sets and runs in one hand.
+    for _ in range(rng.choice((2, len(deck), 2 * len(deck)))):
+        deck.insert(rng.randrange(len(deck)), deck.pop(rng.randrange(len(deck))))
     hands = tuple(tuple(deck.pop() for _ in range(size)) for size in sizes)
     return ScriptedDeal(hands, tuple(deck[:stock_size]), rng.choice((0, rng.randint(1, players))))
 

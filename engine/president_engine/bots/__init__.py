@@ -1,0 +1,15 @@
+"""Bots. Each is given one player's view and events, never the state."""
+
+from enum import Enum, auto
+
+from president_engine.bots.chance import random_move
+from president_engine.bots.heuristic import heuristic_move
+from president_engine.bots.search import search_move
+
+__all__ = ["BotLevel", "heuristic_move", "random_move", "search_move"]
+
+
+class BotLevel(Enum):
+    RANDOM = auto()
+    HEURISTIC = auto()
+    SEARCH = auto()

@@ -1,0 +1,111 @@
+"""A hand as a bot sorts it: into sets, runs and jokers."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from president_engine.bots.order import JOKER_RUNG, TOP, Order, lowest
+from president_engine.cards import JOKER, Card, Cards
+
+Shape = tuple[int, int, int, int, bool]
+"""A play, as (lowest rung, size, jokers, suits, is a run). A plain tuple, since a search builds thousands.
+
+Suits are a bit mask, with four more bits for a second deck. They include those that jokers stand for.
+"""
+
+SPADES: Final = 0b1000_1000
+
+
+class Hand:
+    __slots__ = ("at_least", "count", "jokers", "runs", "suits")
+
+    def __init__(self, suits: list[int], at_least: list[int], runs: tuple[Shape, ...], jokers: int, count: int) -> None:
+        self.suits = suits  # By rung, leaving out the cards of runs.
+        self.at_least = at_least  # By size: the rungs with so many cards, or more.
+        self.runs = runs
+        self.jokers = jokers
+        self.count = count
+
+    def copy(self) -> "Hand":
+        return Hand(self.suits[:], self.at_least[:], self.runs, self.jokers, self.count)
+
+    def remove(self, shape: Shape) -> None:
+        rung, size, jokers, suits, is_run = shape
+        self.count -= size
+        self.jokers -= jokers
+        if is_run:
+            self.runs = tuple(run for run in self.runs if run != shape)
+        elif size > jokers:
+            held = self.suits[rung].bit_count()
+            self.suits[rung] &= ~suits
+            for depth in range(held - size + jokers + 1, held + 1):
+                self.at_least[depth] ^= 1 << rung
+
+    def turn_over(self) -> None:
+        """Follows a reversal of the rank order."""
+        self.suits.reverse()
+        self.at_least = _depths(self.suits)
+        self.runs = tuple((TOP + 1 - rung - size, size, 0, suit, True) for rung, size, _, suit, _ in self.runs)
+
+
+def sort_hand(cards: Iterable[Card], order: Order) -> Hand:
+    suits = [0] * (TOP + 1)
+    rungs = order.rungs
+    jokers = count = 0
+    for card in cards:
+        count += 1
+        if card == JOKER:
+            jokers += 1
+        else:
+            rung, suit = rungs[card >> 2], 1 << (card & 3)
+            suits[rung] |= suit << 4 if suits[rung] & suit else suit
+    runs = _set_runs_aside(suits) if order.rules.runs else ()
+    return Hand(suits, _depths(suits), runs, jokers, count)
+
+
+def cards_of(shape: Shape, hand: Hand, order: Order) -> Cards:
+    rung, size, jokers, suits, is_run = shape
+    if is_run:
+        return tuple(order.ranks[step] * 4 + lowest(suits) for step in range(rung, rung + size))
+    if rung == JOKER_RUNG:
+        return (JOKER,) * jokers
+    held = suits & hand.suits[rung]
+    return (*(order.ranks[rung] * 4 + bit % 4 for bit in range(8) if held >> bit & 1), *(JOKER,) * jokers)
+
+
+def shape_of(cards: Cards, joker_as: Cards, order: Order) -> Shape:
+    naturals = [card for card in cards if card != JOKER]
+    jokers = len(cards) - len(naturals)
+    if not naturals:
+        return JOKER_RUNG, jokers, jokers, 0, False
+    suits = rungs = 0
+    for card in (*naturals, *joker_as):
+        suits |= 1 << (card & 3)
+        rungs |= 1 << order.rung(card)
+    return lowest(rungs), len(cards), jokers, suits, rungs.bit_count() > 1
+
+
+def _depths(suits: list[int]) -> list[int]:
+    at_least = [0] * 14
+    for rung, held in enumerate(suits):
+        depth = held.bit_count()
+        while depth:
+            at_least[depth] |= 1 << rung
+            depth -= 1
+    return at_least
+
+
+def _set_runs_aside(suits: list[int]) -> tuple[Shape, ...]:
+    """Takes out of `suits` the runs that save plays: those that use up two or more single cards."""
+    runs = []
+    for suit in (1, 2, 4, 8):
+        size = singles = 0
+        for rung, held in enumerate((*suits, 0)):
+            if held & suit:
+                size += 1
+                singles += held == suit
+            elif size:
+                if size >= 3 and singles >= 2:
+                    runs.append((rung - size, size, 0, suit, True))
+                    suits[rung - size : rung] = [rest ^ suit for rest in suits[rung - size : rung]]
+                size = singles = 0
+    return tuple(runs)

@@ -1,0 +1,127 @@
+"""Where the cards can be, given what one player has seen of a deal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from president_engine.cards import JOKER, Card
+from president_engine.events import (
+    CardsMoved,
+    CardsPlayed,
+    DealStarted,
+    Event,
+    Finish,
+    HandsMerged,
+    PileWon,
+    PlayerFinished,
+    Share,
+    StockCardDrawn,
+)
+from president_engine.bots.order import order_for
+from president_engine.moves import Action
+from president_engine.state import NOBODY, Player
+from president_engine.view import View
+
+
+class Trace(NamedTuple):
+    """A card that is not on the table, and how likely each holder is, relative to the others.
+
+    `odds` go by player number. NOBODY holds the stock, discarded hands and whatever a scripted deal left out.
+    """
+
+    card: Card
+    odds: list[float]
+
+
+def recall(view: View, events: Sequence[Event]) -> list[Trace]:
+    """Every card outside the viewer's hand that may still be in play, once shedding has begun."""
+    memory = _Memory(view)
+    for event in events:
+        memory.see(event)
+    return [trace for trace in memory.traces if not trace.odds[view.viewer]]
+
+
+class _Memory:
+    def __init__(self, view: View) -> None:
+        self.viewer = view.viewer
+        self.order = order_for(view.rules, False)
+        self.holders = range(len(view.players) + 1)
+        self.sizes = [0 for _ in self.holders]
+        self.shares: list[Share] = []
+        self.returning = False
+        deck = view.rules.deck(len(view.players))
+        self.traces = [Trace(card, [float(holder != view.viewer) for holder in self.holders]) for card in deck]
+
+    def see(self, event: Event) -> None:
+        match event:
+            case DealStarted():
+                self.sizes[1:] = event.card_counts
+                for card in event.hands[self.viewer - 1]:
+                    self._take(card, NOBODY)
+                    self._put(card, self.viewer)
+            case CardsPlayed(play=play):
+                holder = NOBODY if play.from_stock else play.player
+                self.sizes[holder] -= len(play.cards)
+                for card in play.cards:
+                    self._take(card, holder)
+            case StockCardDrawn():
+                self.sizes[event.player] += 1
+                if event.card is not None:
+                    self._take(event.card, NOBODY)
+                    self._put(event.card, event.player)
+            case PileWon():
+                self.shares += event.shares
+            case HandsMerged():
+                for share in self.shares:
+                    self.sizes[share.player] += len(share.cards)
+                    for card in share.cards:
+                        self._put(card, share.player)
+            case CardsMoved():
+                self._see_move(event)
+            case PlayerFinished() if event.discarded:
+                if event.reason is Finish.ONLY_JOKERS:
+                    for _ in range(event.discarded):
+                        self._take(JOKER, event.player)
+                else:
+                    self._blur(event.player, NOBODY, 1.0)
+
+    def _see_move(self, moved: CardsMoved) -> None:
+        for card in moved.cards:
+            self._take(card, moved.giver)
+            self._put(card, moved.receiver)
+        if not moved.cards:
+            self._blur(moved.giver, moved.receiver, moved.count / self.sizes[moved.giver])
+        self.sizes[moved.giver] -= moved.count
+        self.sizes[moved.receiver] += moved.count
+        if moved.action is Action.GIVE:
+            if not self.returning:
+                self._see_tribute(moved)
+            self.returning = not self.returning
+
+    def _see_tribute(self, moved: CardsMoved) -> None:
+        """The giver had to part with their best cards."""
+        rung = self.order.rung
+        weakest = min(map(rung, moved.cards), default=None)
+        for card, odds in self.traces:
+            if weakest is not None:
+                odds[moved.giver] *= rung(card) <= weakest
+            elif rung(card) >= 12 and odds[moved.giver]:
+                odds[moved.receiver] += odds[moved.giver]
+                odds[moved.giver] *= 0.2 / moved.count
+
+    def _take(self, card: Card, holder: Player) -> None:
+        """Of equal cards, forgets the one with the fewest other places to be; its twins inherit those places."""
+        twins = [trace for trace in self.traces if trace.card == card and trace.odds[holder]]
+        if not twins:
+            return
+        taken = max(twins, key=lambda trace: trace.odds.count(0))
+        self.traces.remove(taken)
+        for twin in twins:
+            twin.odds[:] = map(max, twin.odds, taken.odds)
+
+    def _put(self, card: Card, holder: Player) -> None:
+        self.traces.append(Trace(card, [float(other == holder) for other in self.holders]))
+
+    def _blur(self, giver: Player, receiver: Player, share: float) -> None:
+        """Some of the giver's cards, unseen, are now the receiver's."""
+        for _, odds in self.traces:
+            odds[receiver] = max(odds[receiver], odds[giver] * share)

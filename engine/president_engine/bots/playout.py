@@ -1,0 +1,177 @@
+"""The rest of a deal, played out by the heuristic with every hand known.
+
+This is a bot's model of shedding, with no events, refusals or copies. It judges nothing: real moves come from the
+engine's choices, and a test holds the model to the engine under random rules.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from president_engine.bots.hand import Hand, Shape
+from president_engine.bots.order import JOKER_RUNG, TOP
+from president_engine.bots.tactics import choose
+from president_engine.bots.trick import Trick, read_trick
+from president_engine.events import CardsPlayed, Event, TurnSkipped
+from president_engine.state import Title
+from president_engine.view import View
+
+
+class Position(NamedTuple):
+    """All that is public. Seats count clockwise from the player on turn, and several seats make a bit mask."""
+
+    trick: Trick
+    places: list[int]
+    playing: int
+    best: int  # Of the free places.
+    worst: int
+    maker: int  # The seat that made the top play.
+    passed: int
+    skipped: int
+    president: int
+
+
+def read_position(view: View, events: Sequence[Event]) -> Position:
+    start = view.seating.index(view.viewer)
+    numbers = (*view.seating[start:], *view.seating[:start])
+    players = [view.players[number - 1] for number in numbers]
+    places = [player.place for player in players]
+    free = [place for place in range(1, len(places) + 1) if place not in places]
+    # A view shows a skip as a pass, but the next play undoes it even where passes lock.
+    latest = next((event for event in reversed(events) if isinstance(event, TurnSkipped | CardsPlayed)), None)
+    skipped = 1 << numbers.index(latest.player) if view.table and isinstance(latest, TurnSkipped) else 0
+    return Position(
+        trick=read_trick(view),
+        places=places,
+        playing=_seats(not place for place in places),
+        best=free[0],
+        worst=free[-1],
+        maker=numbers.index(view.table[-1].player) if view.table else 0,
+        passed=_seats(player.passed for player in players) & ~skipped,
+        skipped=skipped,
+        president=_seats(player.title is Title.PRESIDENT for player in players),
+    )
+
+
+def _seats(flags: Iterable[bool]) -> int:
+    return sum(flag << seat for seat, flag in enumerate(flags))
+
+
+class Playout:
+    def __init__(self, position: Position, hands: list[Hand]) -> None:
+        self.hands = hands
+        self.trick = position.trick.copy()
+        self.places = position.places[:]
+        self.playing, self.best, self.worst, self.maker, self.passed, self.skipped, self.president = position[2:]
+        self.seat = 0
+
+    def place(self) -> int:
+        """Plays on until seat 0 has a place."""
+        while not self.places[0]:
+            self.step()
+        return self.places[0]
+
+    def step(self) -> Shape | None:
+        seat, hands = self.seat, self.hands
+        hand = hands[seat]
+        fewest = 99
+        for rival in hands:
+            if 0 < rival.count < fewest and rival is not hand:
+                fewest = rival.count
+        shape = choose(hand, self.trick, fewest, seat == self.maker)
+        if shape is not None:
+            hand.remove(shape)
+        self.move(shape)
+        return shape
+
+    def move(self, shape: Shape | None) -> None:
+        """Passes, or plays cards that have already left the hand."""
+        if shape is None:
+            self.passed |= 1 << self.seat
+            self._pass_turn()
+            return
+        trick = self.trick
+        order = trick.order
+        rules = order.rules
+        rung, size, jokers, suits, is_run = shape
+        equal = rung == trick.rung and not is_run
+        clears = self._clears(shape)
+        if rules.suit_lock and suits == trick.suits and suits and size == trick.size:
+            trick.lock = suits
+        trick.cover(shape)
+        if size >= 4 + is_run and order.revolts and (order.revolts_for_good or order.reversed == trick.flipped):
+            self._reverse()
+        if rules.jack_reverses and rung == order.jack and not is_run:
+            trick.flipped = not trick.flipped
+            self._reverse()
+        self.maker = self.seat
+        self.skipped = 0
+        if not rules.pass_locks:
+            self.passed = 0
+        hand = self.hands[self.seat]
+        if hand.count == hand.jokers:
+            if not hand.count:
+                self._finish(self.seat, well=not (rules.foul_finish and (jokers or (rung == TOP and not is_run))))
+            elif not rules.lone_jokers:
+                self._finish(self.seat, well=False)
+            if not self.playing:
+                return
+        if clears or (rules.four_on_table_clears and trick.depth >= 4):
+            self._end_trick()
+            return
+        if equal and order.skips and (waiting := self._waiting()):
+            self.skipped = 1 << self._next(waiting, self.seat)
+        self._pass_turn()
+
+    def _clears(self, shape: Shape) -> bool:
+        rung, size, _, _, is_run = shape
+        order = self.trick.order
+        rules = order.rules
+        if is_run:
+            return rules.eight_clears and rung <= order.eight < rung + size
+        if order.clearing >> rung & 1 or size == rules.set_limit:
+            return True
+        # Only the three of spades, or a two that clears anyway, can lie on a lone joker.
+        return self.trick.rung == JOKER_RUNG != rung or (rules.two_clears and rung == order.two and size == 1)
+
+    def _reverse(self) -> None:
+        self.trick.reverse()
+        for hand in self.hands:
+            hand.turn_over()
+
+    def _finish(self, seat: int, *, well: bool) -> None:
+        self.playing ^= 1 << seat
+        self.hands[seat].count = 0
+        if well:
+            self.places[seat] = self.best
+            self.best += 1
+        else:
+            self.places[seat] = self.worst
+            self.worst -= 1
+        if self.places[seat] == 1 and self.trick.order.rules.president_falls and self.playing & self.president:
+            self._finish(self.president.bit_length() - 1, well=False)
+        elif self.playing.bit_count() == 1:
+            self._finish(self.playing.bit_length() - 1, well=False)
+
+    def _waiting(self) -> int:
+        waiting = self.playing & ~(self.passed | self.skipped)
+        return waiting if self.trick.order.rules.may_top_own else waiting & ~(1 << self.maker)
+
+    def _pass_turn(self) -> None:
+        if waiting := self._waiting():
+            self.seat = self._next(waiting, self.seat)
+        else:
+            self._end_trick()
+
+    def _end_trick(self) -> None:
+        trick = self.trick
+        trick.size = trick.suits = trick.lock = trick.depth = self.passed = self.skipped = 0
+        if trick.flipped if trick.order.revolts_for_good else trick.order.reversed:
+            self._reverse()
+        trick.rung = -1
+        trick.flipped = False
+        self.seat = self._next(self.playing, self.maker - 1)
+
+    @staticmethod
+    def _next(seats: int, after: int) -> int:
+        seats = seats >> after + 1 << after + 1 or seats
+        return (seats & -seats).bit_length() - 1

@@ -1,0 +1,40 @@
+// What this browser remembers: preferences, and the keys to its games. Where storage is denied, it lasts for the visit.
+
+const PREFIX = "president.";
+const GAMES_KEPT = 30;
+const unstored = new Map();
+
+export function recall(name) {
+  try {
+    return unstored.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name));
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    unstored.delete(name);
+  } catch {
+    unstored.set(name, value);
+  }
+}
+
+/** The games that this browser holds keys to, latest first. */
+export function savedGames() {
+  const games = recall("games");
+  return Array.isArray(games) ? games : [];
+}
+
+/** A game's `credential`, `hostToken` and `inviteCode`, as far as this browser has them. */
+export const savedGame = (gameId) => savedGames().find((game) => game.gameId === gameId) ?? {};
+
+export function saveGame(gameId, changes) {
+  const game = { time: Date.now(), ...savedGame(gameId), ...changes, gameId };
+  remember("games", [game, ...otherGames(gameId)].slice(0, GAMES_KEPT));
+}
+
+export const forgetGame = (gameId) => remember("games", otherGames(gameId));
+
+const otherGames = (gameId) => savedGames().filter((game) => game.gameId !== gameId);

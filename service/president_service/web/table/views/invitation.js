@@ -1,0 +1,37 @@
+// What a guest sees on following an invite link.
+
+import { h } from "../dom.js";
+import { say, t } from "../i18n.js";
+import { gameLink } from "../route.js";
+import { isOver } from "../watch.js";
+import { deadEnd, waysOn } from "./dead-end.js";
+import { form, nameField } from "./fields.js";
+import { namesOf } from "./player.js";
+
+const hasOpenSeat = (game) => game.players.some(({ kind }) => kind === "PLAYER_KIND_OPEN");
+
+export function invitation(sitting, guest) {
+  const { game } = sitting;
+  const onWatch = game && (() => location.assign(gameLink(game.gameId)));
+  if (game && isOver(game)) return deadEnd({ reason: "GAME_OVER" }, onWatch);
+  // While a join is on its way, the seat that filled the game may be this guest's own.
+  if (game && !hasOpenSeat(game) && !sitting.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
+  const seated = game?.players.filter(({ name }) => name).map(({ number }) => number) ?? [];
+  return h(
+    "main.sheet.narrow.invitation",
+    {},
+    h("h2", {}, t("join.title")),
+    seated.length > 0 && h("p", {}, say("join.seated", { names: namesOf(game, seated) })),
+    joinForm(sitting, guest),
+    waysOn(onWatch),
+  );
+}
+
+export function joinForm(sitting, guest) {
+  return form(
+    "form.join",
+    () => sitting.join(guest.name.trim(), guest.inviteCode),
+    nameField(guest),
+    h("button.primary", { "aria-disabled": sitting.busy }, t("join.sit")),
+  );
+}

@@ -1,0 +1,37 @@
+// Points so far, with those of the latest deals.
+
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { nameOf, youTag } from "./player.js";
+import { byPoints } from "./standings.js";
+import { removeButton } from "./table-menu.js";
+
+const DEALS_SHOWN = 3;
+
+export function scores(sitting) {
+  const { game } = sitting;
+  const results = game.results.slice(-DEALS_SHOWN);
+  const heading = (text, label) => h("th", { scope: "col", "aria-label": label }, text);
+  const row = (player) =>
+    h(
+      "tr",
+      { key: player.number },
+      h(
+        "th",
+        { scope: "row" },
+        h("div", {}, nameOf(game, player.number), youTag(game, player.number), removeButton(sitting, player)),
+      ),
+      results.map(({ finishOrder, points }) => h("td", {}, points[finishOrder.indexOf(player.number)])),
+      h("td.total", {}, player.points),
+    );
+  const columns = [
+    heading(t("scores.title")),
+    results.map(({ dealNumber }) => heading(`#${dealNumber}`, t("scores.deal", { number: dealNumber }))),
+    heading(t("scores.total")),
+  ];
+  return h(
+    "section.panel.scores",
+    { "aria-label": t("scores.title"), tabindex: 0 },
+    h("table", {}, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, byPoints(game).map(row))),
+  );
+}

@@ -1,10 +1,10 @@
 """The plays that end a trick at once."""
 
-from president_engine.cards import EIGHT, rank_of
+from president_engine.cards import EIGHT, TWO, rank_of
 from president_engine.events import TrickEnd
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import Combination, combine
-from president_engine.shedding.demand import Demand, is_clearing_two, is_spade_three_on_joker
+from president_engine.shedding.demand import Demand, is_trump
 from president_engine.state import Play
 
 
@@ -15,13 +15,11 @@ def clears_table(demand: Demand, play: Combination, table: tuple[Play, ...]) -> 
         return TrickEnd.SET_LIMIT
     if rules.top_rank_clears and play.low == TOP and not demand.reversed:
         return TrickEnd.TOP_RANK
-    if is_clearing_two(rules, play):
-        return TrickEnd.SINGLE_TWO
+    if is_trump(demand, play):
+        return TrickEnd.SINGLE_TWO if play.is_set_of(TWO) else TrickEnd.SPADE_THREE
     if rules.eight_clears and any(rank_of(face) == EIGHT for face in play.faces):
         return TrickEnd.EIGHT
-    if is_spade_three_on_joker(demand, play):
-        return TrickEnd.SPADE_THREE
-    if rules.four_on_table_clears and _alike_on_top(rules.ladder, table) >= 4:
+    if rules.four_on_table_clears and _alike_on_top(demand.ladder, table) >= 4:
         return TrickEnd.FOUR_ON_TABLE
     return None
 

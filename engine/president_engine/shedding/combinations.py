@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import Final
 
@@ -41,7 +42,8 @@ class Combination:
         return set_words(rank_of(self.cards[0]), self.size)
 
 
-def combine(ladder: Ladder, cards: Cards, joker_as: Cards = ()) -> Combination:
+@lru_cache(maxsize=2048)
+def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
     """For cards that are known to go together, such as a play on the table."""
     low = high = ladder.height_of[cards[0]]
     for face in cards + joker_as:
@@ -65,7 +67,7 @@ def as_sets(ladder: Ladder, cards: Cards, jokers_take_suits: bool) -> list[Combi
     if naturals and rank_of(naturals[0]) != rank_of(naturals[-1]):
         return []
     if not (naturals and jokers_take_suits):
-        return [combine(ladder, cards)]
+        return [combine(ladder, cards, ())]
     return [combine(ladder, cards, joker_as) for joker_as in _stand_ins(naturals, len(cards) - len(naturals))]
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Final
 
-from president_engine.cards import JOKER, JOKER_RANK, TWO, Card, Suit, card, card_name
+from president_engine.cards import JOKER, JOKER_RANK, Card, Cards, Suit, card, card_name, cards
 from president_engine.refusals import Reason
-from president_engine.rules import FollowCount, FollowRank, Rules
+from president_engine.rules import FollowCount, FollowRank, Ladder, Rules
 from president_engine.shedding.combinations import Combination, combine
 from president_engine.shedding.reversal import is_reversed
 from president_engine.shedding.suit_lock import locked_suits, obeys_lock
@@ -13,23 +13,32 @@ from president_engine.state import State
 from president_engine.wording import counted, suit_words
 
 SPADE_THREE: Final = card("3S")
+_TWOS: Final = cards("2C 2D 2H 2S")
 
 
 @dataclass(slots=True)
 class Demand:
     rules: Rules
+    ladder: Ladder
     top: Combination | None
     """None for a lead."""
     reversed: bool
     locked_suits: tuple[Suit, ...]
     lead_card: Card | None
     """The card that this play must include."""
+    trumps: Cards
+    """The cards that, played alone, may follow whatever their rank and suit."""
 
 
 def demand_of(state: State) -> Demand:
     rules = state.setup.rules
-    top = combine(rules.ladder, state.table[-1].cards, state.table[-1].joker_as) if state.table else None
-    return Demand(rules, top, is_reversed(state), locked_suits(state), rules.lead_card if state.lead_card_due else None)
+    ladder = rules.ladder
+    top = combine(ladder, state.table[-1].cards, state.table[-1].joker_as) if state.table else None
+    lead_card = rules.lead_card if state.lead_card_due else None
+    trumps = _TWOS if rules.two_clears else ()
+    if rules.spade_three_beats_joker and top and top.cards == (JOKER,):
+        trumps += (SPADE_THREE,)
+    return Demand(rules, ladder, top, is_reversed(state), locked_suits(state), lead_card, trumps)
 
 
 def fault(demand: Demand, play: Combination) -> Reason | None:
@@ -39,27 +48,19 @@ def fault(demand: Demand, play: Combination) -> Reason | None:
         return Reason.SET_TOO_LARGE
     if demand.lead_card is not None and demand.lead_card not in play.cards:
         return Reason.LEAD_CARD_REQUIRED
-    if top is None or is_clearing_two(rules, play) or is_spade_three_on_joker(demand, play):
+    if top is None or (demand.trumps and is_trump(demand, play)):
         return None
     if not _follows_count(rules, top, play):
         return Reason.WRONG_COUNT
     if not _follows_rank(demand, top, play):
         return Reason.RANK_TOO_LOW
-    if not obeys_lock(demand.locked_suits, play):
+    if demand.locked_suits and not obeys_lock(demand.locked_suits, play):
         return Reason.SUIT_LOCKED
     return None
 
 
-def is_clearing_two(rules: Rules, play: Combination) -> bool:
-    return rules.two_clears and play.size == 1 and play.is_set_of(TWO)
-
-
-def is_spade_three_on_joker(demand: Demand, play: Combination) -> bool:
-    return spade_three_may_follow(demand) and play.cards == (SPADE_THREE,)
-
-
-def spade_three_may_follow(demand: Demand) -> bool:
-    return demand.rules.spade_three_beats_joker and demand.top is not None and demand.top.cards == (JOKER,)
+def is_trump(demand: Demand, play: Combination) -> bool:
+    return play.size == 1 and play.cards[0] in demand.trumps
 
 
 def is_equal_rank(top: Combination, play: Combination) -> bool:
@@ -90,7 +91,7 @@ def explain(demand: Demand, play: Combination, reason: Reason) -> str:
     if demand.lead_card is not None:
         return f"the first play must include {card_name(demand.lead_card)}"
     assert top is not None
-    played, on_table = play.words(rules.ladder), top.words(rules.ladder)
+    played, on_table = play.words(demand.ladder), top.words(demand.ladder)
     if reason is Reason.WRONG_COUNT:
         return f"{played} cannot follow {on_table}: play {_shape_words(rules, top)}, or pass"
     if reason is Reason.RANK_TOO_LOW:

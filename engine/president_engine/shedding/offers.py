@@ -1,5 +1,6 @@
 """From a hand to its choices: everything that the cards can form, less what the table does not allow."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from itertools import combinations, groupby
 from typing import Final, TypeAlias
@@ -8,7 +9,7 @@ from president_engine.cards import JOKER, JOKER_RANK, SUITS, Cards, suit_of
 from president_engine.moves import Action, Choice
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import SHORTEST_RUN, Combination, as_sets, combine, naturals_of, stretches
-from president_engine.shedding.demand import Demand, fault, spade_three_may_follow
+from president_engine.shedding.demand import SPADE_THREE, Demand, fault
 
 Offer: TypeAlias = tuple[Combination, Choice]
 """A choice, and one of its moves. If that one is legal, they all are."""
@@ -17,40 +18,50 @@ _PASS: Final = Choice(Action.PASS)
 
 
 def choices_from(hand: Cards, demand: Demand) -> tuple[Choice, ...]:
-    offers = [offer for offer in _offers(hand, demand) if fault(demand, offer[0]) is None]
+    offers = _offers(hand, demand)
     if demand.reversed or demand.rules.runs:
-        offers.sort(key=lambda offer: _weakness(offer[0], demand.reversed))
-    plays = [choice for _, choice in offers]
-    return tuple(plays) if demand.top is None else (*plays, _PASS)
+        offers.sort(key=_weakness_reversed if demand.reversed else _weakness)
+    choices = [choice for combination, choice in offers if fault(demand, combination) is None]
+    if demand.top is not None:
+        choices.append(_PASS)
+    return tuple(choices)
 
 
-def _weakness(combination: Combination, order_reversed: bool) -> tuple[int, int]:
+def _weakness(offer: Offer) -> tuple[int, int]:
     """By the weakest card, and then by size."""
-    if order_reversed and not combination.is_set_of(JOKER_RANK):
-        return TOP - combination.high, combination.size
-    return combination.low, combination.size
+    return offer[0].low, offer[0].size
+
+
+def _weakness_reversed(offer: Offer) -> tuple[int, int]:
+    return _weakness(offer) if offer[0].is_set_of(JOKER_RANK) else (TOP - offer[0].high, offer[0].size)
 
 
 def _offers(hand: Cards, demand: Demand) -> list[Offer]:
     """The sets, from the foot of the ladder up, and then the runs."""
-    rules = demand.rules
-    ladder = rules.ladder
+    rules, ladder = demand.rules, demand.ladder
     naturals = naturals_of(hand)
     jokers = hand[len(naturals) :]
-    suits_matter = rules.suit_lock or demand.lead_card is not None or spade_three_may_follow(demand)
+    suits_matter = rules.suit_lock or demand.lead_card is not None or SPADE_THREE in demand.trumps
 
     offers: list[Offer] = []
-    for _, group in groupby(naturals, ladder.height_of.__getitem__):
+    for _, group in groupby(_within_reach(naturals, demand), ladder.height_of.__getitem__):
         if suits_matter:
             offers += _sets_card_by_card(ladder, tuple(group), jokers, rules.suit_lock)
         else:
             offers += _sets_by_size(ladder, tuple(group), jokers)
     if rules.lone_jokers:
-        offers += [_exactly(combine(ladder, jokers[:size])) for size in range(1, len(jokers) + 1)]
+        offers += [_exactly(combine(ladder, jokers[:size], ())) for size in range(1, len(jokers) + 1)]
     if rules.runs and (demand.top is None or demand.top.is_run):
         for suit in SUITS:
             offers += _runs(ladder, tuple(card for card in naturals if suit_of(card) is suit), jokers)
     return offers
+
+
+def _within_reach(naturals: Cards, demand: Demand) -> Cards:
+    """Leaves out the cards that are plainly too low, only to spare `fault` the work."""
+    if demand.top is None or demand.reversed or demand.trumps:
+        return naturals
+    return naturals[bisect_left(naturals, demand.top.low, key=demand.ladder.height_of.__getitem__) :]
 
 
 # The cards of one rank, or of one suit, recur from hand to hand, so what they can form is remembered.
@@ -60,7 +71,7 @@ def _offers(hand: Cards, demand: Demand) -> list[Offer]:
 def _sets_by_size(ladder: Ladder, group: Cards, jokers: Cards) -> tuple[Offer, ...]:
     """Sets of one rank, in which any card of that rank is as good as another."""
     return tuple(
-        (combine(ladder, group[:pick] + wild), Choice(Action.PLAY, required=wild, pool=group, pick=pick))
+        (combine(ladder, group[:pick] + wild, ()), Choice(Action.PLAY, required=wild, pool=group, pick=pick))
         for pick, wild in _makeups(group, jokers)
     )
 

@@ -14,7 +14,7 @@ _REASONS: Final = tuple(Reason)
 
 def legal_combination(demand: Demand, cards: Cards, joker_as: Cards) -> Combination:
     """A set if that is legal, and otherwise the strongest legal run, among the readings that `joker_as` allows."""
-    readings = _readings(demand, demand.rules.ladder.weakest_first(cards))
+    readings = _readings(demand, demand.ladder.weakest_first(cards))
     if joker_as:
         readings = _narrow(demand.rules, readings, joker_as)
     faults: list[tuple[Reason, Combination]] = []
@@ -34,9 +34,9 @@ def _readings(demand: Demand, cards: Cards) -> list[Combination]:
         raise Refusal(Reason.NOT_A_SET, "a play needs at least one card")
     if cards[0] == JOKER and not rules.lone_jokers:
         raise Refusal(Reason.JOKER_NEEDS_PARTNER, "a joker must be played together with a natural card")
-    readings = as_sets(rules.ladder, cards, rules.suit_lock)
+    readings = as_sets(demand.ladder, cards, rules.suit_lock)
     if rules.runs:
-        runs = as_runs(rules.ladder, cards)
+        runs = as_runs(demand.ladder, cards)
         readings += runs if demand.reversed else runs[::-1]
     if not readings:
         nor_a_run = ", nor three or more in a row of one suit" if rules.runs else ""

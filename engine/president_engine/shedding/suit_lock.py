@@ -19,4 +19,4 @@ def locked_suits(state: State) -> tuple[Suit, ...]:
 
 
 def obeys_lock(locked: tuple[Suit, ...], play: Combination) -> bool:
-    return not locked or play.suits == locked or play.is_set_of(JOKER_RANK)
+    return play.suits == locked or play.is_set_of(JOKER_RANK)

@@ -30,6 +30,6 @@ def follower(state: State, after: Player) -> Player:
     """The next player who has cards, has not passed and did not make the top play, if there is one."""
     barred = NOBODY if state.setup.rules.may_top_own else state.table[-1].player
     for player in state.clockwise_after(after):
-        if state.hand(player) and player not in state.passed and player != state.skipped and player != barred:
+        if player not in state.passed and player != state.skipped and player != barred and state.hand(player):
             return player
     return NOBODY

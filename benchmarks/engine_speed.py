@@ -1,0 +1,143 @@
+"""Random play of `president` against OpenSpiel's `dou_dizhu`, both driven from Python.
+
+A step is what a player does: list the legal moves, pick one at random, and make it. OpenSpiel deals through some
+fifty chance steps, and how those are driven decides the ratio, so there are three figures:
+
+    whole_deals    dealing included, with each chance step sampled from `chance_outcomes`, as for any OpenSpiel game
+    quick_dealing  dealing included, with OpenSpiel's cards drawn straight from `legal_actions`
+    moves_alone    dealing left out on both sides
+
+    pip install open_spiel
+    python benchmarks/engine_speed.py [--json]
+"""
+
+import argparse
+import json
+import platform
+import random
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+
+from president_engine import Move, Setup, apply, choices, new_game, preset
+
+
+@dataclass
+class Tally:
+    steps: int = 0
+    playing_seconds: float = 0
+    dealing_seconds: float = 0
+
+    def add(self, steps: int, started: float, dealt: float) -> None:
+        self.steps += steps
+        self.playing_seconds += time.process_time() - dealt
+        self.dealing_seconds += dealt - started
+
+    def playing_rate(self) -> float:
+        return self.steps / self.playing_seconds
+
+    def overall_rate(self) -> float:
+        return self.steps / (self.playing_seconds + self.dealing_seconds)
+
+
+PlayDeal = Callable[[random.Random, Tally], None]
+
+
+def president() -> PlayDeal:
+    setup = Setup(preset("president").rules, player_count=4, deal_count=1)
+
+    def play_deal(rng: random.Random, tally: Tally) -> None:
+        started = time.process_time()
+        state, _ = new_game(setup, rng)
+        dealt, steps = time.process_time(), 0
+        while state.turn:
+            choice = rng.choice(choices(state))
+            picked = choice.pool if choice.pick == len(choice.pool) else tuple(rng.sample(choice.pool, choice.pick))
+            state, _ = apply(state, state.turn.player, Move(choice.action, choice.required + picked), rng)
+            steps += 1
+        tally.add(steps, started, dealt)
+
+    return play_deal
+
+
+def dou_dizhu(quick_dealing: bool) -> PlayDeal:
+    import pyspiel
+
+    game = pyspiel.load_game("dou_dizhu")
+
+    def play_deal(rng: random.Random, tally: Tally) -> None:
+        started = time.process_time()
+        state = game.new_initial_state()
+        while state.is_chance_node():
+            if quick_dealing:
+                state.apply_action(rng.choice(state.legal_actions()))
+            else:
+                outcomes, odds = zip(*state.chance_outcomes(), strict=True)
+                state.apply_action(rng.choices(outcomes, odds)[0])
+        dealt, steps = time.process_time(), 0
+        while not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))
+            steps += 1
+        tally.add(steps, started, dealt)
+
+    return play_deal
+
+
+def run_round(play_deal: PlayDeal, seed: int, seconds: float) -> Tally:
+    rng, tally = random.Random(seed), Tally()
+    while tally.playing_seconds + tally.dealing_seconds < seconds:
+        play_deal(rng, tally)
+    return tally
+
+
+def measure(rounds: int = 9, seconds: float = 0.5) -> dict[str, Any]:
+    """Player steps per CPU-second, as medians of interleaved rounds that follow one round of warming up."""
+    games = {"president": president(), "usual": dou_dizhu(False), "quick": dou_dizhu(True)}
+    tallies: dict[str, list[Tally]] = {name: [] for name in games}
+    for seed in range(rounds + 1):
+        for name, play_deal in games.items():
+            tallies[name].append(run_round(play_deal, seed, seconds))
+
+    def compare(peer: str, rate: Callable[[Tally], float]) -> dict[str, float]:
+        ours, theirs = (round(statistics.median(map(rate, tallies[name][1:]))) for name in ("president", peer))
+        return {"president": ours, "dou_dizhu": theirs, "ratio": round(ours / theirs, 2)}
+
+    return {
+        "python": platform.python_version(),
+        "open_spiel": metadata.version("open_spiel"),
+        "compiled": not hasattr(apply, "__code__"),
+        "rounds": rounds,
+        "steps_per_cpu_second": {
+            "whole_deals": compare("usual", Tally.overall_rate),
+            "quick_dealing": compare("quick", Tally.overall_rate),
+            "moves_alone": compare("quick", Tally.playing_rate),
+        },
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--seconds", type=float, default=0.5, help="CPU time of each side in a round")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1 or not arguments.seconds > 0:
+        parser.error("--rounds and --seconds must be above 0")
+    try:
+        result = measure(arguments.rounds, arguments.seconds)
+    except ModuleNotFoundError as missing:
+        sys.exit(f"{missing}: this benchmark needs `pip install open_spiel`")
+    if arguments.json:
+        print(json.dumps(result, indent=2))
+        return
+    print(f"{'player steps per CPU-second':<28}{'president':>10}{'dou_dizhu':>11}{'ratio':>8}")
+    for label, row in result["steps_per_cpu_second"].items():
+        print(f"{label:<28}{row['president']:>10,}{row['dou_dizhu']:>11,}{row['ratio']:>7.2f}×")
+
+
+if __name__ == "__main__":
+    main()

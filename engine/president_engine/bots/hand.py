@@ -1,12 +1,13 @@
 """A hand as a bot sorts it: into sets, runs and jokers."""
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, TypeAlias
 
-from president_engine.bots.order import JOKER_RUNG, TOP, Order, lowest
-from president_engine.cards import JOKER, Card, Cards
+from president_engine.bots.order import JOKER_RUNG, LARGEST_SET, Order, highest, lowest
+from president_engine.cards import JOKER, SUITS, Card, Cards, card_of, rank_of, suit_of
+from president_engine.rules import TOP
 
-Shape = tuple[int, int, int, int, bool]
+Shape: TypeAlias = tuple[int, int, int, int, bool]
 """A play, as (lowest rung, size, jokers, suits, is a run). A plain tuple, since a search builds thousands.
 
 Suits are a bit mask, with four more bits for a second deck. They include those that jokers stand for.
@@ -28,6 +29,20 @@ class Hand:
     def copy(self) -> "Hand":
         return Hand(self.suits[:], self.at_least[:], self.runs, self.jokers, self.count)
 
+    def rungs_with(self, suits: int) -> int:
+        rungs = 0
+        for rung, held in enumerate(self.suits):
+            if held & suits == suits:
+                rungs |= 1 << rung
+        return rungs
+
+    def part_of_set(self, rung: int, size: int) -> Shape:
+        """Spades stay longest, in case the three is needed against a joker."""
+        suits = self.suits[rung]
+        while suits.bit_count() > size:
+            suits ^= 1 << highest(suits & SPADES or suits)
+        return rung, size, 0, suits, False
+
     def remove(self, shape: Shape) -> None:
         rung, size, jokers, suits, is_run = shape
         self.count -= size
@@ -47,6 +62,17 @@ class Hand:
         self.runs = tuple((TOP + 1 - rung - size, size, 0, suit, True) for rung, size, _, suit, _ in self.runs)
 
 
+def lone_jokers(count: int) -> Shape:
+    return JOKER_RUNG, count, count, 0, False
+
+
+def with_jokers(suits: int, jokers: int) -> int:
+    """Each joker stands for the first suit that the set lacks."""
+    for _ in range(jokers):
+        suits |= (suits + 1) & 0b1111
+    return suits
+
+
 def sort_hand(cards: Iterable[Card], order: Order) -> Hand:
     suits = [0] * (TOP + 1)
     rungs = order.rungs
@@ -56,7 +82,7 @@ def sort_hand(cards: Iterable[Card], order: Order) -> Hand:
         if card == JOKER:
             jokers += 1
         else:
-            rung, suit = rungs[card >> 2], 1 << (card & 3)
+            rung, suit = rungs[rank_of(card)], 1 << suit_of(card)
             suits[rung] |= suit << 4 if suits[rung] & suit else suit
     runs = _set_runs_aside(suits) if order.rules.runs else ()
     return Hand(suits, _depths(suits), runs, jokers, count)
@@ -65,27 +91,27 @@ def sort_hand(cards: Iterable[Card], order: Order) -> Hand:
 def cards_of(shape: Shape, hand: Hand, order: Order) -> Cards:
     rung, size, jokers, suits, is_run = shape
     if is_run:
-        return tuple(order.ranks[step] * 4 + lowest(suits) for step in range(rung, rung + size))
+        return tuple(card_of(order.ranks[step], SUITS[lowest(suits)]) for step in range(rung, rung + size))
     if rung == JOKER_RUNG:
         return (JOKER,) * jokers
     held = suits & hand.suits[rung]
-    return (*(order.ranks[rung] * 4 + bit % 4 for bit in range(8) if held >> bit & 1), *(JOKER,) * jokers)
+    return (*(card_of(order.ranks[rung], SUITS[bit % 4]) for bit in range(8) if held >> bit & 1), *(JOKER,) * jokers)
 
 
 def shape_of(cards: Cards, joker_as: Cards, order: Order) -> Shape:
     naturals = [card for card in cards if card != JOKER]
     jokers = len(cards) - len(naturals)
     if not naturals:
-        return JOKER_RUNG, jokers, jokers, 0, False
+        return lone_jokers(jokers)
     suits = rungs = 0
     for card in (*naturals, *joker_as):
-        suits |= 1 << (card & 3)
+        suits |= 1 << suit_of(card)
         rungs |= 1 << order.rung(card)
     return lowest(rungs), len(cards), jokers, suits, rungs.bit_count() > 1
 
 
 def _depths(suits: list[int]) -> list[int]:
-    at_least = [0] * 14
+    at_least = [0] * (LARGEST_SET + 2)
     for rung, held in enumerate(suits):
         depth = held.bit_count()
         while depth:

@@ -1,13 +1,20 @@
 """The HEURISTIC bot: rules of thumb for every phase, cheap enough to run on an event loop."""
 
+from typing import Final
+
 from president_engine.bots.hand import Shape, cards_of, shape_of, sort_hand
 from president_engine.bots.order import Order
 from president_engine.bots.tactics import choose
 from president_engine.bots.trick import read_trick
-from president_engine.cards import JOKER, Cards
+from president_engine.cards import JOKER, Card, Cards, Rank, rank_of
 from president_engine.moves import Action, Choice, Move
+from president_engine.rules import TOP
 from president_engine.state import Phase
 from president_engine.view import View
+
+_WORTH_A_FIGHT: Final = -0.3
+_WORTH_A_JOKER: Final = 1.5
+_LIKELY_TO_HOLD: Final = 9  # The height from which a card may well take a pile with players still to come.
 
 
 def heuristic_move(view: View) -> Move:
@@ -23,15 +30,50 @@ def heuristic_move(view: View) -> Move:
 
 
 def _collect(view: View) -> Move:
-    return Move(Action.PLAY, view.hand[:1])
+    """Fights for a pile that would improve the hand, and otherwise throws in its worst card."""
+    ranks = [rank_of(card) for card in view.hand + view.won_cards]
+    height_of = view.rules.ladder.height_of
+    worth = _worth_of_pile(view, ranks)
+    if view.table and worth >= _WORTH_A_FIGHT:
+        contest_round = _contest_round(view)
+        played = [play.cards[0] for play in view.table if play.contest_round == contest_round]
+        to_beat = max((height_of[card] for card in played if card != JOKER), default=-1)
+        higher = [card for card in view.hand if to_beat < height_of[card] <= TOP]
+        if higher and len(played) == len(view.contenders or view.players) - 1:
+            return Move(Action.PLAY, (higher[0],))
+        if higher and height_of[higher[-1]] >= _LIKELY_TO_HOLD:
+            return Move(Action.PLAY, (higher[-1],))
+        if worth >= _WORTH_A_JOKER and JOKER in view.hand:
+            return Move(Action.PLAY, (JOKER,))
+    return Move(Action.PLAY, (_worst_first(view, view.hand, ranks)[0],))
+
+
+def _worth_of_pile(view: View, held_ranks: list[Rank]) -> float:
+    """Top cards buy leads, and a card that joins a set comes free. Any other is one more play to make."""
+    ranks = set(held_ranks)
+    worth = 0.0
+    for play in view.table:
+        card = play.cards[0]
+        height = view.rules.ladder.height_of[card]
+        worth += 2 if height >= TOP else 0.5 if rank_of(card) in ranks else height / (TOP - 1) - 1
+        ranks.add(rank_of(card))
+    return worth
+
+
+def _contest_round(view: View) -> int:
+    """The round that the viewer is about to play in; 0 before any contest."""
+    return max((play.contest_round + 1 for play in view.table if play.player == view.viewer), default=0)
+
+
+def _worst_first(view: View, cards: Cards, held_ranks: list[Rank]) -> list[Card]:
+    """Low single cards come before any that would break up a set."""
+    height_of = view.rules.ladder.height_of
+    return sorted(cards, key=lambda card: height_of[card] + 3 * min(held_ranks.count(rank_of(card)), 3))
 
 
 def _give(view: View) -> Move:
-    """Gives low single cards away before it breaks up a set."""
     choice = view.choices[0]
-    ranks = [card >> 2 for card in view.hand]
-    strength = {rank: place for place, rank in enumerate(dict.fromkeys(ranks))}
-    pool = sorted(choice.pool, key=lambda card: strength[card >> 2] + 3 * ranks.count(card >> 2))
+    pool = _worst_first(view, choice.pool, [rank_of(card) for card in view.hand])
     return Move(Action.GIVE, (*choice.required, *pool[: choice.pick]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from president_engine.bots.order import order_for
 from president_engine.cards import JOKER, Card
 from president_engine.events import (
     CardsMoved,
@@ -16,8 +17,8 @@ from president_engine.events import (
     Share,
     StockCardDrawn,
 )
-from president_engine.bots.order import order_for
 from president_engine.moves import Action
+from president_engine.rules import TOP
 from president_engine.state import NOBODY, Player
 from president_engine.view import View
 
@@ -104,7 +105,8 @@ class _Memory:
         for card, odds in self.traces:
             if weakest is not None:
                 odds[moved.giver] *= rung(card) <= weakest
-            elif rung(card) >= 12 and odds[moved.giver]:
+            elif rung(card) >= TOP and odds[moved.giver]:
+                # Only a giver with more top cards than they owed can have kept one.
                 odds[moved.receiver] += odds[moved.giver]
                 odds[moved.giver] *= 0.2 / moved.count
 

@@ -7,15 +7,16 @@ is reversed. Several rungs make a bit mask.
 from functools import lru_cache
 from typing import Final
 
-from president_engine.cards import Card, card
-from president_engine.rules import FollowCount, FollowRank, Revolution, Rules
+from president_engine.cards import Card, card, rank_of
+from president_engine.rules import TOP, FollowCount, FollowRank, Revolution, Rules
 
-TOP: Final = 12
-JOKER_RUNG: Final = 13
+JOKER_RUNG: Final = TOP + 1
+LARGEST_SET: Final = 12  # Two decks and their jokers.
+_ALL: Final = (1 << JOKER_RUNG) - 1
 
 
 def rungs_from(rung: int) -> int:
-    return (1 << TOP + 1) - 1 >> rung << rung
+    return _ALL >> rung << rung
 
 
 def lowest(rungs: int) -> int:
@@ -38,14 +39,15 @@ class Order:
         self.two, self.three, self.eight, self.jack = (self.rung(card(name)) for name in ("2C", "3C", "8C", "JC"))
         self.clearing = (rules.top_rank_clears and not reversed_order) << TOP | rules.eight_clears << self.eight
         self.exact = rules.follow_count is FollowCount.EXACT
-        self.step = int(rules.follow_rank is FollowRank.HIGHER)
+        step = int(rules.follow_rank is FollowRank.HIGHER)
+        self.beaten_by = [rungs_from(rung + step) for rung in range(JOKER_RUNG + 1)]
         self.skips = rules.follow_rank is FollowRank.EQUAL_SKIPS
         self.revolts = rules.revolution is not Revolution.OFF
         self.revolts_for_good = rules.revolution is Revolution.DEAL
-        self.largest_set = rules.set_limit or 12
+        self.largest_set = rules.set_limit or LARGEST_SET
 
     def rung(self, of: Card) -> int:
-        return self.rungs[of >> 2]
+        return self.rungs[rank_of(of)]
 
     def turned(self) -> "Order":
         return order_for(self.rules, not self.reversed)

@@ -4,21 +4,24 @@ This is a bot's model of shedding, with no events, refusals or copies. It judges
 engine's choices, and a test holds the model to the engine under random rules.
 """
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from president_engine.bots.hand import Hand, Shape
-from president_engine.bots.order import JOKER_RUNG, TOP
+from president_engine.bots.order import JOKER_RUNG, lowest
 from president_engine.bots.tactics import choose
 from president_engine.bots.trick import Trick, read_trick
 from president_engine.events import CardsPlayed, Event, TurnSkipped
-from president_engine.state import Title
+from president_engine.rules import TOP
+from president_engine.state import Player, Title
 from president_engine.view import View
 
 
 class Position(NamedTuple):
     """All that is public. Seats count clockwise from the player on turn, and several seats make a bit mask."""
 
+    players: tuple[Player, ...]  # By seat.
     trick: Trick
     places: list[int]
     playing: int
@@ -40,6 +43,7 @@ def read_position(view: View, events: Sequence[Event]) -> Position:
     latest = next((event for event in reversed(events) if isinstance(event, TurnSkipped | CardsPlayed)), None)
     skipped = 1 << numbers.index(latest.player) if view.table and isinstance(latest, TurnSkipped) else 0
     return Position(
+        players=numbers,
         trick=read_trick(view),
         places=places,
         playing=_seats(not place for place in places),
@@ -61,7 +65,7 @@ class Playout:
         self.hands = hands
         self.trick = position.trick.copy()
         self.places = position.places[:]
-        self.playing, self.best, self.worst, self.maker, self.passed, self.skipped, self.president = position[2:]
+        self.playing, self.best, self.worst, self.maker, self.passed, self.skipped, self.president = position[3:]
         self.seat = 0
 
     def place(self) -> int:
@@ -71,9 +75,10 @@ class Playout:
         return self.places[0]
 
     def step(self) -> Shape | None:
+        """Makes the heuristic's move for the seat on turn."""
         seat, hands = self.seat, self.hands
         hand = hands[seat]
-        fewest = 99
+        fewest = sys.maxsize
         for rival in hands:
             if 0 < rival.count < fewest and rival is not hand:
                 fewest = rival.count
@@ -93,12 +98,17 @@ class Playout:
         order = trick.order
         rules = order.rules
         rung, size, jokers, suits, is_run = shape
-        equal = rung == trick.rung and not is_run
+        skips = order.skips and rung == trick.rung and not is_run and not trick.is_run
         clears = self._clears(shape)
-        if rules.suit_lock and suits == trick.suits and suits and size == trick.size:
+        if rules.suit_lock and suits and suits == trick.suits:
             trick.lock = suits
         trick.cover(shape)
-        if size >= 4 + is_run and order.revolts and (order.revolts_for_good or order.reversed == trick.flipped):
+        # A revolution for one trick cannot be turned back.
+        if (
+            size >= (5 if is_run else 4)
+            and order.revolts
+            and (order.revolts_for_good or order.reversed == trick.flipped)
+        ):
             self._reverse()
         if rules.jack_reverses and rung == order.jack and not is_run:
             trick.flipped = not trick.flipped
@@ -118,7 +128,7 @@ class Playout:
         if clears or (rules.four_on_table_clears and trick.depth >= 4):
             self._end_trick()
             return
-        if equal and order.skips and (waiting := self._waiting()):
+        if skips and (waiting := self._waiting()):
             self.skipped = 1 << self._next(waiting, self.seat)
         self._pass_turn()
 
@@ -165,7 +175,8 @@ class Playout:
     def _end_trick(self) -> None:
         trick = self.trick
         trick.size = trick.suits = trick.lock = trick.depth = self.passed = self.skipped = 0
-        if trick.flipped if trick.order.revolts_for_good else trick.order.reversed:
+        turns_back = trick.flipped if trick.order.revolts_for_good else trick.order.reversed
+        if turns_back:
             self._reverse()
         trick.rung = -1
         trick.flipped = False
@@ -173,5 +184,4 @@ class Playout:
 
     @staticmethod
     def _next(seats: int, after: int) -> int:
-        seats = seats >> after + 1 << after + 1 or seats
-        return (seats & -seats).bit_length() - 1
+        return lowest(seats >> (after + 1) << (after + 1) or seats)

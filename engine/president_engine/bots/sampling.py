@@ -6,15 +6,16 @@ from typing import Final
 
 from president_engine.bots.memory import Trace, recall
 from president_engine.bots.tells import Tells, read_tells
-from president_engine.cards import Card
+from president_engine.cards import JOKER, Card, rank_of
 from president_engine.events import Event
 from president_engine.view import View
 
 _WARM_UP: Final = 12  # Stirs before the first deal, so that the arbitrary start is forgotten.
+_MOST_DEALS: Final = 2000  # More would tell a search next to nothing new.
 
 
 def sample_deals(view: View, events: Sequence[Event], rng: Random) -> Iterator[list[list[Card]]]:
-    """Endless guesses at the hands, by player number, the likelier ones more often. None, if no deal fits the events.
+    """Guesses at the hands, by player number, the likelier ones more often. There are none if no deal fits.
 
     Each guess comes from the one before by swapping hidden cards at random (the Metropolis algorithm).
     """
@@ -27,13 +28,15 @@ def sample_deals(view: View, events: Sequence[Event], rng: Random) -> Iterator[l
     deal = _Deal(traces, holders, read_tells(view, events))
     for _ in range(_WARM_UP):
         deal.stir(rng)
-    while True:
+    for _ in range(_MOST_DEALS):
         deal.stir(rng)
         hands: list[list[Card]] = [[] for _ in sizes]
         for trace, holder in zip(traces, holders, strict=True):
             hands[holder].append(trace.card)
         hands[view.viewer] += view.hand
-        yield hands
+        # A player with nothing but jokers that cannot be played would be out already.
+        if view.rules.lone_jokers or not any(hand and min(hand) == JOKER for hand in hands[1:]):
+            yield hands
 
 
 def _any_holders(traces: list[Trace], sizes: list[int]) -> list[int] | None:
@@ -66,17 +69,16 @@ class _Deal:
         self.tells = tells
         self.counts = [[0] * len(ranks) for ranks in tells]
         for trace, holder in zip(traces, holders, strict=True):
-            self.counts[holder][trace.card >> 2] += 1
+            self.counts[holder][rank_of(trace.card)] += 1
         self.loose = [
-            (index, card >> 2, odds) for index, (card, odds) in enumerate(traces) if odds.count(0) < len(odds) - 1
+            (index, rank_of(card), odds) for index, (card, odds) in enumerate(traces) if odds.count(0) < len(odds) - 1
         ]
 
     def stir(self, rng: Random) -> None:
         """Offers each card whose place is in doubt a swap with another."""
-        holders, counts, tells, loose, random = self.holders, self.counts, self.tells, self.loose, rng.random
-        for (one, rank, odds), (other, other_rank, other_odds) in zip(
-            loose, rng.choices(loose, k=len(loose)) if loose else (), strict=True
-        ):
+        holders, counts, tells, loose = self.holders, self.counts, self.tells, self.loose
+        partners = rng.choices(loose, k=len(loose))
+        for (one, rank, odds), (other, other_rank, other_odds) in zip(loose, partners, strict=True):
             here, there = holders[one], holders[other]
             if here == there:
                 continue
@@ -91,7 +93,7 @@ class _Deal:
                 ):
                     before *= fits[count]
                     after *= fits[count + change]
-            if random() * before < after:
+            if rng.random() * before < after:
                 holders[one], holders[other] = there, here
                 near[rank] -= 1
                 near[other_rank] += 1

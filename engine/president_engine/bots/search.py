@@ -1,7 +1,7 @@
 """The SEARCH bot: tries each move in many deals that fit what it has seen, and keeps the one that places best."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from math import sqrt
 from random import Random
 from typing import Final
@@ -11,104 +11,110 @@ from president_engine.bots.heuristic import heuristic_move
 from president_engine.bots.order import Order
 from president_engine.bots.playout import Playout, read_position
 from president_engine.bots.sampling import sample_deals
-from president_engine.cards import card
-from president_engine.events import Event
+from president_engine.cards import rank_of, without
+from president_engine.events import DealStarted, Event, seen_by
 from president_engine.moves import Move
 from president_engine.state import Phase
 from president_engine.view import View
 
-_BATCH = 8  # Deals between one weeding of the moves and the next; also the least that counts as evidence.
-_ENOUGH = 2000  # Deals after which the moves still in the race are as good as each other.
-_DROP = 1.7  # Standard errors behind the leader at which a move leaves the race.
-_OVERRULE = 0.6  # Standard errors by which a move must beat the heuristic's.
-_SPADE_THREE: Final = card("3S")
+_BATCH: Final = 8  # Deals between one weeding of the moves and the next, and the least that count as evidence.
+_ALL_ALIKE: Final = 48  # Deals after which moves that have never placed differently count as equal.
+
+# In standard errors of the difference between two moves' places.
+_ENOUGH_TO_OVERRULE: Final = 0.6
+_ENOUGH_TO_DROP: Final = 1.7
+_BEYOND_DOUBT: Final = 3.0
 
 
 def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Callable[[], bool]) -> Move:
-    """The best move found before `keep_going()` turns false; it is asked before every playout.
+    """The best move found before `keep_going()` turns false or the answer is clear. It is asked before every playout.
 
-    `events` are this deal's, as the viewer saw them. Outside shedding, and when it has too little evidence for any
-    other, the move is the heuristic's.
+    `events` are this deal's, from its `DealStarted` on. The move is the heuristic's outside shedding, without those
+    events, and whenever there is too little evidence for another.
     """
     usual = heuristic_move(view)
-    if view.phase is not Phase.SHED:
+    if view.phase is not Phase.SHED or len(moves := _distinct_moves(view, usual)) == 1 or not keep_going():
         return usual
-    position = read_position(view, events)
+    starts = [index for index, event in enumerate(events) if isinstance(event, DealStarted)]
+    if not starts:
+        return usual
+    seen = [seen_by(event, view.viewer) for event in events[starts[-1] :]]
+
+    position = read_position(view, seen)
     order = position.trick.order
-    race = [_Candidate(move, view, order) for move in _distinct_moves(view, usual)]
-    if len(race) == 1 or not keep_going():
-        return usual
-    favourite = race[0]
-    seat = view.seating.index(view.viewer)
-    rivals = (*view.seating[seat + 1 :], *view.seating[:seat])
-    for count, deal in enumerate(sample_deals(view, events, rng), 1):
-        hands = [sort_hand(deal[rival], order) for rival in rivals]
+    race = _Race([_Candidate(move, view, order) for move in moves])
+    for deal in sample_deals(view, seen, rng):
+        rivals = [sort_hand(deal[rival], order) for rival in position.players[1:]]
         # Every move meets the same deals, so that luck cancels out of their differences.
-        if view.rules.lone_jokers or not any(0 < hand.count == hand.jokers for hand in hands):
-            for candidate in race:
-                if not keep_going():
-                    return _verdict(race, favourite)
-                playout = Playout(position, [hand.copy() for hand in (candidate.rest, *hands)])
-                playout.move(candidate.shape)
-                candidate.places.append(playout.place())
-            if len(favourite.places) % _BATCH == 0:
-                race = _weed(race, favourite)
-        if len(race) == 1 or count == _ENOUGH or _settled(race, favourite) or not keep_going():
-            break
-    return _verdict(race, favourite)
+        for candidate in race.candidates:
+            if not keep_going():
+                return race.winner()
+            playout = Playout(position, [hand.copy() for hand in (candidate.rest, *rivals)])
+            playout.move(candidate.shape)
+            candidate.places.append(playout.place())
+        if race.deal_count % _BATCH == 0:
+            race.weed()
+            if race.is_decided():
+                break
+    return race.winner()
+
+
+def _distinct_moves(view: View, usual: Move) -> list[Move]:
+    """The usual move first, and no two that differ only in suits that do not matter."""
+    suits_matter = view.rules.suit_lock or view.rules.runs
+    moves: dict[object, Move] = {}
+    for move in (usual, *_legal_moves(view, every_suit=suits_matter)):
+        faces = sorted(move.cards if suits_matter else map(rank_of, move.cards))
+        moves.setdefault((tuple(faces), move.joker_as), move)
+    return list(moves.values())
+
+
+def _legal_moves(view: View, *, every_suit: bool) -> Iterator[Move]:
+    for choice in view.choices:
+        for picked in islice(combinations(choice.pool, choice.pick), None if every_suit else 1):
+            yield Move(choice.action, choice.required + picked, choice.joker_as)
 
 
 class _Candidate:
     def __init__(self, move: Move, view: View, order: Order) -> None:
-        rest = list(view.hand)
-        for played in move.cards:
-            rest.remove(played)
         self.move = move
         self.shape = shape_of(move.cards, move.joker_as, order) if move.cards else None
-        self.rest = sort_hand(rest, order)
+        self.rest = sort_hand(without(view.hand, move.cards), order)
         self.places: list[int] = []
 
     def lag(self, other: "_Candidate") -> float:
-        """By how many standard errors this move has placed worse than the other."""
+        """By how many standard errors this move has placed worse than the other, in the deals that both have met."""
         gaps = [mine - theirs for mine, theirs in zip(self.places, other.places, strict=False)]
         total = sum(gaps)
         # The added 1 keeps a few unanimous deals from looking like certainty.
         return total / sqrt(sum(gap * gap for gap in gaps) - total * total / len(gaps) + 1)
 
 
-def _distinct_moves(view: View, usual: Move) -> Iterator[Move]:
-    """The usual move, then the others, leaving out those that differ only in suits that do not matter."""
-    rules = view.rules
-    suits_matter = rules.suit_lock or rules.runs
-    moves = [usual]
-    for choice in view.choices:
-        picks = combinations(choice.pool, choice.pick) if suits_matter else [choice.pool[: choice.pick]]
-        moves += (Move(choice.action, choice.required + picked, choice.joker_as) for picked in picks)
-    seen = set()
-    for move in moves:
-        key = (tuple(sorted(played if suits_matter else played >> 2 for played in move.cards)), move.joker_as)
-        if key not in seen:
-            seen.add(key)
-            yield move
+class _Race:
+    """Moves drop out as they fall behind, which leaves the time to the close ones. The usual move stays as the bar."""
 
+    def __init__(self, candidates: list[_Candidate]) -> None:
+        self.candidates = candidates
+        self.usual = candidates[0]
 
-def _weed(race: list[_Candidate], favourite: _Candidate) -> list[_Candidate]:
-    leader = min(race, key=lambda candidate: sum(candidate.places))
-    return [candidate for candidate in race if candidate is favourite or candidate.lag(leader) < _DROP]
+    @property
+    def deal_count(self) -> int:
+        return len(self.candidates[-1].places)
 
+    def weed(self) -> None:
+        leader = self._leader()
+        self.candidates = [each for each in self.candidates if each is self.usual or each.lag(leader) < _ENOUGH_TO_DROP]
 
-def _settled(race: list[_Candidate], favourite: _Candidate) -> bool:
-    count = len(favourite.places)
-    if count % _BATCH or not count:
-        return False
-    if len(race) == 2 and favourite.lag(race[1]) > 3:
-        return True
-    return count >= 48 and all(candidate.places == favourite.places for candidate in race)
+    def is_decided(self) -> bool:
+        others = self.candidates[1:]
+        if not others or (len(others) == 1 and self.usual.lag(others[0]) > _BEYOND_DOUBT):
+            return True
+        return self.deal_count >= _ALL_ALIKE and all(other.places == self.usual.places for other in others)
 
+    def winner(self) -> Move:
+        if self.deal_count >= _BATCH and self.usual.lag(leader := self._leader()) > _ENOUGH_TO_OVERRULE:
+            return leader.move
+        return self.usual.move
 
-def _verdict(race: list[_Candidate], favourite: _Candidate) -> Move:
-    count = len(race[-1].places)
-    if count < _BATCH:
-        return favourite.move
-    best = min(race, key=lambda candidate: sum(candidate.places[:count]))
-    return best.move if favourite.lag(best) > _OVERRULE else favourite.move
+    def _leader(self) -> _Candidate:
+        return min(self.candidates, key=lambda candidate: sum(candidate.places[: self.deal_count]))

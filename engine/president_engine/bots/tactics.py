@@ -1,181 +1,155 @@
 """How the heuristic sheds.
 
-A hand is a number of plays to be made. Winners are likely to take a trick, and so buy a lead; the rest are losers, and
-need one. Losers go whenever they can, weakest first. Winners are kept until they can carry the hand out.
+A hand is a number of plays still to be made. Winners are likely to take a trick, and so buy a lead; the other sets are
+losers, and need one. Losers go whenever they can. Winners wait until they can carry the rest of the hand out. The
+thresholds were tuned by self-play.
 """
 
-from president_engine.bots.hand import SPADES, Hand, Shape
-from president_engine.bots.order import JOKER_RUNG, TOP, Order, highest, lowest, rungs_from
+from typing import Final
+
+from president_engine.bots.hand import SPADES, Hand, Shape, lone_jokers, with_jokers
+from president_engine.bots.order import JOKER_RUNG, Order, highest, lowest, rungs_from
 from president_engine.bots.trick import Trick
+from president_engine.rules import TOP
 
-W1 = rungs_from(12)
-W2 = rungs_from(12)
-W3 = rungs_from(8)
-SPLIT = rungs_from(11)
-SPLIT2 = rungs_from(10)
-DEAR = rungs_from(11)
-SPEND = 3
-SPENDK = 1
-DEARSPEND = 9
-JSPEND = 0
-JFILL = 0
-KEEPLOW = 13
-CLOSE = 1
-CLOSEF = 1
-PRESS = 2
-PLEAD = 3
-MULTI = 0
-SPLITP = 2
-REV = 0
-RUNFIRST = 13
-BIG = 0
+_WINNING_TRIPLES: Final = rungs_from(8)
+_WORTH_SPLITTING: Final = rungs_from(11)
+_LOWER_HALF: Final = rungs_from(0) ^ rungs_from(6)
+_UPPER_HALF: Final = rungs_from(7)
+_NEARLY_OUT: Final = 2  # Cards with which a rival must be stopped, whatever it costs.
 
 
-def choose(hand: Hand, trick: Trick, fewest: int, own: bool) -> Shape | None:
+def choose(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
     """The play to make, or None to pass.
 
-    `fewest` is the smallest hand among the rivals, and `own` tells that the top play is this player's.
+    `fewest` is the size of the smallest hand among the rivals. `on_top` tells that this player made the top play.
     """
     if not trick.size:
         return _lead(hand, trick.order, fewest)
-    return _follow(hand, trick, fewest, own)
+    shape = _follow(hand, trick, fewest, on_top)
+    return None if shape and hand.jokers and _strands_jokers(hand, shape, trick.order) else shape
+
+
+def _strands_jokers(hand: Hand, shape: Shape, order: Order) -> bool:
+    _, size, jokers, _, _ = shape
+    return not order.rules.lone_jokers and 0 < hand.count - size == hand.jokers - jokers
 
 
 def _winners(hand: Hand, order: Order) -> int:
     at_least = hand.at_least
-    return at_least[1] & (W1 | order.clearing) | at_least[2] & W2 | at_least[3] & W3 | at_least[4]
+    return at_least[1] & (1 << TOP | order.clearing) | at_least[3] & _WINNING_TRIPLES | at_least[4]
 
 
 def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
     rules = order.rules
-    at_least = hand.at_least
-    rungs = at_least[1]
-    jokers = hand.jokers
-    if not rungs:
-        return min(hand.runs) if hand.runs else _lone_jokers(min(jokers, order.largest_set))
+    rungs = hand.at_least[1]
     winners = _winners(hand, order)
     losers = rungs & ~winners
-    if order.revolts_for_good and at_least[4] and rungs & rungs - 1:
-        rest = rungs & ~at_least[4]
-        if (rest & 63).bit_count() > (rest >> 7).bit_count() + REV:
-            return _whole_set(hand, lowest(at_least[4]), order)
-        if rest & rest - 1:
-            winners &= rest
-    if hand.runs and (not losers & losers - 1 or min(hand.runs)[0] <= lowest(losers) + RUNFIRST):
+    if order.revolts_for_good and hand.at_least[4]:
+        rest = rungs & ~hand.at_least[4]
+        if (rest & _LOWER_HALF).bit_count() > (rest & _UPPER_HALF).bit_count():
+            return _whole_set(hand, lowest(hand.at_least[4]), order)
+        if rest.bit_count() > 1:
+            winners &= rest  # A revolution would turn the other winners into losers.
+    if hand.runs:
         return min(hand.runs)
-    if jokers and rules.foul_finish and rules.lone_jokers and not losers & losers - 1:
-        return _lone_jokers(1)
-    if losers.bit_count() <= CLOSE and winners:
-        return _whole_set(hand, highest(winners) if rules.foul_finish else lowest(winners), order)
-    if fewest == 1 and PLEAD:
-        if losers & at_least[2]:
-            return _whole_set(hand, lowest(losers & at_least[2]), order)
-        if PLEAD == 2:
-            return _whole_set(hand, highest(losers or rungs), order)
-        if PLEAD == 3:
-            return _whole_set(hand, lowest(losers & losers - 1 or losers or rungs), order)
-    if 1 < losers.bit_count() <= KEEPLOW and (winners or jokers):
-        losers &= losers - 1
-    if MULTI and losers and (several := losers & at_least[2] & ~rungs_from(min(13, lowest(losers) + MULTI))):
-        losers = several
+    if not rungs:
+        return lone_jokers(min(hand.jokers, order.largest_set))
+    if losers.bit_count() <= 1:
+        if hand.jokers and rules.lone_jokers and rules.foul_finish:
+            return lone_jokers(1)
+        if winners:
+            return _whole_set(hand, highest(winners) if rules.foul_finish else lowest(winners), order)
+    elif fewest == 1 and losers & hand.at_least[2]:
+        losers &= hand.at_least[2]
+    elif fewest == 1 or (order.exact and (winners or hand.jokers)):
+        losers &= losers - 1  # The very last play need not win, so the worst set can wait for it.
     return _whole_set(hand, lowest(losers or rungs), order)
 
 
-def _follow(hand: Hand, trick: Trick, fewest: int, own: bool) -> Shape | None:
+def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
     order, size, at_least = trick.order, trick.size, hand.at_least
     rules = order.rules
-    above = 8191 >> trick.rung + order.step << trick.rung + order.step
-    enough = at_least[size] & above
     if trick.is_run:
         for run in hand.runs:
-            if run[1] == size and run[0] > trick.rung and trick.lock in (0, run[3]):
+            rung, length, _, suit, _ = run
+            if length == size and rung > trick.rung and trick.lock in (0, suit):
                 return run
-        enough = above = 0
-    elif trick.rung == JOKER_RUNG and size == 1 and rules.spade_three_beats_joker:
-        if spade := hand.suits[order.three] & SPADES:
-            return order.three, 1, 0, spade & -spade, False
-    if not enough and not hand.jokers and not rules.two_clears:
+    elif trick.rung == JOKER_RUNG and size == 1 and rules.spade_three_beats_joker and hand.suits[order.three] & SPADES:
+        return order.three, 1, 0, 1 << lowest(hand.suits[order.three] & SPADES), False
+
+    able = at_least[size] & trick.beaten_by
+    if not (able or hand.jokers or rules.two_clears):
         return None
     if trick.lock:
-        enough = sum(1 << r for r in range(TOP + 1) if enough >> r & 1 and hand.suits[r] & trick.lock == trick.lock)
+        able &= hand.rungs_with(trick.lock)
     winners = _winners(hand, order)
     losers = (at_least[1] & ~winners).bit_count()
-    whole = enough & ~at_least[size + 1] if order.exact else enough
+    whole = able & ~at_least[size + 1]
+    if not order.exact:
+        whole = whole & ~winners or able
     cheap = whole & ~winners
-    if own and losers > 1:
-        return _set(hand, lowest(cheap), size, trick.lock) if cheap and rules.pass_locks else None
-    if (
-        losers <= CLOSEF
-        and enough & winners
-        and (not cheap or losers > 1 or not winners & winners - 1 or rules.foul_finish)
-    ):
-        return _answer(hand, highest(enough & winners), trick, losers)
-    pressed = fewest <= PRESS
-    spare = losers - SPENDK * (hand.suits[TOP].bit_count() + hand.jokers)
-    if cheap:
-        if BIG and not order.exact and cheap & ~at_least[size + 1]:
-            cheap &= ~at_least[size + 1]
-        rung = lowest(cheap)
-        if not 1 << rung & DEAR or pressed or spare <= DEARSPEND:
-            return _answer(hand, rung, trick, losers)
-        return None
-    if split := enough & ~winners & (SPLIT if size == 1 else SPLIT2):
-        return _answer(hand, lowest(split), trick, losers)
-    if enough & winners & (SPLIT | order.clearing | whole) and (pressed or spare <= SPEND):
-        return _answer(hand, lowest(enough & winners & (SPLIT | order.clearing | whole)), trick, losers)
-    if rules.two_clears and hand.suits[order.two] and (pressed or spare <= SPEND):
-        return _set(hand, order.two, 1, 0)
-    if hand.jokers and not trick.is_run:
-        if pressed or spare <= JFILL:
-            for jokers in range(1, min(hand.jokers, size - 1) + 1):
-                short = at_least[size - jokers] & ~at_least[size - jokers + 1] & above
-                while short:
-                    rung = highest(short)
-                    short ^= 1 << rung
-                    if not trick.lock or not hand.suits[rung] & ~trick.lock:
-                        return rung, size, jokers, trick.lock or _with_jokers(hand.suits[rung], jokers), False
-        if (pressed or spare <= JSPEND) and rules.lone_jokers and hand.jokers >= size and trick.rung < JOKER_RUNG:
-            return _lone_jokers(size)
-    if enough and fewest <= SPLITP:
-        return _answer(hand, highest(enough), trick, losers)
+
+    if on_top and losers > 1:
+        return _answer(hand, lowest(cheap), trick, losers) if cheap and rules.pass_locks else None
+    if losers <= 1 and able & winners and (not cheap or winners.bit_count() == 1 or rules.foul_finish):
+        return _answer(hand, highest(able & winners), trick, losers)
+    if cheap := cheap or able & ~winners & _WORTH_SPLITTING:
+        return _answer(hand, lowest(cheap), trick, losers)
+
+    # What is left costs a winner, so it waits until few losers lack a top card to buy their lead.
+    uncovered = 0 if fewest <= _NEARLY_OUT else losers - hand.suits[TOP].bit_count() - hand.jokers
+    if uncovered <= (3 if rules.pass_locks else 2 if order.exact else 1):
+        if dear := able & winners & (whole | _WORTH_SPLITTING | order.clearing):
+            return _answer(hand, lowest(dear), trick, losers)
+        if rules.two_clears and hand.suits[order.two]:
+            return hand.part_of_set(order.two, 1)
+    if hand.jokers and (uncovered <= 0 or not rules.lone_jokers) and (shape := _follow_with_jokers(hand, trick)):
+        return shape
+    if able and fewest <= _NEARLY_OUT:
+        return _answer(hand, highest(able), trick, losers)
     return None
 
 
-def _answer(hand: Hand, rung: int, trick: Trick, losers: int) -> Shape | None:
-    order = trick.order
-    if not order.exact and (losers <= 1 or not order.clearing >> rung & 1):
-        return _whole_set(hand, rung, order)
-    shape = _set(hand, rung, trick.size, trick.lock)
-    if hand.jokers == hand.count - trick.size > 0 and not order.rules.lone_jokers:
-        return None
-    return shape
+def _follow_with_jokers(hand: Hand, trick: Trick) -> Shape | None:
+    size, lock = trick.size, trick.lock
+    for jokers in range(1, min(hand.jokers, size - 1) + 1):
+        short = hand.at_least[size - jokers] & ~hand.at_least[size - jokers + 1] & trick.beaten_by
+        while short:
+            rung = highest(short)
+            if not lock or not hand.suits[rung] & ~lock:
+                return rung, size, jokers, lock or with_jokers(hand.suits[rung], jokers), False
+            short ^= 1 << rung
+    if trick.order.rules.lone_jokers and hand.jokers >= size and trick.rung < JOKER_RUNG and not trick.is_run:
+        return lone_jokers(size)
+    return None
 
 
-def _set(hand: Hand, rung: int, size: int, lock: int) -> Shape:
-    suits = lock or hand.suits[rung]
-    while suits.bit_count() > size:
-        suits ^= 1 << highest(suits)
-    return rung, size, 0, suits, False
+def _answer(hand: Hand, rung: int, trick: Trick, losers: int) -> Shape:
+    """Where a follower may add cards, a set goes whole, unless each of its cards can buy a lead that is needed."""
+    if trick.lock:
+        return rung, trick.size, 0, trick.lock, False
+    if trick.order.exact or (losers > 1 and trick.order.clearing >> rung & 1):
+        return hand.part_of_set(rung, trick.size)
+    return _whole_set(hand, rung, trick.order)
 
 
 def _whole_set(hand: Hand, rung: int, order: Order) -> Shape:
     suits = hand.suits[rung]
     size = suits.bit_count()
     if size > order.largest_set:
-        return _set(hand, rung, order.largest_set, 0)
-    if hand.jokers:
-        rest = hand.at_least[1] ^ 1 << rung
-        if not hand.runs and not (rest & rest - 1 if order.rules.foul_finish else rest):
-            jokers = min(hand.jokers, order.largest_set - size)
-            return rung, size + jokers, jokers, _with_jokers(suits, jokers), False
-    return rung, size, 0, suits, False
+        return hand.part_of_set(rung, order.largest_set)
+    jokers = hand.jokers and _jokers_to_unload(hand, rung, order)
+    return rung, size + jokers, jokers, with_jokers(suits, jokers), False
 
 
-def _with_jokers(suits: int, jokers: int) -> int:
-    for _ in range(jokers):
-        suits |= suits + 1 & 15
-    return suits
-
-
-def _lone_jokers(count: int) -> Shape:
-    return JOKER_RUNG, count, count, 0, False
+def _jokers_to_unload(hand: Hand, rung: int, order: Order) -> int:
+    """Jokers go with the last set, or with the one before if they could not go out with the last."""
+    room = order.largest_set - hand.suits[rung].bit_count()
+    others = hand.at_least[1] ^ 1 << rung
+    if others.bit_count() > 1:
+        return 0
+    can_wait = 0
+    if others and not order.rules.foul_finish:
+        can_wait = max(order.largest_set - hand.suits[lowest(others)].bit_count(), 0)
+    return max(min(hand.jokers - can_wait, room), 0)

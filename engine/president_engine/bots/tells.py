@@ -1,90 +1,99 @@
 """What the rivals' plays and passes suggest about their hands.
 
-People and bots alike tend to lead their weakest rank, follow as cheaply as they can and keep sets whole. A hand with
-which a rival would have broken those habits is less likely, but never ruled out.
+People and bots alike tend to lead a weak rank, follow as cheaply as they can and keep sets whole. A hand with which a
+rival would have broken those habits is less likely, but never ruled out.
 """
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, TypeAlias
 
-from president_engine.bots.hand import Shape, shape_of
-from president_engine.bots.order import JOKER_RUNG, TOP, order_for
+from president_engine.bots.hand import shape_of
+from president_engine.bots.order import JOKER_RUNG, order_for
 from president_engine.bots.trick import Trick
+from president_engine.cards import JOKER_RANK, rank_of
 from president_engine.events import CardsPlayed, Event, Passed, PhaseStarted, RankOrderReversed, SuitsLocked, TrickEnded
-from president_engine.state import Phase, Player
+from president_engine.moves import NOBODY, Player
+from president_engine.rules import TOP
+from president_engine.state import Phase, Play
 from president_engine.view import View
 
-Tells = list[list[list[float]]]
-"""By player, rank and count: how well it fits their moves that the player now holds so many of that rank."""
+Tells: TypeAlias = list[list[list[float]]]
+"""By player number, rank and count: how well it fits their moves that the player now holds so many of that rank."""
 
 _COUNTS: Final = range(9)
-_HIGH: Final = 10  # From this rung up, cards are often held back or split.
-_ODD = 0.1
-_UNUSUAL = 0.6
+_HIGH: Final = 11  # From this rung up, cards are often held back or split.
+
+# How much of its likelihood a hand keeps, if the move would have been this rare with it.
+_RARE: Final = 0.1
+_UNCOMMON: Final = 0.3
+_COMMON: Final = 0.6
+_LEAST: Final = 0.02  # A habit broken many times is no odder than one broken twice: it is that player's style.
 
 
 def read_tells(view: View, events: Sequence[Event]) -> Tells:
     reader = _Reader(view)
-    trick = Trick(order_for(view.rules, False))
-    shedding = False
-    for event in events:
-        match event:
-            case PhaseStarted():
-                shedding = event.phase is Phase.SHED
-            case CardsPlayed(play=play) if shedding:
-                shape = shape_of(play.cards, play.joker_as, trick.order)
-                reader.see_play(play.player, shape, trick, play.cards)
-                trick.cover(shape)
-            case Passed():
-                reader.see_neglect(event.player, TOP + 1, trick)
-            case SuitsLocked():
-                trick.lock = trick.suits
-            case RankOrderReversed():
-                trick.reverse()
-            case TrickEnded():
-                trick = Trick(order_for(view.rules, event.reversed))
+    for event in events[events.index(PhaseStarted(Phase.SHED)) :]:
+        reader.see(event)
     return reader.tells
 
 
 class _Reader:
     def __init__(self, view: View) -> None:
-        self.tells = [[[1.0] * len(_COUNTS) for _ in range(JOKER_RUNG + 1)] for _ in range(len(view.players) + 1)]
-        self.sizes = {}
-        # A card that belongs to a run looks like a card held back.
-        self.odd = _ODD * (2.5 if view.rules.runs else 1)
+        self.rules = view.rules
+        self.tells = [[[1.0] * len(_COUNTS) for _ in range(JOKER_RANK + 1)] for _ in range(len(view.players) + 1)]
+        self.trick = Trick(order_for(view.rules, False))
+        self.on_top: Player = NOBODY
 
-    def see_play(self, player: Player, shape: Shape, trick: Trick, cards) -> None:
-        rung, _, _, _, is_run = shape
-        if not is_run and rung < _HIGH:
-            if trick.size:
-                self.see_neglect(player, rung, trick)
-            elif not trick.order.clearing >> rung & 1:
-                for lower in range(rung):
-                    self._doubt(player, trick.order.ranks[lower], range(1, 4), 2 * self.odd)
-        elif not is_run and trick.size and rung < TOP:
-            self.see_neglect(player, rung, trick)
-        for card in cards:
-            fits = self.tells[player][card >> 2]
-            fits[:] = (*fits[1:], fits[-1])
-        if not is_run and rung < _HIGH and not trick.lock and not trick.order.clearing >> rung & 1:
-            self._doubt(player, trick.order.ranks[rung], _COUNTS[1:], self.odd)
+    def see(self, event: Event) -> None:
+        match event:
+            case CardsPlayed():
+                self._see_play(event.play)
+            case Passed() if event.player != self.on_top:
+                self._see_neglect(event.player, JOKER_RUNG)
+            case SuitsLocked():
+                self.trick.lock = self.trick.suits
+            case RankOrderReversed():
+                self.trick.reverse()
+            case TrickEnded():
+                self.trick = Trick(order_for(self.rules, event.reversed))
 
-    def see_neglect(self, player: Player, up_to: int, trick: Trick) -> None:
-        """The player made no use of the rungs from the top play up to this one."""
-        if trick.is_run or trick.lock:
+    def _see_play(self, play: Play) -> None:
+        trick = self.trick
+        shape = rung, _, _, _, is_run = shape_of(play.cards, play.joker_as, trick.order)
+        ordinary = not is_run and not self._is_precious(rung)
+        if ordinary and trick.size:
+            self._see_neglect(play.player, rung)
+        elif ordinary:
+            for lower in range(rung):
+                self._doubt(play.player, lower, _COUNTS[1:4], _UNCOMMON)
+        for card in play.cards:
+            fits = self.tells[play.player][rank_of(card)]
+            fits.append(fits.pop(0))
+        if ordinary and not trick.lock:
+            self._doubt(play.player, rung, _COUNTS[1:], _RARE)
+        trick.cover(shape)
+        self.on_top = play.player
+
+    def _see_neglect(self, player: Player, below: int) -> None:
+        """The player could have followed with a set on any rung below this one, and did not."""
+        trick = self.trick
+        if trick.lock:
             return
-        order = trick.order
-        for rung in range(trick.rung + order.step, up_to):
-            counts = range(trick.size, trick.size + 1) if order.exact and rung < _HIGH else _COUNTS[trick.size :]
-            held_back = (
-                rung == TOP or (rung >= _HIGH and trick.size > 1) or trick.size > 2 or order.clearing >> rung & 1
-            )
-            self._doubt(
-                player, order.ranks[rung], counts, _UNUSUAL if held_back else self.odd * (1 + 2 * (rung >= _HIGH))
-            )
+        enough = _COUNTS[trick.size :]
+        for rung in range(below):
+            if not trick.beaten_by >> rung & 1:
+                continue
+            if self._is_precious(rung) or trick.size > 2:
+                self._doubt(player, rung, enough, _UNCOMMON if rung < TOP and trick.size == 1 else _COMMON)
+            else:
+                self._doubt(player, rung, enough[:1] if trick.order.exact else enough, _RARE)
 
-    def _doubt(self, player: Player, rank: int, counts: range, weight: float) -> None:
-        fits = self.tells[player][rank]
+    def _is_precious(self, rung: int) -> bool:
+        return rung >= _HIGH or bool(self.trick.order.clearing >> rung & 1)
+
+    def _doubt(self, player: Player, rung: int, counts: range, weight: float) -> None:
+        if self.rules.runs:
+            weight = max(weight, _UNCOMMON)  # A card that is kept for a run looks like a broken habit.
+        fits = self.tells[player][self.trick.order.ranks[rung]]
         for count in counts:
-            # One habit broken twice is little odder than one broken once.
-            fits[count] = max(fits[count] * weight, 0.02)
+            fits[count] = max(fits[count] * weight, _LEAST)

@@ -12,10 +12,10 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from president_engine.events import DealEnded, DealStarted, Event, PhaseStarted, TurnStarted
+from president_engine.events import DealEnded, DealStarted, Event, PhaseStarted, TurnStarted, seen_by
 from president_engine.game import apply, new_game
-from president_engine.moves import Player
 from president_engine.game_setup import Setup
+from president_engine.moves import Player
 from president_engine.state import Phase, Title
 from president_engine.view import view
 from president_service.simulation.players import Bot
@@ -85,7 +85,9 @@ def _play_game(setup: Setup, bots: Sequence[Bot], seed: str) -> Iterator[Outcome
         if state.turn is None:
             return
         player = state.turn.player
-        move = bots[player - 1].strategy(view(state, player), events, whims)
+        # Lazily, since most bots never look at the events.
+        seen = (seen_by(event, player) for event in events)
+        move = bots[player - 1].strategy(view(state, player), seen, whims)
         state, news = apply(state, player, move, shuffles)
 
 

@@ -1,17 +1,17 @@
 """The bots that can take a seat, behind one signature."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 from time import thread_time
 
 from president_engine.bots import BotLevel, heuristic_move, random_move, search_move
-from president_engine.events import Event, seen_by
+from president_engine.events import Event
 from president_engine.moves import Move
 from president_engine.view import View
 
-Strategy = Callable[[View, Sequence[Event], Random], Move]
-"""Chooses a move from a view and this deal's events. The events are whole: it is up to the strategy to hide them."""
+Strategy = Callable[[View, Iterable[Event], Random], Move]
+"""Chooses a move from a player's view and this deal's events, as that player saw them."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ def bot(level: BotLevel, think_seconds: float) -> Bot:
     return Bot(level.name.lower(), strategies[level])
 
 
-def _random(view: View, _events: Sequence[Event], rng: Random) -> Move:
+def _random(view: View, _events: Iterable[Event], rng: Random) -> Move:
     return random_move(view, rng)
 
 
-def _heuristic(view: View, _events: Sequence[Event], _rng: Random) -> Move:
+def _heuristic(view: View, _events: Iterable[Event], _rng: Random) -> Move:
     return heuristic_move(view)
 
 
@@ -43,8 +43,7 @@ def _heuristic(view: View, _events: Sequence[Event], _rng: Random) -> Move:
 class _Search:
     seconds: float
 
-    def __call__(self, view: View, events: Sequence[Event], rng: Random) -> Move:
+    def __call__(self, view: View, events: Iterable[Event], rng: Random) -> Move:
         # CPU time, so that a busy machine makes a run slower without making the bot weaker.
         deadline = thread_time() + self.seconds
-        seen = [seen_by(event, view.viewer) for event in events]
-        return search_move(view, seen, rng, lambda: thread_time() < deadline)
+        return search_move(view, list(events), rng, lambda: thread_time() < deadline)

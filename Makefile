@@ -20,11 +20,11 @@ lint: .venv/installed $(GOOGLEAPIS) ## Check style, types, imports and protos.
 	$(BIN)/buf format --diff --exit-code proto
 
 generate: .venv/installed $(GOOGLEAPIS) ## Rewrite all that is derived from proto/.
-	rm -rf service/president
 	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --python_out=service --pyi_out=service $(PROTOS)
 	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --grpc_python_out=service $(filter %_service.proto,$(PROTOS))
 	find service/president -type d ! -name __pycache__ -exec touch {}/__init__.py \;
 	touch service/president/py.typed
+	$(BIN)/python -m tools.describe
 
 lock: .venv/installed ## Pin the dependencies of pyproject.toml.
 	$(BIN)/uv pip compile -q pyproject.toml --group dev $(LOCK_FLAGS) -o requirements/dev.txt

@@ -1,0 +1,49 @@
+"""Engine enums to and from their protobuf twins, which have the same names behind a prefix."""
+
+from enum import Enum
+from typing import Any, Final, Generic, TypeVar
+
+from google.protobuf.descriptor import EnumDescriptor
+
+from president.v1 import events_pb2, game_pb2, moves_pb2
+from president_engine.bots import BotLevel
+from president_engine.events import Finish, TrickEnd
+from president_engine.moves import Action
+from president_engine.state import Phase, Title
+from president_service.errors import ApiError, malformed
+
+E = TypeVar("E", bound=Enum)
+
+
+class Twins(Generic[E]):
+    """The engine's None is protobuf's UNSPECIFIED."""
+
+    def __init__(self, engine: type[E], proto: EnumDescriptor) -> None:
+        prefix = proto.values[0].name.removesuffix("UNSPECIFIED")
+        self._proto = proto
+        self._members = {proto.values_by_name[prefix + member.name].number: member for member in engine}
+        self._numbers: dict[E | None, int] = {None: 0} | {member: number for number, member in self._members.items()}
+
+    def to_proto(self, member: E | None) -> Any:
+        return self._numbers[member]
+
+    def from_proto(self, number: int) -> E | None:
+        return self._members[number] if number else None
+
+    def required(self, number: int, field: str) -> E:
+        """Reads a value that a caller sent."""
+        if number not in self._members:
+            raise not_in_enum(field, self._proto)
+        return self._members[number]
+
+
+def not_in_enum(field: str, enum: EnumDescriptor) -> ApiError:
+    return malformed(field, f"must be one of {', '.join(value.name for value in enum.values if value.number)}")
+
+
+ACTIONS: Final = Twins(Action, moves_pb2.MoveAction.DESCRIPTOR)
+BOT_LEVELS: Final = Twins(BotLevel, game_pb2.BotLevel.DESCRIPTOR)
+FINISHES: Final = Twins(Finish, events_pb2.Finish.DESCRIPTOR)
+PHASES: Final = Twins(Phase, game_pb2.Phase.DESCRIPTOR)
+TITLES: Final = Twins(Title, game_pb2.Title.DESCRIPTOR)
+TRICK_ENDS: Final = Twins(TrickEnd, events_pb2.TrickEnd.DESCRIPTOR)

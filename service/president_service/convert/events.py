@@ -1,0 +1,109 @@
+"""The engine's events into the log, split by who may see what, and out of it again for one audience."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from president.store.v1.store_pb2 import Commit, LoggedEvent
+from president.v1 import events_pb2 as pb
+from president_engine import events as engine
+from president_engine.cards import card_name, card_names
+from president_service.convert.audience import Audience, only
+from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
+from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, turn_to_proto
+
+
+def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
+    return logged.private_parts.add(audience=audience).event
+
+
+def write_event(event: engine.Event, logged: LoggedEvent) -> None:
+    shared = logged.shared
+    match event:
+        case engine.TurnStarted(turn, choices):
+            shared.turn_started.turn.CopyFrom(turn_to_proto(turn))
+            private_part(logged, only(turn.player)).turn_started.choices.extend(map(choice_to_proto, choices))
+        case engine.Passed(player):
+            shared.passed.player = player
+        case engine.CardsPlayed(play, passed):
+            shared.cards_played.play.CopyFrom(play_to_proto(play))
+            shared.cards_played.passed.extend(passed)
+        case engine.TrickEnded(winner, reason, reversed_):
+            shared.trick_ended.CopyFrom(
+                pb.TrickEnded(winner=winner, reason=TRICK_ENDS.to_proto(reason), reversed=reversed_)
+            )
+        case engine.StockCardDrawn(player, card):
+            shared.stock_card_drawn.player = player
+            if card is not None:
+                private_part(logged, only(player)).stock_card_drawn.card = card_name(card)
+        case engine.PileWon(shares):
+            for share in shares:
+                shared.pile_won.shares.add(player=share.player, cards=card_names(share.cards))
+        case engine.ContestStarted(contenders, contest_round):
+            shared.contest_started.CopyFrom(pb.ContestStarted(contenders=contenders, contest_round=contest_round))
+        case engine.HandsMerged():
+            shared.hands_merged.SetInParent()
+        case engine.CardsMoved(action, giver, receiver, count, positions, cards):
+            shared.cards_moved.CopyFrom(
+                pb.CardsMoved(
+                    action=ACTIONS.to_proto(action), giver=giver, receiver=receiver, count=count, positions=positions
+                )
+            )
+            private_part(logged, only(giver) | only(receiver)).cards_moved.cards.extend(card_names(cards))
+        case engine.RankOrderReversed(reversed_):
+            shared.rank_order_reversed.reversed = reversed_
+        case engine.SuitsLocked(suits):
+            shared.suits_locked.suits.extend(suits_to_proto(suits))
+        case engine.TurnSkipped(player):
+            shared.turn_skipped.player = player
+        case engine.PlayerFinished(player, place, finish, discarded):
+            shared.player_finished.CopyFrom(
+                pb.PlayerFinished(player=player, place=place, reason=FINISHES.to_proto(finish), discarded=discarded)
+            )
+        case engine.PhaseStarted(phase):
+            shared.phase_started.phase = PHASES.to_proto(phase)
+        case engine.DealStarted():
+            _write_deal_started(event, logged)
+        case engine.DealEnded():
+            _write_deal_ended(event, shared.deal_ended)
+        case engine.GameEnded():
+            shared.game_ended.SetInParent()
+        case _:
+            assert_never(event)
+
+
+def _write_deal_started(event: engine.DealStarted, logged: LoggedEvent) -> None:
+    logged.shared.deal_started.CopyFrom(
+        pb.DealStarted(
+            deal_number=event.deal_number,
+            dealer=event.dealer,
+            card_counts=event.card_counts,
+            stock_count=event.stock_count,
+            titles=map(TITLES.to_proto, event.titles),
+        )
+    )
+    for player, hand in enumerate(event.hands, 1):
+        private_part(logged, only(player)).deal_started.hand.extend(card_names(hand))
+
+
+def _write_deal_ended(event: engine.DealEnded, message: pb.DealEnded) -> None:
+    message.result.deal_number = event.deal_number
+    message.result.finish_order.extend(event.finish_order)
+    message.result.points.extend(event.points)
+    message.titles.extend(map(TITLES.to_proto, event.titles))
+    message.seating.extend(event.seating)
+
+
+def last_sequence(commit: Commit) -> int:
+    return commit.first_sequence + len(commit.events) - 1
+
+
+def events_for(commit: Commit, audience: Audience, after: int = 0) -> Iterator[pb.Event]:
+    """The commit's events beyond sequence `after`, each with the private parts that `audience` may see."""
+    for sequence, logged in enumerate(commit.events, commit.first_sequence):
+        if sequence > after:
+            event = pb.Event(sequence=sequence, time=commit.time)
+            event.MergeFrom(logged.shared)
+            for part in logged.private_parts:
+                if part.audience & audience:
+                    event.MergeFrom(part.event)
+            yield event

@@ -1,0 +1,38 @@
+"""The engine's view into the public one."""
+
+from president.v1.game_pb2 import Game
+from president_engine.cards import card_names
+from president_engine.view import View
+from president_service.convert.enums import PHASES, TITLES
+from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, turn_to_proto
+
+
+def write_cards(view: View, game: Game) -> None:
+    """Adds the deal, as it lies, to a `game` that already has its players."""
+    game.seating[:] = view.seating
+    game.dealer = view.dealer
+    game.deal_number = view.deal_number
+    game.table.extend(map(play_to_proto, view.table))
+    game.stock_count = view.stock_count
+    game.contenders.extend(view.contenders)
+    game.reversed = view.reversed
+    game.locked_suits.extend(suits_to_proto(view.locked_suits))
+    for player, seen in zip(game.players, view.players, strict=True):
+        player.card_count = seen.card_count
+        player.won_count = seen.won_count
+        player.passed = seen.passed
+        player.place = seen.place
+        player.title = TITLES.to_proto(seen.title)
+        player.points = seen.points
+    if view.viewer:
+        game.you.hand.extend(card_names(view.hand))
+        game.you.won_cards.extend(card_names(view.won_cards))
+
+
+def write_turn(view: View, game: Game) -> None:
+    """Adds what is to happen next."""
+    game.phase = PHASES.to_proto(view.phase)
+    if view.turn:
+        game.turn.CopyFrom(turn_to_proto(view.turn))
+    if view.choices:
+        game.you.choices.extend(map(choice_to_proto, view.choices))

@@ -1,0 +1,1 @@
+"""The protocols that lead to the handlers, all built from one method table."""

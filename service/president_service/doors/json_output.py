@@ -1,0 +1,81 @@
+"""Printing a response as canonical ProtoJSON, with zero values and empty lists.
+
+It gives what protobuf's own printer gives, several times faster, by working out once what each field needs.
+"""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Final, TypeAlias
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+Converter: TypeAlias = Callable[[Any], Any]
+
+_ENCODE: Final = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_PLAIN_TYPES: Final = (FieldDescriptor.TYPE_INT32, FieldDescriptor.TYPE_BOOL, FieldDescriptor.TYPE_STRING)
+
+
+def to_json(message: Message) -> bytes:
+    return dumps(to_dict(message))
+
+
+def to_dict(message: Message) -> Any:
+    return _converter(message.DESCRIPTOR)(message)
+
+
+def dumps(value: Any) -> bytes:
+    return _ENCODE(value).encode()
+
+
+@cache
+def _converter(message: Descriptor) -> Converter:
+    if message.full_name in ("google.protobuf.Timestamp", "google.protobuf.Duration"):
+        return lambda time: time.ToJsonString()
+    if message.full_name == "google.protobuf.Any":
+        return MessageToDict
+
+    plan = {field: (field.json_name, _field_converter(field)) for field in message.fields}
+    zeros = {field.json_name: _zero(field) for field in message.fields if not field.has_presence}
+
+    def convert(value: Message) -> dict[str, Any]:
+        printed = zeros.copy()
+        for field, item in value.ListFields():
+            name, converter = plan[field]
+            printed[name] = converter(item) if converter else item
+        return printed
+
+    return convert
+
+
+def _field_converter(field: FieldDescriptor) -> Converter | None:
+    """None for a value that is printed as it is."""
+    if _is_map(field):
+        return dict
+    single = _value_converter(field)
+    if not field.is_repeated:
+        return single
+    return list if single is None else lambda items: list(map(single, items))
+
+
+def _value_converter(field: FieldDescriptor) -> Converter | None:
+    if field.message_type:
+        return _converter(field.message_type)
+    if field.enum_type:
+        names = {value.number: value.name for value in field.enum_type.values}
+        return lambda number: names.get(number, number)
+    if field.type not in _PLAIN_TYPES:
+        raise NotImplementedError(f"{field.full_name} is of a type that the API does not use")
+    return None
+
+
+def _zero(field: FieldDescriptor) -> Any:
+    if field.is_repeated:
+        return {} if _is_map(field) else []
+    return field.enum_type.values[0].name if field.enum_type else field.default_value
+
+
+def _is_map(field: FieldDescriptor) -> bool:
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)

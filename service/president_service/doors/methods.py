@@ -1,0 +1,58 @@
+"""The one table of methods, read from the protos. Each method's handler is the function that bears its name."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Final
+
+from google.api import annotations_pb2
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from president.v1 import game_service_pb2, platform_service_pb2
+from president_service.handlers import creation, platform, playing, seating, watching
+
+SERVICES: Final = (
+    game_service_pb2.DESCRIPTOR.services_by_name["GameService"],
+    platform_service_pb2.DESCRIPTOR.services_by_name["PlatformService"],
+)
+_HANDLER_MODULES: Final = (creation, seating, playing, watching, platform)
+
+
+@dataclass(frozen=True)
+class Method:
+    descriptor: MethodDescriptor
+    name: str
+    service: str
+    """The service's full name."""
+    request_type: type[Message]
+    response_type: type[Message]
+    client_streaming: bool
+    server_streaming: bool
+    verb: str
+    """Like `route`, empty for a method that REST does not offer."""
+    route: str
+    handler: Callable[..., Any]
+
+
+def _method(descriptor: MethodDescriptor) -> Method:
+    rule = descriptor.GetOptions().Extensions[annotations_pb2.http]
+    verb = rule.WhichOneof("pattern") or ""
+    function = re.sub(r"(?<!^)(?=[A-Z])", "_", descriptor.name).lower()
+    (handler,) = (getattr(module, function) for module in _HANDLER_MODULES if hasattr(module, function))
+    return Method(
+        descriptor=descriptor,
+        name=descriptor.name,
+        service=descriptor.containing_service.full_name,
+        request_type=GetMessageClass(descriptor.input_type),
+        response_type=GetMessageClass(descriptor.output_type),
+        client_streaming=descriptor.client_streaming,
+        server_streaming=descriptor.server_streaming,
+        verb=verb.upper(),
+        route=getattr(rule, verb) if verb else "",
+        handler=handler,
+    )
+
+
+METHODS: Final = tuple(_method(descriptor) for service in SERVICES for descriptor in service.methods)

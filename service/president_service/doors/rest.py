@@ -1,0 +1,90 @@
+"""REST, at the routes that the protos give."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+from urllib.parse import parse_qsl
+
+from google.protobuf.message import Message
+from starlette.convertors import StringConvertor, register_url_convertor
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from president_service.doors import json_input, json_output, sse
+from president_service.doors.asgi import HungUp, arrival_of, read_body, send_error, send_json, until_hung_up
+from president_service.doors.gate import Arrival, Gate
+from president_service.doors.methods import METHODS, Method
+from president_service.errors import ApiError, Fault, malformed
+
+_WATCH_TOKEN: Final = ("watch_token", "watchToken")
+
+
+def rest_routes(gate: Gate) -> list[Route]:
+    routes = dict.fromkeys(method.route for method in METHODS if method.route)
+    register_url_convertor("id", _IdConvertor())
+    return [Route(route.replace("}", ":id}"), _Endpoint(gate, route)) for route in routes]
+
+
+class _IdConvertor(StringConvertor):
+    """An id stops at a colon, so that `{game_id}:watch` is not taken for a game."""
+
+    regex = "[^/:]+"
+
+
+class _Endpoint:
+    """Plain ASGI, since this is the path of every move."""
+
+    def __init__(self, gate: Gate, route: str) -> None:
+        self._gate = gate
+        self._methods = {method.verb: method for method in METHODS if method.route == route}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        arrival = arrival_of("rest", scope)
+        method = self._methods.get(scope["method"])
+        if method is None:
+            allowed = ", ".join(self._methods)
+            error = ApiError(Fault.METHOD_NOT_ALLOWED, f"this route takes {allowed}, not {scope['method']}")
+            await send_error(send, arrival, error, (b"allow", allowed.encode()))
+            return
+        with suppress(HungUp):
+            read_request = await _request_reader(method, arrival, scope, receive)
+            if method.server_streaming:
+                await until_hung_up(receive, sse.serve(self._gate, method, arrival, read_request, send))
+            elif "wait" in method.request_type.DESCRIPTOR.fields_by_name:
+                await until_hung_up(receive, self._answer(method, arrival, read_request, send))
+            else:
+                await self._answer(method, arrival, read_request, send)
+
+    async def _answer(self, method: Method, arrival: Arrival, read_request: Callable[[], Message], send: Send) -> None:
+        try:
+            response = await self._gate.answer(method, arrival, read_request)
+        except ApiError as error:
+            await send_error(send, arrival, error)
+        else:
+            await send_json(send, arrival, 200, json_output.to_json(response))
+
+
+async def _request_reader(method: Method, arrival: Arrival, scope: Scope, receive: Receive) -> Callable[[], Message]:
+    query = parse_qsl(scope["query_string"].decode(errors="replace"), keep_blank_values=True)
+    arrival.watch_token = next((value for name, value in query if name in _WATCH_TOKEN), None)
+    query = [(name, value) for name, value in query if name not in _WATCH_TOKEN]
+    body: bytes | ApiError
+    try:
+        body = await read_body(arrival, receive)
+    except ApiError as too_large:
+        body = too_large
+
+    def read() -> Message:
+        if isinstance(body, ApiError):
+            raise body
+        if method.verb != "POST":
+            request = json_input.parse_query(method.request_type, query)
+        elif query:
+            raise malformed("the query", "must be empty: send this call's fields as JSON in the body")
+        else:
+            request = json_input.parse(method.request_type, body)
+        for name, value in scope["path_params"].items():
+            setattr(request, name, value)
+        return request
+
+    return read

@@ -1,0 +1,66 @@
+"""A game's stream as server-sent events."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+from functools import lru_cache
+from typing import Final
+
+from google.protobuf.message import Message
+from starlette.types import Send
+
+from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
+from president_service.doors import json_input, json_output
+from president_service.doors.asgi import error_json, send_error, send_head
+from president_service.doors.gate import Arrival, Gate
+from president_service.doors.methods import Method
+from president_service.errors import ApiError
+
+_HEADERS: Final = ((b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no"))
+
+
+async def serve(gate: Gate, method: Method, arrival: Arrival, read_request: Callable[[], Message], send: Send) -> None:
+    is_open = False
+
+    async def write(frame: bytes, more: bool = True) -> None:
+        nonlocal is_open
+        if not is_open:
+            is_open = True
+            await send_head(send, arrival, 200, _HEADERS)
+        await send({"type": "http.response.body", "body": frame, "more_body": more})
+
+    try:
+        async with aclosing(gate.stream(method, arrival, lambda: _resumed(read_request(), arrival))) as updates:
+            async for update in updates:
+                await write(b": open\n\n" if update is None else _frame(update.SerializeToString()))
+    except ApiError as error:
+        # A browser gives up for good on any status but 200, so a failure that may pass has to travel inside one.
+        if is_open or error.retry_after is not None:
+            await write(_status_frame(error), more=False)
+        else:
+            await send_error(send, arrival, error)
+        return
+    if not is_open:
+        # The client has seen the whole game. Only this stops a browser from asking again.
+        await send_head(send, arrival, 204, ())
+    await send({"type": "http.response.body"})
+
+
+def _resumed(request: Message, arrival: Arrival) -> Message:
+    if last_event_id := arrival.headers.get("last-event-id"):
+        request.MergeFrom(json_input.parse_query(WatchGameRequest, [("after_sequence", last_event_id)]))
+    return request
+
+
+@lru_cache(maxsize=64)
+def _frame(encoded: bytes) -> bytes:
+    """Cached, because most viewers of a game are sent the very same update, one after the other."""
+    update = WatchGameResponse.FromString(encoded)
+    if update.heartbeat:
+        return b"event: heartbeat\ndata: %b\n\n" % json_output.to_json(update)
+    sequence = update.events[-1].sequence if update.events else update.game.sequence
+    return b"id: %d\ndata: %b\n\n" % (sequence, json_output.to_json(update))
+
+
+def _status_frame(error: ApiError) -> bytes:
+    retry = b"" if error.retry_after is None else b"retry: %d\n" % round(error.retry_after * 1000)
+    return b"event: status\n%bdata: %b\n\n" % (retry, json_output.dumps(error_json(error)))

@@ -1,0 +1,1 @@
+"""One function for each call, named after it. Handlers know no door."""

@@ -1,0 +1,83 @@
+"""What a handler is given besides its request."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Protocol
+
+from president_service import limits
+from president_service.errors import ApiError, Fault, malformed
+from president_service.handlers import fields
+from president_service.runtime.games import Decision, Games, Once, Outcome
+from president_service.runtime.hub import Hub
+from president_service.runtime.search import Searcher
+from president_service.runtime.throttle import Activity, Throttle
+from president_service.settings import Settings
+from president_service.store.feed import Feed
+from president_service.store.index import GameIndex
+from president_service.table.credentials import Caller
+from president_service.table.table import Table
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    games: Games
+    hub: Hub
+    index: GameIndex
+    feed: Feed
+    searcher: Searcher
+    throttle: Throttle
+
+
+class Repeatable(Protocol):
+    """A request with a `request_id`."""
+
+    request_id: str
+
+    def SerializeToString(self, *, deterministic: bool = ...) -> bytes: ...  # noqa: N802
+
+
+@dataclass(slots=True)
+class Call:
+    services: Services
+    caller: Caller
+
+    async def load(self, game_id: str) -> Table:
+        self.services.throttle.refuse_guesser(self.caller)
+        return await self.services.games.load(fields.game_id(game_id))
+
+    async def change(self, game_id: str, decide: Decision, request: Repeatable | None = None) -> Outcome:
+        """A repeat of `request` is answered from its receipt. `decide` does not run, so nor do its checks."""
+        self.services.throttle.refuse_guesser(self.caller)
+        return await self.services.games.change(
+            fields.game_id(game_id), decide, self.once(request) if request else None
+        )
+
+    def once(self, request: Repeatable) -> Once | None:
+        if not request.request_id:
+            return None
+        if len(request.request_id) not in limits.REQUEST_ID_LENGTHS:
+            raise malformed("request_id", "must be 16 to 128 random characters, such as a UUID")
+        # Which key was used does not count, so that a retry can span a rotation of keys.
+        sender = f"{type(request).__name__} {self.caller.has_key} {self.caller.token} ".encode(errors="replace")
+        return Once(
+            receipt_name="receipt:" + _digest(request.request_id.encode()).hex(),
+            fingerprint=_digest(sender + request.SerializeToString(deterministic=True)),
+        )
+
+    async def spend(self, activity: Activity) -> None:
+        await self.services.throttle.spend(activity, self.caller)
+
+    def require_key(self, to: str) -> None:
+        if self.caller.token:
+            raise ApiError(Fault.BAD_CREDENTIAL, "the credential is not one of this server's API keys")
+        if not self.caller.is_trusted:
+            raise ApiError(Fault.BAD_CREDENTIAL, f"to {to}, send an API key as `Authorization: Bearer`")
+
+    def require_key_for(self, field: str) -> None:
+        if not self.caller.is_trusted:
+            raise ApiError(Fault.NOT_ALLOWED, f"only a caller with an API key may set {field}")
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=16).digest()

@@ -1,0 +1,66 @@
+"""Checks on single fields of a request."""
+
+from datetime import timedelta
+
+from google.protobuf.duration_pb2 import Duration
+
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
+from president_service import limits
+from president_service.convert.enums import BOT_LEVELS
+from president_service.errors import game_not_found, malformed
+from president_service.table import codes
+
+
+def game_id(typed: str) -> str:
+    if not typed:
+        raise malformed("game_id", "is required")
+    meant = codes.as_meant(typed)
+    if not codes.is_game_id(meant):
+        raise game_not_found()
+    return meant
+
+
+def text(value: str, field: str, longest: int) -> str:
+    if len(value) > longest:
+        raise malformed(field, f"has {len(value)} characters, but may have at most {longest}")
+    return value
+
+
+def name(typed: str, field: str) -> str:
+    if not typed.strip():
+        raise malformed(field, f"must have 1 to {limits.NAME_LENGTH} characters")
+    return text(typed.strip(), field, limits.NAME_LENGTH)
+
+
+def bot_level(level: BotLevel, field: str = "bot") -> BotLevel:
+    """The heuristic, if none is named."""
+    BOT_LEVELS.required(level or BOT_LEVEL_HEURISTIC, field)
+    return level or BOT_LEVEL_HEURISTIC
+
+
+def not_negative(value: float, field: str) -> None:
+    if value < 0:
+        raise malformed(field, "cannot be negative")
+
+
+def page_size(asked: int, default: int, largest: int) -> int:
+    not_negative(asked, "page_size")
+    return min(asked or default, largest)
+
+
+def duration(value: Duration, field: str, longest: timedelta) -> timedelta:
+    """In whole milliseconds, as all times are kept."""
+    seconds = _seconds(value, field)
+    if seconds > longest.total_seconds():
+        raise malformed(field, f"may be at most {longest.total_seconds():.0f}s")
+    return timedelta(milliseconds=round(seconds * 1000))
+
+
+def wait_seconds(value: Duration) -> float:
+    return min(_seconds(value, "wait"), limits.LONG_POLL.total_seconds())
+
+
+def _seconds(value: Duration, field: str) -> float:
+    seconds = value.seconds + value.nanos / 1e9
+    not_negative(seconds, field)
+    return seconds

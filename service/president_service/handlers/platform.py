@@ -1,0 +1,111 @@
+"""Calls for a platform's back end."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Final
+
+from google.protobuf.message import DecodeError
+
+from president.store.v1.store_pb2 import FeedCursor
+from president.v1 import platform_service_pb2 as pb
+from president.v1.game_pb2 import END_REASON_DELETED, GameStatus
+from president_service.convert.enums import not_in_enum
+from president_service.errors import ApiError, Fault, malformed
+from president_service.handlers import fields
+from president_service.handlers.bookmarks import seal, unseal
+from president_service.handlers.call import Call
+from president_service.store import index
+from president_service.store.feed import Place
+from president_service.store.keys import SHARDS
+from president_service.table.credentials import identify
+from president_service.table.table import Table
+from president_service.table.views import game_view
+
+_GAMES_PAGE_SIZE: Final = 50
+_LARGEST_GAMES_PAGE: Final = 200
+_FEED_PAGE_SIZE: Final = 100
+_LARGEST_FEED_PAGE: Final = 1000
+_FEED_POLL_INTERVAL: Final = 0.5
+
+
+async def list_games(call: Call, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
+    call.require_key("list games")
+    size = fields.page_size(request.page_size, _GAMES_PAGE_SIZE, _LARGEST_GAMES_PAGE)
+    terms = _terms(request)
+    purpose = " ".join([call.services.settings.key_prefix, *terms])
+    before = unseal(request.page_token, purpose) if request.page_token else b""
+    if before is None:
+        raise ApiError(Fault.INVALID_PAGE_TOKEN, "the page_token is damaged, or belongs to a list with other filters")
+
+    positions = await call.services.index.newest(terms[0], before.decode(errors="replace"), size + 1)
+    response = pb.ListGamesResponse()
+    for table in await asyncio.gather(*(_listed(call, index.game_id_at(each)) for each in positions[:size])):
+        if table and index.terms_of(table.snapshot).issuperset(terms):
+            response.games.append(game_view(table, identify(table, call.caller)))
+    if len(positions) > size:
+        response.next_page_token = seal(positions[size - 1].encode(), purpose)
+    return response
+
+
+async def delete_game(call: Call, request: pb.DeleteGameRequest) -> pb.DeleteGameResponse:
+    call.require_key("delete a game")
+    # No receipt outlives its game, so a request id can only say that a missing game is what the caller wants.
+    may_be_gone = call.once(request) is not None
+    try:
+        await call.change(request.game_id, lambda change: change.remove_game(END_REASON_DELETED))
+    except ApiError as error:
+        if error.reason is Fault.GAME_CORRUPT:
+            await call.services.games.purge(fields.game_id(request.game_id))
+        elif not (error.reason is Fault.GAME_NOT_FOUND and may_be_gone):
+            raise
+    return pb.DeleteGameResponse()
+
+
+async def read_feed(call: Call, request: pb.ReadFeedRequest) -> pb.ReadFeedResponse:
+    call.require_key("read the feed")
+    size = fields.page_size(request.page_size, _FEED_PAGE_SIZE, _LARGEST_FEED_PAGE)
+    deadline = time.monotonic() + fields.wait_seconds(request.wait)
+    purpose = f"{call.services.settings.key_prefix} feed"
+    entries, place = await call.services.feed.read(_place(request.cursor, purpose), size)
+    while not entries and (remaining := deadline - time.monotonic()) > 0 and not call.services.hub.is_closing:
+        await asyncio.sleep(min(remaining, _FEED_POLL_INTERVAL))
+        entries, place = await call.services.feed.read(place, size)
+    cursor = FeedCursor(times=[ms for ms, _ in place], serials=[serial for _, serial in place])
+    return pb.ReadFeedResponse(entries=entries, cursor=seal(cursor.SerializeToString(), purpose))
+
+
+def _terms(request: pb.ListGamesRequest) -> list[str]:
+    """The index terms that a game must have, the rarest first."""
+    terms = []
+    if request.external_id:
+        terms.append(index.external_id_term(request.external_id))
+    if request.label:
+        if "=" not in request.label:
+            raise malformed("label", "must be written key=value")
+        terms.append(index.label_term(request.label))
+    if request.status:
+        if request.status not in GameStatus.values():
+            raise not_in_enum("status", GameStatus.DESCRIPTOR)
+        terms.append(index.status_term(request.status))
+    return terms or [index.EVERY_GAME]
+
+
+async def _listed(call: Call, game_id: str) -> Table | None:
+    """None for a game that has just gone, or is damaged: it must not hide the others."""
+    try:
+        return await call.services.games.load(game_id)
+    except ApiError as error:
+        if error.reason in (Fault.GAME_NOT_FOUND, Fault.GAME_CORRUPT):
+            return None
+        raise
+
+
+def _place(cursor: str, purpose: str) -> Place | None:
+    if not cursor:
+        return None
+    with suppress(DecodeError):
+        stored = FeedCursor.FromString(unseal(cursor, purpose) or b"")
+        if len(stored.times) == len(stored.serials) == len(SHARDS):
+            return list(zip(stored.times, stored.serials, strict=True))
+    raise ApiError(Fault.INVALID_CURSOR, "the cursor is damaged, or belongs to another feed")

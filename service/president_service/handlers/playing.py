@@ -1,0 +1,99 @@
+"""Calls that make or suggest moves."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+
+from google.rpc.status_pb2 import Status
+
+from president.v1 import game_service_pb2 as pb
+from president_engine.bots import BotLevel
+from president_engine.refusals import Reason
+from president_engine.view import view
+from president_service.convert.enums import BOT_LEVELS
+from president_service.convert.moves import move_from_proto, move_to_proto
+from president_service.errors import ApiError, malformed
+from president_service.handlers import fields
+from president_service.handlers.call import Call
+from president_service.handlers.reporting import Report
+from president_service.runtime.games import Outcome
+from president_service.runtime.watch import Watch
+from president_service.table import play
+from president_service.table.change import Change
+from president_service.table.credentials import as_player
+from president_service.table.views import game_view
+
+
+async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveResponse:
+    table = (await _move(call, request.game_id, request)).table
+    return pb.MakeMoveResponse(game=game_view(table, as_player(table, call.caller)))
+
+
+async def suggest_move(call: Call, request: pb.SuggestMoveRequest) -> pb.SuggestMoveResponse:
+    level = BOT_LEVELS.from_proto(fields.bot_level(request.bot))
+    table = await call.load(request.game_id)
+    player = as_player(table, call.caller).player
+    state, turn = table.in_play()
+    if turn.player != player:
+        raise ApiError(Reason.NOT_YOUR_TURN, f"it is player {turn.player}'s turn, so there is no move to suggest")
+    if level is BotLevel.SEARCH:
+        move = await call.services.searcher.move(table, player)
+    else:
+        move = play.quick_move(view(state, player), level)
+    return pb.SuggestMoveResponse(turn_number=turn.number, move=move_to_proto(move))
+
+
+async def play_game(
+    call: Call, requests: AsyncIterator[pb.PlayGameRequest]
+) -> AsyncGenerator[pb.PlayGameResponse | None, None]:
+    first = await anext(requests, None)
+    if first is None or not first.HasField("watch"):
+        raise malformed("watch", "must be set in the stream's first message")
+    fields.not_negative(first.watch.after_sequence, "after_sequence")
+    table = await call.load(first.watch.game_id)
+    as_player(table, call.caller)
+    watch = Watch(call.services.games, table, call.caller, first.watch, pb.PlayGameResponse)
+    mover = asyncio.create_task(_take_moves(call, table.game_id, requests, watch))
+    try:
+        async with aclosing(watch.updates(call.services.hub, call.services.settings.heartbeat)) as updates:
+            async for update in updates:
+                yield update
+    finally:
+        mover.cancel()
+
+
+async def _take_moves(
+    call: Call, game_id: str, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch[pb.PlayGameResponse]
+) -> None:
+    """A move that is refused or repeated gets an answer. A message that cannot be read ends the stream."""
+    try:
+        async for request in requests:
+            if (status := await _answer(call, game_id, request)) is not None:
+                answer = pb.MoveStatus(turn_number=request.move.turn_number, status=status)
+                await watch.interject(pb.PlayGameResponse(move_status=answer))
+    except Exception as error:
+        watch.fail(error)
+
+
+async def _answer(call: Call, game_id: str, request: pb.PlayGameRequest) -> Status | None:
+    try:
+        with Report("MakeMove", "grpc_stream"):
+            if not request.HasField("move"):
+                raise malformed("move", "must be set in every message after the first")
+            outcome = await _move(call, game_id, request.move)
+    except ApiError as error:
+        return error.status()
+    return None if outcome.changed else Status()
+
+
+async def _move(call: Call, game_id: str, request: pb.MakeMoveRequest | pb.TurnMove) -> Outcome:
+    if request.turn_number < 1:
+        raise malformed("turn_number", "is required: send the `turn.number` that the move answers")
+    if not request.HasField("move"):
+        raise malformed("move", "is required")
+    move = move_from_proto(request.move)
+
+    def decide(change: Change) -> None:
+        play.make_move(change, as_player(change, call.caller).player, request.turn_number, move)
+
+    return await call.change(game_id, decide)

@@ -1,0 +1,62 @@
+"""Counts, times and logs a call, and turns whatever it raises into an answer."""
+
+import time
+from functools import cache
+from types import TracebackType
+
+from prometheus_client import Counter, Histogram
+
+from president_engine.refusals import Refusal
+from president_service import metrics
+from president_service.errors import ApiError, Fault
+from president_service.logs import log, request_id
+
+
+class Report:
+    """Lets no exception out but an ApiError, or a cancellation."""
+
+    __slots__ = ("_door", "_method", "_start", "is_timed")
+
+    def __init__(self, method: str, door: str, is_timed: bool = True) -> None:
+        self._method = method
+        self._door = door
+        self.is_timed = is_timed
+
+    def __enter__(self) -> "Report":
+        self._start = time.perf_counter()
+        return self
+
+    def __exit__(self, kind: object, raised: BaseException | None, traceback: TracebackType | None) -> None:
+        if self.is_timed:
+            _seconds(self._method).observe(time.perf_counter() - self._start)
+        if not isinstance(raised, Exception):
+            _calls(self._method, self._door, "CANCELLED" if raised else "OK").inc()
+            log.debug("call", method=self._method, door=self._door)
+            return
+        error = _as_answer(raised)
+        _calls(self._method, self._door, error.code_name).inc()
+        # Never the message: it is for the caller alone, and may name their cards.
+        if error.reason in (Fault.INTERNAL, Fault.GAME_CORRUPT):
+            log.error("call_failed", method=self._method, door=self._door, reason=error.reason, exc_info=raised)
+        else:
+            log.info("call_refused", method=self._method, door=self._door, reason=error.reason)
+        if error is not raised:
+            raise error from None
+
+
+def _as_answer(raised: Exception) -> ApiError:
+    if isinstance(raised, ApiError):
+        return raised
+    if isinstance(raised, Refusal):
+        return ApiError(raised.reason, raised.message)
+    return ApiError(Fault.INTERNAL, f"the server failed; its log has the details under request {request_id.get()}")
+
+
+@cache
+def _calls(method: str, door: str, code: str) -> Counter:
+    return metrics.CALLS.labels(method, door, code)
+
+
+@cache
+def _seconds(method: str) -> Histogram:
+    return metrics.CALL_SECONDS.labels(method)

@@ -1,0 +1,115 @@
+"""Calls about the seats, and about starting and stopping."""
+
+from president.v1 import game_service_pb2 as pb
+from president.v1.game_pb2 import END_REASON_HOST, Game
+from president_service import limits
+from president_service.errors import ApiError, Fault
+from president_service.handlers import fields
+from president_service.handlers.call import Call, Repeatable
+from president_service.runtime.games import Decision
+from president_service.runtime.throttle import Activity
+from president_service.table import codes, lobby, seats
+from president_service.table.change import Change
+from president_service.table.credentials import (
+    as_host,
+    as_player,
+    host_viewer,
+    identify,
+    is_same_secret,
+    redeem,
+    spectator,
+)
+from president_service.table.views import game_view
+
+
+async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
+    if request.external_id:
+        call.require_key_for("external_id")
+    person = seats.person(
+        fields.name(request.name, "name"), fields.text(request.external_id, "external_id", limits.EXTERNAL_ID_LENGTH)
+    )
+
+    def decide(change: Change) -> None:
+        if not identify(change, call.caller).is_host:
+            _check_invite(request.invite_code, change.snapshot.invite_code)
+        lobby.join(change, request.player, person)
+
+    await call.spend(Activity.SEAT_CHANGE)
+    outcome = await call.change(request.game_id, decide, request)
+    issued, viewer = redeem(outcome.table, outcome.grants[0], call.caller)
+    return pb.JoinGameResponse(game=game_view(outcome.table, viewer), credential=issued)
+
+
+async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
+    def decide(change: Change) -> None:
+        seats.leave(change, as_player(change, call.caller).player)
+
+    table = (await call.change(request.game_id, decide, request)).table
+    may_watch = table.snapshot.facts.allow_spectators
+    return pb.LeaveGameResponse(game=game_view(table, spectator(call.caller)) if may_watch else None)
+
+
+async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
+    level = fields.bot_level(request.bot)
+    await call.spend(Activity.SEAT_CHANGE)
+    game = await _host_does(
+        call, request.game_id, request, lambda change: lobby.seat_bot(change, request.player, level)
+    )
+    return pb.SeatBotResponse(game=game)
+
+
+async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameResponse:
+    fields.bot_level(request.bot)
+    game = await _host_does(call, request.game_id, request, lambda change: lobby.start_now(change, request.bot))
+    return pb.StartGameResponse(game=game)
+
+
+async def end_game(call: Call, request: pb.EndGameRequest) -> pb.EndGameResponse:
+    def decide(change: Change) -> None:
+        change.refuse_if_over()
+        change.end_game(END_REASON_HOST)
+
+    return pb.EndGameResponse(game=await _host_does(call, request.game_id, request, decide))
+
+
+async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb.IssueCredentialResponse:
+    def decide(change: Change) -> None:
+        viewer = identify(change, call.caller)
+        player = request.player or viewer.player
+        if not viewer.is_host and as_player(change, call.caller).player != player:
+            raise ApiError(Fault.NOT_ALLOWED, "a player may ask only for their own credential")
+        # The host is often a player too, and must not be able to look at another hand unseen.
+        if viewer.is_host or request.revoke_old:
+            seats.renew_credential(change, player, by_host=viewer.is_host)
+        change.grant(player)
+
+    await call.spend(Activity.SEAT_CHANGE)
+    outcome = await call.change(request.game_id, decide, request)
+    issued, _ = redeem(outcome.table, outcome.grants[0], call.caller)
+    return pb.IssueCredentialResponse(credential=issued)
+
+
+async def set_autoplay(call: Call, request: pb.SetAutoplayRequest) -> pb.SetAutoplayResponse:
+    def decide(change: Change) -> None:
+        player = as_player(change, call.caller).player
+        change.refuse_if_over()
+        seats.set_away(change, player, request.enabled)
+
+    await call.spend(Activity.SEAT_CHANGE)
+    table = (await call.change(request.game_id, decide, request)).table
+    return pb.SetAutoplayResponse(game=game_view(table, as_player(table, call.caller)))
+
+
+async def _host_does(call: Call, game_id: str, request: Repeatable, act: Decision) -> Game:
+    def decide(change: Change) -> None:
+        as_host(change, call.caller)
+        act(change)
+
+    return game_view((await call.change(game_id, decide, request)).table, host_viewer(call.caller))
+
+
+def _check_invite(typed: str, code: str) -> None:
+    if not typed:
+        raise ApiError(Fault.NOT_ALLOWED, "joining needs the game's invite_code, or the host's token")
+    if not is_same_secret(codes.as_meant(typed), code):
+        raise ApiError(Fault.BAD_CREDENTIAL, "the invite code is wrong, or has been renewed: ask the host for it")

@@ -1,0 +1,22 @@
+"""The fixed limits on what a request may hold. Those that an operator can change are in `settings`."""
+
+from datetime import timedelta
+from typing import Final
+
+REQUEST_BYTES: Final = 256 * 1024
+
+NAME_LENGTH: Final = 64
+EXTERNAL_ID_LENGTH: Final = 128
+REQUEST_ID_LENGTHS: Final = range(16, 129)
+LABELS: Final = 32
+LABEL_KEY_LENGTH: Final = 64
+LABEL_VALUE_LENGTH: Final = 256
+
+DEALS: Final = 100
+CARDS: Final = 108
+"""In any one list: two decks with their jokers."""
+
+TURN_TIMEOUT: Final = timedelta(days=1)
+BOT_DELAY: Final = timedelta(minutes=1)
+DEAL_PAUSE: Final = timedelta(minutes=10)
+LONG_POLL: Final = timedelta(minutes=1)

@@ -1,0 +1,25 @@
+"""Prometheus metrics. With several workers, each answers for all, through files in PROMETHEUS_MULTIPROC_DIR."""
+
+import os
+from typing import Final
+
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
+
+SHARED_FOLDER_VARIABLE: Final = "PROMETHEUS_MULTIPROC_DIR"
+
+_SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+
+CALLS: Final = Counter("president_calls", "Calls answered, and moves sent on streams.", ["method", "door", "code"])
+CALL_SECONDS: Final = Histogram("president_call_seconds", "Time to answer a call.", ["method"], buckets=_SECONDS)
+CONFLICTS: Final = Counter("president_commit_conflicts", "Commits that lost a race and were judged again.")
+OPEN_STREAMS: Final = Gauge("president_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
+TIMER_LAG: Final = Histogram("president_timer_lag_seconds", "How late bots and timeouts moved.", buckets=_SECONDS)
+STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="livemin")
+
+
+def exposition() -> bytes:
+    if SHARED_FOLDER_VARIABLE not in os.environ:
+        return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)

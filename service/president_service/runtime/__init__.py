@@ -1,0 +1,1 @@
+"""What keeps games moving: the load-decide-commit loop, streams and timers."""

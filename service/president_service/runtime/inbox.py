@@ -1,0 +1,73 @@
+"""Where news of a game waits for one stream."""
+
+import asyncio
+from collections import deque
+from typing import Final
+
+from president.store.v1.store_pb2 import Commit
+from president_engine.moves import Player
+
+_CAPACITY: Final = 32
+_TIMER_SLACK: Final = 0.005
+
+
+class Inbox:
+    """It never makes a sender wait, and never grows: a stream that falls behind reads the log instead."""
+
+    __slots__ = ("_waiter", "commits", "error", "is_behind", "player")
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.commits: deque[Commit] = deque()
+        self.is_behind = True
+        self.error: Exception | None = None
+        self._waiter: asyncio.Future[None] | None = None
+
+    def put(self, commit: Commit | None) -> None:
+        """None says only that the log may have grown."""
+        if commit is None or len(self.commits) >= _CAPACITY:
+            self.is_behind = True
+        else:
+            self.commits.append(commit)
+        self.wake()
+
+    def fail(self, error: Exception) -> None:
+        """Ends the stream."""
+        self.error = error
+        self.wake()
+
+    def wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def wait(self) -> asyncio.Future[None]:
+        self._waiter = asyncio.get_running_loop().create_future()
+        return self._waiter
+
+
+class Pulse:
+    """Wakes an inbox whose stream has been quiet for a while. Every message resets it, so that must be cheap."""
+
+    __slots__ = ("_due", "_inbox", "_interval", "_loop", "_timer", "is_due")
+
+    def __init__(self, inbox: Inbox, interval: float) -> None:
+        self._inbox = inbox
+        self._interval = interval
+        self._loop = asyncio.get_running_loop()
+        self.reset()
+        self._timer = self._loop.call_later(interval, self._check)
+
+    def reset(self) -> None:
+        self.is_due = False
+        self._due = self._loop.time() + self._interval
+
+    def close(self) -> None:
+        self._timer.cancel()
+
+    def _check(self) -> None:
+        remaining = self._due - self._loop.time()
+        if remaining <= _TIMER_SLACK:
+            self.is_due = True
+            self._inbox.wake()
+            remaining = self._interval
+        self._timer = self._loop.call_later(remaining, self._check)

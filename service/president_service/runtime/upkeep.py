@@ -1,0 +1,60 @@
+"""Background chores: knowing whether Redis answers, and trimming the feed."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final
+
+from president_service import metrics
+from president_service.errors import ApiError
+from president_service.logs import log
+from president_service.store.feed import Feed
+from president_service.store.link import Link
+
+_PING_INTERVAL: Final = 0.5
+_TRIM_INTERVAL: Final = 60.0
+
+
+class Readiness:
+    """Whether this process should be sent calls."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._store_is_up = True
+        self._is_draining = False
+        self._changed = asyncio.Event()
+
+    @property
+    def is_ready(self) -> bool:
+        return self._store_is_up and not self._is_draining
+
+    async def wait_for_change(self) -> None:
+        await self._changed.wait()
+        self._changed.clear()
+
+    def drain(self) -> None:
+        self._is_draining = True
+        self._changed.set()
+
+    async def follow_store(self) -> None:
+        while True:
+            metrics.STORE_UP.set(self._store_is_up)
+            await asyncio.sleep(_PING_INTERVAL)
+            try:
+                await self._link.send("PING")
+            except ApiError as error:
+                if self._store_is_up:
+                    log.error("store_down", cause=repr(error.__cause__))
+                    self._store_is_up = False
+                    self._changed.set()
+            else:
+                if not self._store_is_up:
+                    log.info("store_up")
+                    self._store_is_up = True
+                    self._changed.set()
+
+
+async def trim_feed(feed: Feed, retention: float) -> None:
+    while True:
+        await asyncio.sleep(min(_TRIM_INTERVAL, retention))
+        with suppress(ApiError):
+            await feed.trim(round(retention * 1000))

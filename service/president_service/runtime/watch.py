@@ -1,0 +1,148 @@
+"""One viewer's stream of one game, with no gap and no repeat.
+
+The log in Redis is the truth. A commit that arrives in the inbox is passed on directly only if its parent is the last
+one sent; in every other case the stream reads the log.
+"""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import closing
+from typing import Generic, TypeVar
+
+from president.store.v1.store_pb2 import Commit
+from president.v1.game_service_pb2 import PlayGameResponse, WatchGameRequest, WatchGameResponse
+from president_service.convert.events import events_for, last_sequence
+from president_service.errors import StoreUnavailable
+from president_service.runtime.games import Games
+from president_service.runtime.hub import Hub
+from president_service.runtime.inbox import Inbox, Pulse
+from president_service.table.credentials import Caller, as_viewer
+from president_service.table.table import Table
+from president_service.table.views import game_view
+
+Update = TypeVar("Update", WatchGameResponse, PlayGameResponse)
+
+
+class Watch(Generic[Update]):
+    def __init__(
+        self, games: Games, table: Table, caller: Caller, request: WatchGameRequest, update_type: type[Update]
+    ) -> None:
+        self._games = games
+        self._game_id = table.game_id
+        self._caller = caller
+        self._viewer = as_viewer(table, caller)
+        self._update_type: type[Update] = update_type
+        self._include_game = request.include_game
+        self._opening = self._open(table, request.HasField("after_sequence"))
+        self._inbox = Inbox(self._viewer.player)
+        self._aside: tuple[Update, asyncio.Future[None]] | None = None
+        # How far the client has got. A cursor does not say which commit it stands at, so at first that is unknown.
+        self._sequence = request.after_sequence
+        self._commit_id = b""
+        self._is_over = False
+
+    async def updates(self, hub: Hub, heartbeat: float) -> AsyncGenerator[Update | None, None]:
+        """Starts with None if the stream is open but has nothing to say yet."""
+        inbox = self._inbox
+        with hub.listen(self._game_id, inbox), closing(Pulse(inbox, heartbeat)) as pulse:
+            async for update in self._opening:
+                yield update
+            while not self._is_over:
+                if inbox.error:
+                    raise inbox.error
+                if self._aside:
+                    (aside, sent), self._aside = self._aside, None
+                    yield aside
+                    sent.set_result(None)
+                elif inbox.commits:
+                    if update := self._pass_on(inbox.commits.popleft()):
+                        pulse.reset()
+                        yield update
+                elif pulse.is_due:
+                    # A published commit can be lost without a trace, so a quiet stream checks the log too.
+                    inbox.is_behind = True
+                    pulse.reset()
+                    yield self._update_type(heartbeat=True)
+                elif inbox.is_behind:
+                    async for update in self._try_to_catch_up():
+                        pulse.reset()
+                        yield update
+                else:
+                    await inbox.wait()
+
+    async def interject(self, update: Update) -> None:
+        """Sends a message between the game's own, and waits until it has gone. For one task at a time."""
+        sent = asyncio.get_running_loop().create_future()
+        self._aside = (update, sent)
+        self._inbox.wake()
+        await asyncio.shield(sent)
+
+    def fail(self, error: Exception) -> None:
+        self._inbox.fail(error)
+
+    async def _open(self, table: Table, has_cursor: bool) -> AsyncIterator[Update | None]:
+        if not has_cursor:
+            yield self._jump_to(table)
+        elif self._sequence != table.sequence:
+            async for update in self._catch_up(table, in_pages=True):
+                yield update
+        elif table.is_over:
+            self._is_over = True
+        else:
+            view = self._jump_to(table)
+            yield view if self._include_game else None
+
+    def _pass_on(self, commit: Commit) -> Update | None:
+        if commit.parent == self._commit_id and not commit.changes_seats:
+            if not self._include_game or commit.removes_game:
+                self._is_over = commit.ends_game
+                return self._advance([commit])
+            table = self._games.remembered(self._game_id)
+            if table and table.snapshot.commit_id == commit.id:
+                return self._advance([commit], table)
+        self._inbox.is_behind = True
+        return None
+
+    async def _try_to_catch_up(self) -> AsyncIterator[Update]:
+        self._inbox.is_behind = False
+        try:
+            table = await self._games.load(self._game_id)
+            self._viewer = as_viewer(table, self._caller)
+            self._inbox.player = self._viewer.player
+            async for update in self._catch_up(table, in_pages=False):
+                yield update
+        except StoreUnavailable:
+            # The stream outlasts an outage: only while it stays open can it tell that a failover changed history.
+            self._inbox.is_behind = True
+            await asyncio.sleep(random.uniform(0.25, 1))
+
+    async def _catch_up(self, table: Table, in_pages: bool) -> AsyncIterator[Update]:
+        async for page in self._games.history(table, self._sequence):
+            if self._commit_id and page[0].parent != self._commit_id:
+                break
+            for commits in [page] if in_pages else [[commit] for commit in page]:
+                yield self._advance(commits, table if commits[-1].id == table.snapshot.commit_id else None)
+        if self._commit_id != table.snapshot.commit_id:
+            update = self._jump_to(table)
+            update.reset = True
+            yield update
+
+    def _advance(self, commits: Sequence[Commit], reached: Table | None = None) -> Update:
+        """`reached` is the table after these commits, if they bring the client up to date."""
+        update = self._update_type()
+        for commit in commits:
+            update.events.extend(events_for(commit, self._viewer.audience, self._sequence))
+        self._sequence = last_sequence(commits[-1])
+        self._commit_id = commits[-1].id
+        if reached:
+            self._is_over = reached.is_over
+            if self._include_game:
+                update.game.CopyFrom(game_view(reached, self._viewer))
+        return update
+
+    def _jump_to(self, table: Table) -> Update:
+        self._sequence = table.sequence
+        self._commit_id = table.snapshot.commit_id
+        self._is_over = table.is_over
+        return self._update_type(game=game_view(table, self._viewer))

@@ -1,0 +1,57 @@
+"""What an operator can set. `president serve --help` describes each."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_address
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Durations are in seconds."""
+
+    host: str
+    http_port: int
+    grpc_port: int
+    workers: int
+    tls_cert: Path | None
+    tls_key: Path | None
+
+    redis_url: str | None
+    key_prefix: str
+    data_dir: Path
+    no_redis_download: bool
+
+    api_keys: tuple[str, ...]
+    public: bool
+    cors_origins: tuple[str, ...]
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
+
+    max_streams: int
+    max_game_streams: int
+    create_rate: int
+    join_rate: int
+    lookup_rate: int
+
+    idle_expiry: float
+    finished_expiry: float
+    feed_retention: float
+    heartbeat: float
+    search_time: float
+    drain_delay: float
+    log_level: str
+
+    @property
+    def loopback_mode(self) -> bool:
+        """With no key and no `--public`, the server trusts every caller, and so serves only this machine."""
+        return not self.api_keys and not self.public
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

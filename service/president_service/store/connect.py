@@ -1,0 +1,137 @@
+"""From a URL to a link: a single server, Sentinel or Cluster, each with or without TLS."""
+
+import random
+from dataclasses import dataclass
+from typing import Any, Final
+from urllib.parse import urlsplit
+
+from redis.asyncio import ConnectionPool, RedisCluster, Sentinel, SentinelConnectionPool, SSLConnection
+from redis.asyncio.cluster import ClusterNode
+from redis.asyncio.connection import AbstractConnection, parse_url
+from redis.asyncio.retry import Retry
+from redis.backoff import ConstantBackoff
+
+from president_service.errors import ApiError, StartupError
+from president_service.store.link import FAILURES, ClusterLink, Link, ServerLink
+
+_SCHEMES: Final = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel", "redis+cluster", "rediss+cluster")
+_SENTINEL_PORT: Final = 26379
+_REDIS_PORT: Final = 6379
+
+# A link keeps its own deadline. The library's would cost a task for each write.
+_CONNECTION: Final[dict[str, Any]] = {"protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
+
+
+@dataclass(frozen=True)
+class RedisAddress:
+    topology: str
+    """`sentinel`, `cluster`, or empty for a server that is asked what it is."""
+    hosts: tuple[tuple[str, int], ...]
+    master: str
+    options: dict[str, Any]
+    """Credentials, database and TLS, as the client library names them."""
+    shown: str
+    """The URL without its secrets."""
+
+    @staticmethod
+    def parse(url: str) -> "RedisAddress":
+        try:
+            return _parse(url.strip())
+        except (ValueError, TypeError) as error:
+            raise StartupError(f"--redis-url is not valid: {error}") from None
+
+
+def _parse(url: str) -> RedisAddress:
+    scheme, _, rest = url.partition("://")
+    if scheme not in _SCHEMES:
+        raise ValueError(f"it must start with one of {', '.join(f'{each}://' for each in _SCHEMES)}")
+    transport, _, topology = scheme.partition("+")
+    # Not urlsplit: it cannot take a list of IPv6 hosts.
+    location, _, query = rest.partition("?")
+    credentials, at, location = location.rpartition("@")
+    authority, slash, path = location.partition("/")
+    master, _, database = path.partition("/") if topology == "sentinel" else ("", "", path)
+    if topology == "sentinel" and not master:
+        raise ValueError(f"name the primary after the sentinels, as in {scheme}://host:26379/mymaster")
+    default_port = _SENTINEL_PORT if topology == "sentinel" else _REDIS_PORT
+    hosts = [urlsplit(f"//{host}") for host in authority.split(",")]
+    if len(hosts) > 1 and not topology:
+        raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
+    options = dict(parse_url(f"{transport}://{credentials}{at}{hosts[0].netloc}{slash}{database}?{query}"))
+    address = RedisAddress(
+        topology=topology,
+        hosts=tuple((host.hostname or "localhost", host.port or default_port) for host in hosts),
+        master=master,
+        options=options | _CONNECTION,
+        shown=f"{scheme}://{location}",
+    )
+    _pool(address).make_connection()  # type: ignore[no-untyped-call]  # Refuses an option that the library lacks.
+    return address
+
+
+async def connect(address: RedisAddress) -> Link:
+    """Raises StartupError unless Redis answers."""
+    try:
+        if address.topology == "cluster":
+            return await _cluster_link(address)
+        link = ServerLink(_pool(address).make_connection)
+        try:
+            is_cluster = (await server_info(link)).get("cluster_enabled") == "1"
+        except ApiError:
+            await link.close()
+            raise
+        if not is_cluster:
+            return link
+        await link.close()
+        return await _cluster_link(address)
+    except (ApiError, *FAILURES) as failure:
+        cause = " ".join(str(failure.__cause__ or failure).split()) or "it did not answer in time"
+        raise StartupError(f"cannot use Redis at {address.shown}: {cause}") from None
+
+
+async def server_info(link: Link) -> dict[str, str]:
+    """From INFO, since hosted Redis often forbids CONFIG."""
+    lines = (await link.send("INFO")).decode(errors="replace").splitlines()
+    return {name: value for name, _, value in (line.partition(":") for line in lines)}
+
+
+def _pool(address: RedisAddress) -> ConnectionPool:
+    """Serves only to make connections."""
+    if address.topology != "sentinel":
+        return ConnectionPool(**address.options)
+    options = _without_endpoint(address)
+    to_sentinels = {name: value for name, value in options.items() if name.startswith("ssl")} | {
+        "username": options.pop("sentinel_username", None),
+        "password": options.pop("sentinel_password", None),
+        "socket_timeout": 0.5,
+        "socket_connect_timeout": 0.5,
+    }
+    sentinel = Sentinel(address.hosts, sentinel_kwargs=to_sentinels)
+    return SentinelConnectionPool(address.master, sentinel, **options)  # type: ignore[no-untyped-call]
+
+
+async def _cluster_link(address: RedisAddress) -> ClusterLink:
+    cluster = RedisCluster(
+        startup_nodes=[ClusterNode(host, port) for host, port in address.hosts],
+        # The named hosts stay known, for the day when every node comes back at a new address.
+        dynamic_startup_nodes=False,
+        require_full_coverage=False,
+        retry=Retry(ConstantBackoff(0.05), retries=2),
+        **_without_endpoint(address),
+    )
+    await cluster.initialize()
+
+    def dial() -> AbstractConnection:
+        # A cluster passes every published message to every node, so any one will do for subscribing.
+        node = random.choice(cluster.get_nodes())
+        pool = ConnectionPool(**address.options | {"host": node.host, "port": node.port})
+        connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
+        return connection
+
+    return ClusterLink(cluster, dial)
+
+
+def _without_endpoint(address: RedisAddress) -> dict[str, Any]:
+    options = {name: value for name, value in address.options.items() if name not in ("host", "port")}
+    options["ssl"] = options.pop("connection_class", None) is SSLConnection
+    return options

@@ -1,0 +1,84 @@
+"""Games in Redis: a snapshot and a log each, changed only together."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from president.store.v1.store_pb2 import Commit, FeedItem, Receipt, Snapshot
+from president.v1.platform_service_pb2 import FeedEntry
+from president_service.errors import game_not_found
+from president_service.store import formats
+from president_service.store.index import index_entries
+from president_service.store.keys import Keys, shard_of
+from president_service.store.link import Link
+from president_service.store.script import Script
+
+_COMMIT: Final = Script("commit")
+_REMOVE: Final = Script("remove")
+
+
+class GameStore:
+    def __init__(self, link: Link, keys: Keys) -> None:
+        self._link = link
+        self._keys = keys
+
+    async def load(self, game_id: str) -> Snapshot:
+        return _snapshot(await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
+
+    async def load_with_receipt(self, game_id: str, receipt_name: str) -> tuple[Snapshot, Receipt | None]:
+        snapshot, receipt = await self._link.send("HMGET", self._keys.game(game_id), "snapshot", receipt_name)
+        return _snapshot(snapshot), None if receipt is None else Receipt.FromString(receipt)
+
+    async def read_log(self, game_id: str, after: int, through: int, limit: int) -> list[Commit]:
+        """Up to `limit` commits, from the one that holds event `after + 1` to the one that ends with `through`."""
+        entries = await self._link.send("XRANGE", self._keys.log(game_id), after + 1, through, "COUNT", limit)
+        return [formats.decode(Commit, data) for _, (_, data) in entries]
+
+    async def commit(
+        self,
+        snapshot: Snapshot,
+        commit: Commit,
+        feed: Sequence[FeedEntry],
+        due_ms: int,
+        receipt: tuple[str, Receipt] | None,
+    ) -> bool:
+        """False if another commit got there first."""
+        facts = snapshot.facts
+        stored = await _COMMIT.run(
+            self._link,
+            *self._addresses(facts.game_id),
+            commit.parent,
+            commit.id,
+            facts.sequence,
+            formats.encode(commit),
+            formats.encode(snapshot),
+            due_ms,
+            index_entries(snapshot) if commit.changes_seats or feed else "",
+            *((receipt[0], receipt[1].SerializeToString()) if receipt else ("", "")),
+            *map(_feed_item, feed),
+        )
+        return bool(stored)
+
+    async def remove(self, game_id: str, last_commit: Commit, ending: FeedEntry | None) -> bool:
+        """False if another commit got there first. A game that was already over has no `ending` to announce."""
+        announcement = (formats.encode(last_commit), _feed_item(ending)) if ending else ("", "")
+        return bool(await _REMOVE.run(self._link, *self._addresses(game_id), last_commit.parent, *announcement))
+
+    async def purge(self, game_id: str) -> None:
+        """Removes whatever is left of a game that cannot be read."""
+        await self.remove(game_id, Commit(), None)
+
+    def _addresses(self, game_id: str) -> tuple[tuple[str, ...], str, str]:
+        """The keys and the first arguments, which both scripts share."""
+        keys, shard = self._keys, shard_of(game_id)
+        own = (keys.game(game_id), keys.log(game_id), keys.due(shard), keys.index(shard), keys.feed(shard))
+        return own, game_id, keys.channel(game_id)
+
+
+def _snapshot(data: bytes | None) -> Snapshot:
+    if data is None:
+        raise game_not_found()
+    return formats.decode(Snapshot, data)
+
+
+def _feed_item(entry: FeedEntry) -> bytes:
+    return formats.encode(FeedItem(entry=entry))

@@ -1,0 +1,68 @@
+"""Finding games. Each shard's index holds `term position` for every term that a game answers to."""
+
+import asyncio
+import hashlib
+import heapq
+from itertools import chain
+from typing import Final
+
+from president.store.v1.store_pb2 import Snapshot
+from president_service.store.keys import SHARDS, Keys
+from president_service.store.link import Link
+
+EVERY_GAME: Final = "all"
+_TIME_DIGITS: Final = 12
+
+
+def status_term(status: int) -> str:
+    return f"status:{status}"
+
+
+def label_term(label: str) -> str:
+    """For a label written `key=value`."""
+    return f"label:{_digest(label)}"
+
+
+def external_id_term(external_id: str) -> str:
+    return f"person:{_digest(external_id)}"
+
+
+def terms_of(snapshot: Snapshot) -> set[str]:
+    return {
+        EVERY_GAME,
+        status_term(snapshot.facts.status),
+        *(label_term(f"{key}={value}") for key, value in snapshot.labels.items()),
+        *(external_id_term(seat.external_id) for seat in snapshot.seats if seat.external_id),
+    }
+
+
+def index_entries(snapshot: Snapshot) -> str:
+    # A game's position never changes, which is what keeps paging stable.
+    position = f"{snapshot.facts.create_time.ToMilliseconds():0{_TIME_DIGITS}x}{snapshot.facts.game_id}"
+    return "\n".join(f"{term} {position}" for term in terms_of(snapshot))
+
+
+def game_id_at(position: str) -> str:
+    return position[_TIME_DIGITS:]
+
+
+class GameIndex:
+    def __init__(self, link: Link, keys: Keys) -> None:
+        self._link = link
+        self._keys = keys
+
+    async def newest(self, term: str, before: str, limit: int) -> list[str]:
+        """The positions of games with this term, newest first: from the top, or from below position `before`."""
+        bounds = (f"({term} {before or '~'}", f"[{term} ")
+        pages = await asyncio.gather(
+            *(
+                self._link.send("ZRANGE", self._keys.index(shard), *bounds, "BYLEX", "REV", "LIMIT", 0, limit)
+                for shard in SHARDS
+            )
+        )
+        return [entry.decode().partition(" ")[2] for entry in heapq.nlargest(limit, chain(*pages))]
+
+
+def _digest(text: str) -> str:
+    """Keeps users' text out of the index, where a space or a newline would mean something."""
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

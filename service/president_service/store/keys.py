@@ -1,0 +1,49 @@
+"""The names of everything in Redis.
+
+A game belongs to one of 64 shards. The shard is the hash tag of the game's keys and of the shard's own, so that one
+script can write them all, in Redis Cluster too.
+"""
+
+import zlib
+from typing import Final
+
+SHARDS: Final = range(64)
+
+
+def shard_of(game_id: str) -> int:
+    return zlib.crc32(game_id.encode()) % len(SHARDS)
+
+
+class Keys:
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self._tags = [f"{prefix}:{{{shard}}}" for shard in SHARDS]
+
+    def game(self, game_id: str) -> str:
+        """A hash: `commit`, `snapshot`, `index`, and a field for each receipt."""
+        return f"{self._tags[shard_of(game_id)]}:game:{game_id}"
+
+    def log(self, game_id: str) -> str:
+        """A stream of commits, each with its last sequence as its id."""
+        return f"{self._tags[shard_of(game_id)]}:log:{game_id}"
+
+    def channel(self, game_id: str) -> str:
+        return f"{self.prefix}:live:{game_id}"
+
+    def due(self, shard: int) -> str:
+        """A sorted set of games, by when each next needs the server."""
+        return f"{self._tags[shard]}:due"
+
+    def index(self, shard: int) -> str:
+        """A sorted set of `term position` strings, read in their own order."""
+        return f"{self._tags[shard]}:index"
+
+    def feed(self, shard: int) -> str:
+        return f"{self._tags[shard]}:feed"
+
+    def feed_floor(self, shard: int) -> str:
+        """The id of the newest entry trimmed from the feed."""
+        return f"{self._tags[shard]}:feed:floor"
+
+    def rate(self, activity: str, address: str) -> str:
+        return f"{self.prefix}:rate:{activity}:{address}"

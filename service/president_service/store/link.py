@@ -1,0 +1,139 @@
+"""Commands to Redis. A command may be sent twice, so every one that we use is safe to repeat."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Final, Protocol, TypeAlias
+
+from redis.asyncio import RedisCluster
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import (
+    ConnectionError as RedisConnectionError,
+)
+from redis.exceptions import (
+    NoScriptError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    RedisClusterException,
+    RedisError,
+    ResponseError,
+)
+
+from president_service.errors import StoreUnavailable, game_corrupt
+
+Argument: TypeAlias = bytes | str | int
+Dial: TypeAlias = Callable[[], AbstractConnection]
+"""Makes a connection to Redis that is not yet open."""
+
+TIMEOUT: Final = 3.0
+FAILURES: Final = (RedisError, RedisClusterException, OSError)
+"""All that the client library raises when Redis fails it. OSError includes a timeout."""
+
+
+class Link(Protocol):
+    dial: Dial
+
+    def send(self, *command: Argument) -> Awaitable[Any]:
+        """Gives the reply as RESP2 has it. Raises an ApiError, caused by the library's error, or NoScriptError."""
+
+    async def close(self) -> None: ...
+
+
+class ServerLink:
+    """One connection to one primary. Commands that arrive while others are in flight travel together."""
+
+    def __init__(self, dial: Dial) -> None:
+        self.dial = dial
+        self._connection = dial()
+        self._loop = asyncio.get_running_loop()
+        self._waiting: list[tuple[tuple[Argument, ...], asyncio.Future[Any]]] = []
+        self._has_work = asyncio.Event()
+        self._pump = asyncio.create_task(self._pump_batches())
+
+    def send(self, *command: Argument) -> asyncio.Future[Any]:
+        reply = self._loop.create_future()
+        self._waiting.append((command, reply))
+        self._has_work.set()
+        return reply
+
+    async def close(self) -> None:
+        self._pump.cancel()
+        await self._connection.disconnect(nowait=True)
+
+    async def _pump_batches(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            batch, self._waiting = self._waiting, []
+            try:
+                async with asyncio.timeout(TIMEOUT):
+                    answers = await self._exchange_or_redial([command for command, _ in batch])
+            except Exception as failure:
+                await self._connection.disconnect(nowait=True)
+                answers = [failure] * len(batch)
+            for (_, reply), answer in zip(batch, answers, strict=True):
+                if reply.cancelled():
+                    continue
+                if isinstance(answer, Exception):
+                    reply.set_exception(_explained(answer))
+                else:
+                    reply.set_result(answer)
+
+    async def _exchange_or_redial(self, commands: list[tuple[Argument, ...]]) -> list[Any]:
+        try:
+            return await self._exchange(commands)
+        except (RedisConnectionError, ReadOnlyError):
+            # The connection may have died while idle, or lead to a primary that has since been demoted.
+            await self._connection.disconnect(nowait=True)
+            return await self._exchange(commands)
+
+    async def _exchange(self, commands: list[tuple[Argument, ...]]) -> list[Any]:
+        connection = self._connection
+        if not connection.is_connected:
+            await connection.connect()
+        await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+        answers = []
+        for _ in commands:
+            try:
+                answers.append(await connection.read_response())
+            except ReadOnlyError:
+                raise
+            except ResponseError as refusal:
+                answers.append(refusal)
+        return answers
+
+
+class ClusterLink:
+    """A Redis Cluster, whose slots and redirections the client library follows."""
+
+    def __init__(self, cluster: RedisCluster, dial: Dial) -> None:
+        self.dial = dial
+        self._cluster = cluster
+        self._cluster.response_callbacks.clear()
+        # The library fails a command, rather than wait, when a node's 100 connections are all in use.
+        self._room = asyncio.Semaphore(96)
+
+    async def send(self, *command: Argument) -> Any:
+        try:
+            async with asyncio.timeout(TIMEOUT), self._room:
+                if len(command) == 1:
+                    return await self._cluster.execute_command(*command, target_nodes=RedisCluster.RANDOM)
+                return await self._cluster.execute_command(*command)
+        except FAILURES as failure:
+            raise _explained(failure) from failure
+
+    async def close(self) -> None:
+        await self._cluster.aclose()
+
+
+def _explained(failure: Exception) -> Exception:
+    explained: Exception
+    if isinstance(failure, NoScriptError):
+        return failure
+    if isinstance(failure, OutOfMemoryError):
+        explained = StoreUnavailable("the game store is full; try again shortly")
+    elif isinstance(failure, ResponseError) and ("WRONGTYPE" in str(failure) or "XADD is equal" in str(failure)):
+        explained = game_corrupt()
+    else:
+        explained = StoreUnavailable()
+    explained.__cause__ = failure
+    return explained

@@ -1,0 +1,21 @@
+"""Counts of what each client address has done this minute, shared by all replicas."""
+
+from typing import Final
+
+from president_service.store.keys import Keys
+from president_service.store.link import Link
+from president_service.store.script import Script
+
+_COUNT: Final = Script("count")
+_WINDOW_MS: Final = 60_000
+
+
+class RateCounters:
+    def __init__(self, link: Link, keys: Keys) -> None:
+        self._link = link
+        self._keys = keys
+
+    async def count(self, activity: str, address: str) -> tuple[int, float]:
+        """Counts one more. Returns the total, and the seconds until counting starts again."""
+        total, remaining_ms = await _COUNT.run(self._link, (self._keys.rate(activity, address),), _WINDOW_MS)
+        return total, remaining_ms / 1000

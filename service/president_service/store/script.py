@@ -1,0 +1,23 @@
+"""The Lua scripts in `scripts/`."""
+
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from redis.exceptions import NoScriptError
+
+from president_service.store.link import Argument, Link
+
+
+class Script:
+    def __init__(self, name: str) -> None:
+        self._source = (files(__package__) / "scripts" / f"{name}.lua").read_bytes()
+        self._sha = hashlib.sha1(self._source, usedforsecurity=False).hexdigest()
+
+    async def run(self, link: Link, keys: Sequence[str], *arguments: Argument) -> Any:
+        try:
+            return await link.send("EVALSHA", self._sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            # Redis forgets scripts when it restarts. EVAL teaches this one to the very node that needs it.
+            return await link.send("EVAL", self._source, len(keys), *keys, *arguments)

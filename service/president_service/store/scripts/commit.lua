@@ -1,0 +1,36 @@
+#!lua
+-- Stores one change to a game. Lua has no rollback, so all checks come before the first write; the line above makes a
+-- full Redis refuse the script whole.
+--
+-- Returns 1 if the commit is stored, and 0 if its parent is not the game's latest commit.
+local game, log, due, index, feed = unpack(KEYS)
+local game_id, channel, parent, id, sequence, commit, snapshot, due_ms, terms, receipt_name, receipt = unpack(ARGV)
+local FIRST_FEED_ITEM = 12
+
+if (redis.call('HGET', game, 'commit') or '') ~= parent then
+  -- A commit is sent again when its reply was lost. Then it is in the log already.
+  local entry = redis.call('XRANGE', log, sequence, sequence)[1]
+  return entry and entry[2][2] == commit and 1 or 0
+end
+
+-- First, because it is the one write that Redis can refuse: when the log has lost step with the snapshot.
+redis.call('XADD', log, sequence .. '-0', 'c', commit)
+redis.call('HSET', game, 'commit', id, 'snapshot', snapshot)
+redis.call('ZADD', due, due_ms, game_id)
+if terms ~= '' then
+  for term in string.gmatch(redis.call('HGET', game, 'index') or '', '[^\n]+') do
+    redis.call('ZREM', index, term)
+  end
+  for term in string.gmatch(terms, '[^\n]+') do
+    redis.call('ZADD', index, 0, term)
+  end
+  redis.call('HSET', game, 'index', terms)
+end
+if receipt_name ~= '' then
+  redis.call('HSET', game, receipt_name, receipt)
+end
+for i = FIRST_FEED_ITEM, #ARGV do
+  redis.call('XADD', feed, '*', 'e', ARGV[i])
+end
+redis.call('PUBLISH', channel, commit)
+return 1

@@ -1,0 +1,22 @@
+#!lua flags=allow-oom
+-- Removes all of a game but its feed entries. It runs on a full Redis too, since that is how room is made.
+--
+-- Returns 1 if the game is gone, and 0 if `parent` is not its latest commit. An empty `parent` matches any.
+local game, log, due, index, feed = unpack(KEYS)
+local game_id, channel, parent, commit, feed_item = unpack(ARGV)
+
+local latest = redis.call('HGET', game, 'commit')
+if latest and parent ~= '' and latest ~= parent then
+  return 0
+end
+
+for term in string.gmatch(redis.call('HGET', game, 'index') or '', '[^\n]+') do
+  redis.call('ZREM', index, term)
+end
+redis.call('ZREM', due, game_id)
+redis.call('UNLINK', game, log)
+if latest and feed_item ~= '' then
+  redis.call('XADD', feed, '*', 'e', feed_item)
+  redis.call('PUBLISH', channel, commit)
+end
+return 1

@@ -1,0 +1,12 @@
+#!lua flags=allow-oom
+-- Drops a shard's old feed entries, and notes the newest one dropped: reading past a trimmed stream skips silently, so
+-- this is how a reader learns that it has missed some.
+local feed, floor = unpack(KEYS)
+local retention_ms = tonumber(ARGV[1])
+
+local cutoff_ms = math.max(1, redis.call('TIME')[1] * 1000 - retention_ms)
+local newest = redis.call('XREVRANGE', feed, string.format('%.0f', cutoff_ms - 1), '-', 'COUNT', 1)[1]
+if newest then
+  redis.call('SET', floor, newest[1])
+  redis.call('XTRIM', feed, 'MINID', string.format('%.0f', cutoff_ms))
+end

@@ -1,0 +1,96 @@
+"""A process's one subscriber connection. It is only a hint that a log has grown, so it may fail and start afresh."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from redis.asyncio.connection import AbstractConnection
+
+from president.store.v1.store_pb2 import Commit
+from president_service.errors import ApiError
+from president_service.logs import log
+from president_service.store import formats
+from president_service.store.keys import Keys
+from president_service.store.link import FAILURES, TIMEOUT, Dial
+
+_PING_INTERVAL: Final = 5.0
+_REDIAL_DELAY: Final = 0.25
+
+
+class Subscriber:
+    """Calls `on_news` with each commit of a wanted game, or with None when some may have been missed."""
+
+    def __init__(self, dial: Dial, keys: Keys, on_news: Callable[[str, Commit | None], None]) -> None:
+        self._dial = dial
+        self._keys = keys
+        self._on_news = on_news
+        self._wanted: dict[bytes, str] = {}
+        self._changed: set[bytes] = set()
+        self._has_changes = asyncio.Event()
+        self._heard = False
+
+    def add(self, game_id: str) -> None:
+        channel = self._keys.channel(game_id).encode()
+        self._wanted[channel] = game_id
+        self._note_change(channel)
+
+    def discard(self, game_id: str) -> None:
+        channel = self._keys.channel(game_id).encode()
+        del self._wanted[channel]
+        self._note_change(channel)
+
+    async def run(self) -> None:
+        while True:
+            connection = self._dial()
+            try:
+                async with asyncio.timeout(TIMEOUT):
+                    await connection.connect()
+                self._changed = set(self._wanted)
+                self._has_changes.set()
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._write(connection))
+                    tasks.create_task(self._read(connection))
+                    tasks.create_task(self._check_alive(connection))
+            except* FAILURES:
+                log.debug("subscriber_disconnected")
+            finally:
+                await connection.disconnect(nowait=True)
+            await asyncio.sleep(_REDIAL_DELAY)
+
+    def _note_change(self, channel: bytes) -> None:
+        self._changed.add(channel)
+        self._has_changes.set()
+
+    async def _write(self, connection: AbstractConnection) -> None:
+        while True:
+            await self._has_changes.wait()
+            self._has_changes.clear()
+            changed, self._changed = self._changed, set()
+            commands = [("SUBSCRIBE" if channel in self._wanted else "UNSUBSCRIBE", channel) for channel in changed]
+            await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+
+    async def _read(self, connection: AbstractConnection) -> None:
+        while True:
+            reply = await connection.read_response()
+            self._heard = True
+            match reply:
+                case [b"message", bytes(channel), bytes(data)] if channel in self._wanted:
+                    self._on_news(self._wanted[channel], _commit_if_readable(data))
+                case [b"subscribe", bytes(channel), _] if channel in self._wanted:
+                    self._on_news(self._wanted[channel], None)
+
+    async def _check_alive(self, connection: AbstractConnection) -> None:
+        """A connection that was cut without a word looks just like a quiet one."""
+        while True:
+            self._heard = False
+            await connection.send_command("PING", check_health=False)
+            await asyncio.sleep(_PING_INTERVAL)
+            if not self._heard:
+                raise TimeoutError
+
+
+def _commit_if_readable(data: bytes) -> Commit | None:
+    with suppress(ApiError):
+        return formats.decode(Commit, data)
+    return None

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.processes import RedisServer, Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server in loopback mode, shared by all tests that leave it running."""
+    started = Server(tmp_path_factory.mktemp("server")).start()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def start_server(tmp_path_factory):
+    """Starts servers with the given flags, and stops them after the test."""
+    started = []
+
+    def start(*flags, env=None):
+        started.append(Server(tmp_path_factory.mktemp("server"), *flags, env=env))
+        return started[-1].start()
+
+    yield start
+    for each in started:
+        each.stop()
+
+
+@pytest.fixture
+def redis_server(tmp_path_factory):
+    started = RedisServer(tmp_path_factory.mktemp("redis")).start()
+    yield started
+    started.kill()

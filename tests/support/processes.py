@@ -1,0 +1,112 @@
+"""Real servers on loopback, for tests to start, stop and kill."""
+
+import os
+import random
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import redis
+
+from president_service.store.binary import find_server
+
+PRESIDENT = str(Path(sys.executable).with_name("president"))
+_ports_given = set()
+
+
+def wait_until(condition, timeout=60, interval=0.02):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still not true after {timeout} s"
+        time.sleep(interval)
+    return value
+
+
+def free_port():
+    """One below the range that outgoing connections use, so that it stays free while its server restarts."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            if port not in _ports_given:
+                _ports_given.add(port)
+                return port
+
+
+class Process:
+    def __init__(self, command, folder, env=None):
+        self.command = [str(part) for part in command]
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")} | (
+            env or {}
+        )
+        self.process = None
+        self._log = self.folder / "output.log"
+
+    @property
+    def pid(self):
+        return self.process.pid
+
+    def start(self):
+        with self._log.open("ab") as log:
+            self._log_start = log.tell()
+            self.process = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self.env, cwd=self.folder
+            )
+        wait_until(lambda: self.process.poll() is not None or self.is_ready())
+        assert self.process.poll() is None, self.output()
+        return self
+
+    def is_ready(self):
+        raise NotImplementedError
+
+    def stop(self):
+        """Returns the exit status."""
+        self.process.terminate()
+        try:
+            return self.process.wait(60)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def output(self):
+        """All that it has printed, over all its starts."""
+        return self._log.read_text(errors="replace")
+
+
+class Server(Process):
+    """`president serve`. A restart keeps the ports and the data."""
+
+    def __init__(self, folder, *flags, env=None, program=PRESIDENT):
+        self.http_port, self.grpc_port = free_port(), free_port()
+        self.http_url = f"{'https' if '--tls-cert' in flags else 'http'}://127.0.0.1:{self.http_port}"
+        self.grpc_address = f"127.0.0.1:{self.grpc_port}"
+        self.data_dir = Path(folder) / "data"
+        ports = ("--http-port", self.http_port, "--grpc-port", self.grpc_port)
+        super().__init__([program, "serve", *ports, "--data-dir", self.data_dir, *flags], folder, env)
+
+    def is_ready(self):
+        return b"President is ready" in self._log.read_bytes()[self._log_start :]
+
+
+class RedisServer(Process):
+    """Valkey or Redis on a TCP port, with an append-only file unless `options` say otherwise."""
+
+    def __init__(self, folder, *options):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        defaults = ("--bind", "127.0.0.1", "--port", self.port, "--appendonly", "yes", "--save", "")
+        super().__init__([find_server(may_download=True), *defaults, *options], folder)
+
+    def client(self):
+        return redis.Redis("127.0.0.1", self.port, protocol=2)
+
+    def is_ready(self):
+        return b"Ready to accept connections" in self._log.read_bytes()[self._log_start :]

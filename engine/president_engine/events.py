@@ -210,6 +210,7 @@ def seen_by(event: Event, viewer: Player) -> Event:
 
 
 def enter_phase(state: State, phase: Phase, events: list[Event]) -> None:
+    """Announces the phase, unless the deal is in it already."""
     if state.phase is not phase:
         state.phase = phase
         events.append(PhaseStarted(phase))

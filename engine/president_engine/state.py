@@ -91,7 +91,7 @@ class State:
     """A memo for `choices`, and no part of the state: it is neither compared, copied nor worth storing."""
 
     def copy(self) -> "State":
-        # Written out, since this runs on every move and dataclasses.replace takes five times as long.
+        # Written out, since this runs on every move and dataclasses.replace is slow.
         return State(
             self.setup,
             self.deal_number,

@@ -167,3 +167,14 @@ def test_skipping_the_only_follower_ends_the_trick():
     game = deal("7C 4C", "KC", "7D 4D", follow_rank=FollowRank.EQUAL_SKIPS, pass_locks=True).do("1 7C, 2 pass, 3 7D")
     assert game.story == ["CardsPlayed", "TurnSkipped", "TrickEnded", "TurnStarted"]
     assert game.turn == 3
+
+
+def test_an_equal_play_with_nobody_to_follow_skips_nobody():
+    game = deal("7C", "KC", "7D 4D", follow_rank=FollowRank.EQUAL_SKIPS, pass_locks=True).do("1 7C, 2 pass, 3 7D")
+    assert game.story == ["CardsPlayed", "TrickEnded", "TurnStarted"]
+
+
+def test_a_wrong_count_says_what_would_do():
+    assert koira("7C 7D 4C", "9C", "6C").do("1 7C 7D").refusal("2 9C").message == (
+        "a 9 cannot follow a pair of 7s: play at least 2 cards of one rank, or pass"
+    )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from president_engine import JOKER, Finish, LaterLead, PlayerFinished
 from tests.engine.positions import KOIRA, deal, koira, second_deal
 
@@ -69,3 +71,10 @@ def test_hands_are_checked_clockwise_from_next_to_the_dealer():
 def test_a_deal_can_be_over_before_anybody_plays():
     game = koira("JK", "JK", "5C")
     assert (game.places, game.turn) == ([3, 2, 1], None)
+
+
+def test_a_player_who_starts_with_no_cards_comes_first_and_topples_the_president():
+    game = second_deal("4D", "5D", "6D", "7D", exchange_count=1, president_falls=True).do("4 give 7D")
+    game.state = replace(game.state, hands=(game.state.hand(1), (), *game.state.hands[2:]))
+    game.do("1 give 4D")
+    assert (game.places, game.turn) == ([4, 1, 0, 0], 3)

@@ -11,14 +11,26 @@ import president_engine
 from president_engine import (
     PRESETS,
     Action,
+    CardsPlayed,
+    ContestStarted,
+    Finish,
     Move,
+    PileWon,
+    Play,
+    PlayerFinished,
+    RankOrderReversed,
     Reason,
     Refusal,
     Setup,
+    Share,
     State,
+    TrickEnd,
+    TrickEnded,
+    TurnSkipped,
     TurnStarted,
     apply,
     card,
+    cards,
     choices,
     narrate,
     new_game,
@@ -101,6 +113,27 @@ def test_narration_tells_only_what_the_viewer_saw():
     assert narrate(seen_by(gift, 2), NAMES) == "Cy gives 2 cards to Ada."
     drawn = koira("AC 3C 4C", "2D 3D 4D", "2H 3H 4H", stock="9C").do("1 3C").events[1]
     assert [narrate(seen_by(drawn, viewer), NAMES) for viewer in (1, 2)] == ["Ada draws 9C from the stock.", ""]
+
+
+@pytest.mark.parametrize(
+    ("event", "line"),
+    [
+        (TurnSkipped(2), "Bo is skipped."),
+        (RankOrderReversed(True), "The order is reversed: lower ranks win."),
+        (ContestStarted((3, 1, 2), 2), "Cy, Ada and Bo contest the pile again, in round 2."),
+        (PileWon((Share(1, (0, 1)), Share(3, (2,)))), "The pile is split: Ada takes 2 cards and Cy takes 1 card."),
+        (CardsPlayed(Play(1, cards("5H 6H JK"), cards("7H")), ()), "Ada plays 5H 6H JK, with the joker as 7H."),
+    ],
+)
+def test_rare_events_are_narrated(event, line):
+    assert narrate(event, NAMES) == line
+
+
+def test_every_way_to_finish_or_to_win_a_trick_has_its_own_words():
+    events = [PlayerFinished(1, 1, reason, 0) for reason in Finish] + [
+        TrickEnded(1, reason, False) for reason in TrickEnd
+    ]
+    assert len({narrate(event, NAMES) for event in events}) == len(events)
 
 
 def test_every_public_name_exists():

@@ -1,8 +1,7 @@
 """Sets and runs: the ways in which cards can go together."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Final
 
@@ -82,7 +81,7 @@ def _stand_ins(naturals: Cards, joker_count: int) -> list[Cards]:
 def as_runs(ladder: Ladder, cards: Cards) -> list[Combination]:
     """Every way to read the cards as a run, from the lowest up."""
     naturals = naturals_of(cards)
-    if not naturals:
+    if not naturals or len(cards) < SHORTEST_RUN:
         return []
     return [
         combine(ladder, cards, tuple(face for face in faces if face not in naturals))
@@ -91,9 +90,8 @@ def as_runs(ladder: Ladder, cards: Cards) -> list[Combination]:
     ]
 
 
-def stretches(ladder: Ladder, suit: Suit, size: int) -> Iterator[Cards]:
+@cache
+def stretches(ladder: Ladder, suit: Suit, size: int) -> tuple[Cards, ...]:
     """The faces of each run of one suit and size that the ladder has room for."""
-    if size >= SHORTEST_RUN:
-        whole_suit = tuple(card_of(rank, suit) for rank in ladder.ranks[: TOP + 1])
-        for low in range(len(whole_suit) - size + 1):
-            yield whole_suit[low : low + size]
+    whole_suit = tuple(card_of(rank, suit) for rank in ladder.ranks[: TOP + 1])
+    return tuple(whole_suit[low : low + size] for low in range(len(whole_suit) - size + 1))

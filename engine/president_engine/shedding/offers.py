@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations, groupby
 from typing import Final, TypeAlias
 
-from president_engine.cards import JOKER, JOKER_RANK, SUITS, Cards, suit_of
+from president_engine.cards import JOKER_RANK, SUITS, Cards, suit_of
 from president_engine.moves import Action, Choice
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import SHORTEST_RUN, Combination, as_sets, combine, naturals_of, stretches
@@ -64,7 +64,8 @@ def _within_reach(naturals: Cards, demand: Demand) -> Cards:
     return naturals[bisect_left(naturals, demand.top.low, key=demand.ladder.height_of.__getitem__) :]
 
 
-# The cards of one rank, or of one suit, recur from hand to hand, so what they can form is remembered.
+# The cards of one rank, or of one suit, recur from hand to hand, so what they can form is remembered. The more
+# offers an entry can hold, the fewer entries are kept.
 
 
 @lru_cache(maxsize=2048)
@@ -76,7 +77,7 @@ def _sets_by_size(ladder: Ladder, group: Cards, jokers: Cards) -> tuple[Offer, .
     )
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _sets_card_by_card(ladder: Ladder, group: Cards, jokers: Cards, jokers_take_suits: bool) -> tuple[Offer, ...]:
     return tuple(
         _exactly(reading)
@@ -92,18 +93,28 @@ def _makeups(group: Cards, jokers: Cards) -> list[tuple[int, Cards]]:
     return sorted(makeups, key=lambda makeup: makeup[0] + len(makeup[1]))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=64)
 def _runs(ladder: Ladder, suited: Cards, jokers: Cards) -> tuple[Offer, ...]:
-    """Runs of one suit. A joker may also stand for a card that its player holds and keeps."""
+    """The runs of one suit."""
+    held = set(suited)
     offers: list[Offer] = []
     for size in range(SHORTEST_RUN, len(suited) + len(jokers) + 1):
-        for faces in stretches(ladder, suit_of(suited[0]), size):
-            held = [face for face in faces if face in suited]
-            for used in range(len(jokers) + 1):
-                for picked in combinations(held, size - used):
-                    joker_as = tuple(face for face in faces if face not in picked)
-                    offers.append(_exactly(combine(ladder, picked + (JOKER,) * used, joker_as)))
+        of_size = stretches(ladder, suit_of(suited[0]), size)
+        playable = [faces for faces in of_size if len(held.intersection(faces)) + len(jokers) >= size]
+        if not playable:
+            break
+        for faces in playable:
+            offers += _ways_to_play(ladder, faces, suited, jokers)
     return tuple(offers)
+
+
+def _ways_to_play(ladder: Ladder, faces: Cards, suited: Cards, jokers: Cards) -> list[Offer]:
+    """A joker may also stand for a card that its player holds and keeps."""
+    return [
+        _exactly(combine(ladder, picked + jokers[:used], tuple(face for face in faces if face not in picked)))
+        for used in range(len(jokers) + 1)
+        for picked in combinations([face for face in faces if face in suited], len(faces) - used)
+    ]
 
 
 def _exactly(combination: Combination) -> Offer:

@@ -1,0 +1,81 @@
+"""Runs the benchmarks, and prints their table."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import click
+
+from benchmarks import background, engine_steps, growth, memory, move_cost
+from benchmarks.rows import Options, Row, markdown
+from president_service.loadtest.client import Failure
+from president_service.loadtest.plan import NoResult
+
+_Benchmark = Callable[[Options], Iterable[Row]]
+
+_BENCHMARKS: dict[str, _Benchmark] = {
+    "saturation": move_cost.at_saturation,
+    "engine": engine_steps.beside_open_spiel,
+    "stream-memory": memory.per_idle_stream,
+    "redis-memory": memory.per_stored_game,
+    "stored-games": growth.with_stored_games,
+    "last-deal": growth.in_the_last_deal,
+    "idle": background.when_idle,
+    "bots": background.among_bots,
+}
+_NAMES = [*move_cost.CPU_TARGETS, *_BENCHMARKS]
+
+
+def _find_redis() -> str | None:
+    folders = os.pathsep.join([*os.get_exec_path(), str(Path(__file__).parents[1] / ".tools/bin")])
+    return shutil.which("valkey-server", path=folders) or shutil.which("redis-server", path=folders)
+
+
+@click.command(epilog=f"ROWS, by default all: {', '.join(_NAMES)}.")
+@click.argument("names", metavar="[ROWS]...", type=click.Choice(_NAMES), nargs=-1)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rounds for each contender.")
+@click.option("--seconds", type=click.IntRange(1), default=5, show_default=True, help="Measured seconds in a round.")
+@click.option("--warm-up", type=click.IntRange(1), default=6, show_default=True, help="Seconds of load before those.")
+@click.option("--rate", type=click.IntRange(1), default=500, show_default=True, help="Moves a second, where steady.")
+@click.option(
+    "--redis-server",
+    type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
+    default=_find_redis,
+    help="The program.  [default: valkey-server or redis-server, from PATH]",
+)
+def main(names: tuple[str, ...], redis_server: Path | None, **settings: int) -> None:
+    """Measure President beside its peers, and print a Markdown table. It needs Linux and two quiet cores."""
+    if redis_server is None:
+        raise click.ClickException("install valkey-server or redis-server, or name one with --redis-server")
+    if not shutil.which("taskset") or len(os.sched_getaffinity(0)) < 2:
+        raise click.ClickException("the benchmarks need Linux, taskset and two cores")
+    options = Options(redis_server=redis_server.absolute(), **settings)
+    rows: list[Row] = []
+    unmeasured = []
+    for name, benchmark in _chosen(names or tuple(_NAMES)).items():
+        start = time.monotonic()
+        click.echo(f"{name}…", err=True)
+        try:
+            rows.extend(benchmark(options))
+        except (NoResult, Failure, OSError, ImportError) as problem:
+            rows.append(Row(name, "not measured", "", detail=str(problem)))
+            unmeasured.append(name)
+        click.echo(f"{name} took {time.monotonic() - start:.0f} s", err=True)
+    click.echo(markdown(rows))
+    if unmeasured:
+        raise click.ClickException(f"not measured: {', '.join(unmeasured)}")
+
+
+def _chosen(names: tuple[str, ...]) -> dict[str, _Benchmark]:
+    """The transports run as one benchmark, since they share the peer's rounds."""
+    chosen: dict[str, _Benchmark] = {}
+    if transports := [transport for transport in move_cost.CPU_TARGETS if transport in names]:
+        chosen[", ".join(transports)] = partial(move_cost.at_a_steady_rate, transports)
+    return chosen | {name: benchmark for name, benchmark in _BENCHMARKS.items() if name in names}
+
+
+if __name__ == "__main__":
+    main(prog_name="python -m benchmarks")

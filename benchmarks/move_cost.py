@@ -1,0 +1,71 @@
+"""What a move costs, beside boardgame.io."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from benchmarks import servers
+from benchmarks.rows import Options, Row
+from benchmarks.windows import Window, interleave, measure, peer_players
+from president_service.loadtest.plan import Transport
+
+CPU_TARGETS: dict[Transport, float] = {"stream": 1.0, "rest": 1.25, "unary": 1.75}
+
+_PEER = "boardgame.io"
+_KEPT_UP = 0.95
+
+
+def at_a_steady_rate(transports: Sequence[Transport], options: Options) -> Iterator[Row]:
+    windows = _beside_peer(transports, options.rate, options)
+    theirs = windows[_PEER]
+    for transport in transports:
+        ours, target = windows[transport], CPU_TARGETS[transport]
+        ratio = ours.server_cpu / theirs.server_cpu
+        # Falling behind makes for larger batches, and so for cheaper moves.
+        kept_up = min(ours.moves_per_second, theirs.moves_per_second) >= _KEPT_UP * options.rate
+        paces = f"; only {ours.moves_per_second:,.0f} and {theirs.moves_per_second:,.0f} moves/s were made"
+        shortfall = "" if kept_up else paces
+        yield Row(
+            f"Server CPU per move against {_PEER} at {options.rate:,} moves/s, `{transport}`",
+            f"{ratio:.2f}×",
+            f"{target}× or less",
+            kept_up and ratio <= target,
+            f"{ours.server_cpu:,.0f} µs against {theirs.server_cpu:,.0f}; {_redis(ours, theirs)}{shortfall}",
+        )
+        if transport == "stream":
+            yield Row(
+                f"p99 latency at {options.rate:,} moves/s, `stream`",
+                f"{ours.p99:.1f} ms",
+                f"the peer's {theirs.p99:.1f} ms or less",
+                kept_up and ours.p99 <= theirs.p99,
+                f"p50 {ours.p50:.1f} ms against {theirs.p50:.1f}{shortfall}",
+            )
+
+
+def at_saturation(options: Options) -> Iterator[Row]:
+    windows = _beside_peer(["stream"], None, options)
+    ours, theirs = windows["stream"], windows[_PEER]
+    ratio = theirs.server_cpu / ours.server_cpu
+    yield Row(
+        f"Moves per server CPU-second at saturation against {_PEER}, `stream`",
+        f"{ratio:.2f}×",
+        "1.0× or more",
+        ratio >= 1,
+        f"{1e6 / ours.server_cpu:,.0f} against {1e6 / theirs.server_cpu:,.0f}, with the core "
+        f"{ours.server_cores:.0%} and {theirs.server_cores:.0%} busy; {_redis(ours, theirs)}",
+    )
+
+
+def _redis(ours: Window, theirs: Window) -> str:
+    return f"Redis {ours.redis_cpu:,.0f} µs against {theirs.redis_cpu:,.0f}"
+
+
+def _beside_peer(transports: Sequence[Transport], rate: float | None, options: Options) -> dict[str, Window]:
+    def theirs() -> Window:
+        with servers.peer(options) as server:
+            return measure(server, server.plan(rate=rate), options, partial(peer_players, options.warm_up))
+
+    def ours(transport: Transport) -> Window:
+        with servers.president(options) as server:
+            return measure(server, server.plan(transport, rate=rate), options)
+
+    return interleave({_PEER: theirs, **{transport: partial(ours, transport) for transport in transports}}, options)

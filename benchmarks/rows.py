@@ -1,0 +1,29 @@
+"""What every benchmark is given, and what it gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Options:
+    rounds: int
+    seconds: int
+    warm_up: int
+    rate: int
+    redis_server: Path
+
+
+class Row(NamedTuple):
+    measure: str
+    figure: str
+    target: str = "none"
+    met: bool | None = None
+    detail: str = ""
+
+
+def markdown(rows: list[Row]) -> str:
+    verdicts = {True: "met", False: "**missed**", None: ""}
+    lines = ["| Measure | Figure | Target | | Detail |", "|---|---|---|---|---|"]
+    lines += [f"| {row.measure} | {row.figure} | {row.target} | {verdicts[row.met]} | {row.detail} |" for row in rows]
+    return "\n".join(lines)

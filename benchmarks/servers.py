@@ -1,0 +1,92 @@
+"""Fresh servers on loopback. Both sides get the same: one core, and a Redis of their own on another."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks.rows import Options
+from president_service.loadtest.plan import Address, NoResult, Plan, Transport
+
+PEER_FOLDER = Path(__file__).parent / "boardgame_io"
+
+_HOST = "127.0.0.1"
+_START_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Server:
+    pid: int
+    http: Address
+    grpc: Address
+    redis_pid: int
+    redis_url: str
+
+    def plan(self, transport: Transport = "stream", **load: Any) -> Plan:
+        return Plan(self.http if transport == "rest" else self.grpc, transport, **load)
+
+
+@contextmanager
+def president(options: Options) -> Iterator[Server]:
+    with _redis(options) as (redis_pid, redis_url):
+        http, grpc = _free_ports(2)
+        command = [str(Path(sys.executable).with_name("president")), "serve", "--workers", "1"]
+        command += ["--http-port", str(http), "--grpc-port", str(grpc), "--redis-url", redis_url]
+        with _pinned(command, core=0, ports=[http, grpc]) as pid:
+            yield Server(pid, Address(_HOST, http), Address(_HOST, grpc), redis_pid, redis_url)
+
+
+@contextmanager
+def peer(options: Options) -> Iterator[Server]:
+    if not (PEER_FOLDER / "node_modules").exists():
+        subprocess.run(["npm", "ci", "--no-audit", "--no-fund"], cwd=PEER_FOLDER, stdout=sys.stderr, check=True)
+    with _redis(options) as (redis_pid, redis_url):
+        [port] = _free_ports(1)
+        with _pinned(["node", str(PEER_FOLDER / "server.js"), str(port), redis_url], core=0, ports=[port]) as pid:
+            yield Server(pid, Address(_HOST, port), Address(_HOST, port), redis_pid, redis_url)
+
+
+@contextmanager
+def _redis(options: Options) -> Iterator[tuple[int, str]]:
+    [port] = _free_ports(1)
+    command = [str(options.redis_server), "--bind", _HOST, "--port", str(port), "--save", "", "--appendonly", "no"]
+    with _pinned(command, core=1, ports=[port]) as pid:
+        yield pid, f"redis://{_HOST}:{port}"
+
+
+@contextmanager
+def _pinned(command: list[str], core: int, ports: list[int]) -> Iterator[int]:
+    pin = ["taskset", "--cpu-list", str(sorted(os.sched_getaffinity(0))[core])]
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")}
+    env["NODE_ENV"] = "production"
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        with log.open("w") as output:
+            process = subprocess.Popen(pin + command, cwd=folder, env=env, stdout=output, stderr=output)
+        try:
+            deadline = time.monotonic() + _START_SECONDS
+            while not all(map(_is_listening, ports)):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise NoResult(f"{command[0]} did not start: {' '.join(log.read_text().split())[-500:]}")
+                time.sleep(0.05)
+            yield process.pid
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((_HOST, port)) == 0
+
+
+def _free_ports(count: int) -> list[int]:
+    with ExitStack() as held:
+        return [held.enter_context(socket.create_server((_HOST, 0))).getsockname()[1] for _ in range(count)]

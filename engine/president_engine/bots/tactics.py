@@ -12,6 +12,7 @@ from president_engine.bots.order import JOKER_RUNG, Order, highest, lowest, rung
 from president_engine.bots.trick import Trick
 from president_engine.rules import TOP
 
+_WINNING_PAIRS: Final = rungs_from(10)
 _WINNING_TRIPLES: Final = rungs_from(8)
 _WORTH_SPLITTING: Final = rungs_from(11)
 _LOWER_HALF: Final = rungs_from(0) ^ rungs_from(6)
@@ -37,7 +38,9 @@ def _strands_jokers(hand: Hand, shape: Shape, order: Order) -> bool:
 
 def _winners(hand: Hand, order: Order) -> int:
     at_least = hand.at_least
-    return at_least[1] & (1 << TOP | order.clearing) | at_least[3] & _WINNING_TRIPLES | at_least[4]
+    winners = at_least[1] & (1 << TOP | order.clearing) | at_least[3] & _WINNING_TRIPLES | at_least[4]
+    # Where a pass costs the whole trick, a high pair is not worth holding back.
+    return winners if order.rules.pass_locks else winners | at_least[2] & _WINNING_PAIRS
 
 
 def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
@@ -60,8 +63,8 @@ def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
             return lone_jokers(1)
         if winners:
             return _whole_set(hand, highest(winners) if rules.foul_finish else lowest(winners), order)
-    elif fewest == 1 and losers & hand.at_least[2]:
-        losers &= hand.at_least[2]
+    elif losers & hand.at_least[2] and (fewest <= _NEARLY_OUT or (losers.bit_count() == 2 and not winners)):
+        losers &= hand.at_least[2]  # Several cards are harder to follow than one.
     elif fewest == 1 or (order.exact and (winners or hand.jokers)):
         losers &= losers - 1  # The very last play need not win, so the worst set can wait for it.
     return _whole_set(hand, lowest(losers or rungs), order)
@@ -99,14 +102,14 @@ def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None
 
     # What is left costs a winner, so it waits until few losers lack a top card to buy their lead.
     uncovered = 0 if fewest <= _NEARLY_OUT else losers - hand.suits[TOP].bit_count() - hand.jokers
-    if uncovered <= (3 if rules.pass_locks else 2 if order.exact else 1):
+    if uncovered <= (3 if rules.pass_locks else 1):
         if dear := able & winners & (whole | _WORTH_SPLITTING | order.clearing):
             return _answer(hand, lowest(dear), trick, losers)
         if rules.two_clears and hand.suits[order.two]:
             return hand.part_of_set(order.two, 1)
     if hand.jokers and (uncovered <= 0 or not rules.lone_jokers) and (shape := _follow_with_jokers(hand, trick)):
         return shape
-    if able and fewest <= _NEARLY_OUT:
+    if able and (fewest <= _NEARLY_OUT or losers <= 2):
         return _answer(hand, highest(able), trick, losers)
     return None
 

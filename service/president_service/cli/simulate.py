@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import track
 
 from president_engine.bots import BotLevel
+from president_engine.game_setup import Setup
 from president_engine.presets import PRESETS, preset
 from president_engine.refusals import Refusal, quoted
-from president_engine.game_setup import Setup
 from president_service.simulation.house_rules import with_house_rules, written_out
 from president_service.simulation.matches import Simulation, play_matches
 from president_service.simulation.players import bot

@@ -25,7 +25,11 @@ _SWITCHES: Final = {
 
 
 def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
-    """Of two values for one option, the later counts."""
+    return replace(rules, **rule_changes(texts))
+
+
+def rule_changes(texts: Iterable[str]) -> dict[str, Any]:
+    """The new values, by option. Of two for one option, the later counts."""
     changes: dict[str, Any] = {}
     for text in texts:
         written, equals, value = text.partition("=")
@@ -37,7 +41,7 @@ def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
         if not equals and not isinstance(_DEFAULTS[name], bool):
             raise _invalid(f"{name} needs a value: write {name}=VALUE")
         changes[name] = _value(name, value if equals else "on")
-    return replace(rules, **changes)
+    return changes
 
 
 def written_out(rules: Rules) -> dict[str, object]:

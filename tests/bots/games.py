@@ -60,11 +60,12 @@ def scripted(*hands, stock="", **options):
 
 
 def after(setup, *moves):
-    """The view and the events of whoever is on turn after these moves, each written as its cards or as "pass"."""
+    """The view and the events of whoever is on turn after these moves, most written as their cards or "pass"."""
     state, events = new_game(setup, Random(0))
     for move in moves:
         action = Action.PASS if move == "pass" else Action.GIVE if state.phase is Phase.EXCHANGE else Action.PLAY
-        state, news = apply(state, state.turn.player, Move(action, cards(move.removeprefix("pass"))), Random(0))
+        made = move if isinstance(move, Move) else Move(action, cards(move.removeprefix("pass")))
+        state, news = apply(state, state.turn.player, made, Random(0))
         events += news
     start = max(index for index, event in enumerate(events) if isinstance(event, DealStarted))
     return view(state, state.turn.player), [seen_by(event, state.turn.player) for event in events[start:]]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from president_engine import CardsPlayed, Phase, RankOrder, card, cards
+from president_engine import Action, CardsPlayed, Move, Phase, RankOrder, card, cards
 from president_engine.bots.memory import recall
 from president_engine.bots.sampling import sample_deals
 from president_engine.cards import rank_of
@@ -37,7 +37,7 @@ def test_guesses_fit_the_view_and_the_real_deal_is_never_ruled_out():
     for moment in some_shedding():
         seen, events = moment.view, moment.seen
         rivals = [player for player in seen.players if player.number != seen.viewer and not player.place]
-        traces = recall(seen, events)
+        traces = recall(seen, events).traces
         for rival in rivals:
             possible = Counter(trace.card for trace in traces if trace.odds[rival.number])
             assert Counter(moment.state.hand(rival.number)) <= possible
@@ -57,6 +57,15 @@ def test_cards_won_while_collecting_stay_with_their_winner():
     for deal in guesses(setup, "KC", "5D", "6H", "3C", "KD", "4H", "3D", "KH", "4C"):
         assert set(cards("3C KD 4H")) < set(deal[2])
         assert set(cards("3D KH 4C")) < set(deal[3])
+
+
+def test_a_blind_draw_between_others_moves_no_more_of_the_shown_cards_than_it_took():
+    setup = scripted("3C 4C 5C", "KD KH 3D", "6H 7H 8H", stock="9C 9D 9H 10C", collect_phase=True)
+    draw = Move(Action.DRAW, positions=(0, 1))
+    shown = set(cards("3C KD 6H KH 7H 4C"))
+    # Player 2 wins both piles and loses two cards to each of the others.
+    deals = guesses(setup, "3C", "KD", "6H", "KH", "7H", "4C", draw, draw, count=500)
+    assert {len(shown & set(deal[3])) for deal in deals} == {0, 1, 2}
 
 
 def test_a_president_remembers_the_gift_and_that_the_last_player_had_nothing_better():

@@ -83,6 +83,7 @@ def _shed(view: View) -> Move:
     trick = read_trick(view)
     hand = sort_hand(view.hand, trick.order)
     if not view.rules.foul_finish:
+        # The choices may show a way out that tactics would miss, such as a run with a joker in it.
         for choice in view.choices:
             if len(choice.required) + choice.pick == hand.count:
                 return choice.first_move()

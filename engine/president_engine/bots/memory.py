@@ -1,6 +1,7 @@
 """Where the cards can be, given what one player has seen of a deal."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from president_engine.bots.order import order_for
@@ -23,22 +24,28 @@ from president_engine.state import NOBODY, Player
 from president_engine.view import View
 
 
-class Trace(NamedTuple):
-    """A card that is not on the table, and how likely each holder is, relative to the others.
-
-    `odds` go by player number. NOBODY holds the stock, discarded hands and whatever a scripted deal left out.
-    """
+@dataclass(slots=True, eq=False)
+class Trace:
+    """A card that has not been shed. NOBODY holds the stock, discarded hands and whatever a scripted deal left out."""
 
     card: Card
     odds: list[float]
+    """By player number: how likely each holder is, relative to the others."""
+    last_seen_with: Player = NOBODY
 
 
-def recall(view: View, events: Sequence[Event]) -> list[Trace]:
+class Recollection(NamedTuple):
+    traces: list[Trace]
+    strays: list[int]
+    """By player number: how many of the cards last seen with them can be somewhere else by now."""
+
+
+def recall(view: View, events: Sequence[Event]) -> Recollection:
     """Every card outside the viewer's hand that may still be in play, once shedding has begun."""
     memory = _Memory(view)
     for event in events:
         memory.see(event)
-    return [trace for trace in memory.traces if not trace.odds[view.viewer]]
+    return Recollection([trace for trace in memory.traces if not trace.odds[view.viewer]], memory.strays)
 
 
 class _Memory:
@@ -47,6 +54,7 @@ class _Memory:
         self.order = order_for(view.rules, False)
         self.holders = range(len(view.players) + 1)
         self.sizes = [0 for _ in self.holders]
+        self.strays = [0 for _ in self.holders]
         self.shares: list[Share] = []
         self.returning = False
         deck = view.rules.deck(len(view.players))
@@ -83,14 +91,14 @@ class _Memory:
                     for _ in range(event.discarded):
                         self._take(JOKER, event.player)
                 else:
-                    self._blur(event.player, NOBODY, 1.0)
+                    self._blur(event.player, NOBODY, event.discarded)
 
     def _see_move(self, moved: CardsMoved) -> None:
         for card in moved.cards:
             self._take(card, moved.giver)
             self._put(card, moved.receiver)
         if not moved.cards:
-            self._blur(moved.giver, moved.receiver, moved.count / self.sizes[moved.giver])
+            self._blur(moved.giver, moved.receiver, moved.count)
         self.sizes[moved.giver] -= moved.count
         self.sizes[moved.receiver] += moved.count
         if moved.action is Action.GIVE:
@@ -102,28 +110,31 @@ class _Memory:
         """The giver had to part with their best cards."""
         rung = self.order.rung
         weakest = min(map(rung, moved.cards), default=None)
-        for card, odds in self.traces:
+        for trace in self.traces:
             if weakest is not None:
-                odds[moved.giver] *= rung(card) <= weakest
-            elif rung(card) >= TOP and odds[moved.giver]:
+                trace.odds[moved.giver] *= rung(trace.card) <= weakest
+            elif rung(trace.card) >= TOP:
                 # Only a giver with more top cards than they owed can have kept one.
-                odds[moved.receiver] += odds[moved.giver]
-                odds[moved.giver] *= 0.2 / moved.count
+                trace.odds[moved.receiver] += trace.odds[moved.giver]
+                trace.odds[moved.giver] *= 0.2 / moved.count
 
     def _take(self, card: Card, holder: Player) -> None:
         """Of equal cards, forgets the one with the fewest other places to be; its twins inherit those places."""
         twins = [trace for trace in self.traces if trace.card == card and trace.odds[holder]]
-        if not twins:
-            return
         taken = max(twins, key=lambda trace: trace.odds.count(0))
         self.traces.remove(taken)
+        twins.remove(taken)
         for twin in twins:
             twin.odds[:] = map(max, twin.odds, taken.odds)
+            twin.last_seen_with = NOBODY
+        if not twins and taken.last_seen_with not in (holder, NOBODY):
+            self.strays[taken.last_seen_with] -= 1
 
     def _put(self, card: Card, holder: Player) -> None:
-        self.traces.append(Trace(card, [float(other == holder) for other in self.holders]))
+        self.traces.append(Trace(card, [float(other == holder) for other in self.holders], holder))
 
-    def _blur(self, giver: Player, receiver: Player, share: float) -> None:
-        """Some of the giver's cards, unseen, are now the receiver's."""
-        for _, odds in self.traces:
-            odds[receiver] = max(odds[receiver], odds[giver] * share)
+    def _blur(self, giver: Player, receiver: Player, count: int) -> None:
+        """So many of the giver's cards, unseen, are now the receiver's."""
+        self.strays[giver] += count
+        for trace in self.traces:
+            trace.odds[receiver] = max(trace.odds[receiver], trace.odds[giver] * count / self.sizes[giver])

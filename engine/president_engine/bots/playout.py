@@ -65,7 +65,9 @@ class Playout:
         self.hands = hands
         self.trick = position.trick.copy()
         self.places = position.places[:]
-        self.playing, self.best, self.worst, self.maker, self.passed, self.skipped, self.president = position[3:]
+        self.playing, self.best, self.worst = position.playing, position.best, position.worst
+        self.maker, self.passed, self.skipped = position.maker, position.passed, position.skipped
+        self.president = position.president
         self.seat = 0
 
     def place(self) -> int:
@@ -104,11 +106,8 @@ class Playout:
             trick.lock = suits
         trick.cover(shape)
         # A revolution for one trick cannot be turned back.
-        if (
-            size >= (5 if is_run else 4)
-            and order.revolts
-            and (order.revolts_for_good or order.reversed == trick.flipped)
-        ):
+        may_revolt = order.revolts and (order.revolts_for_good or order.reversed == trick.flipped)
+        if may_revolt and size >= (5 if is_run else 4):
             self._reverse()
         if rules.jack_reverses and rung == order.jack and not is_run:
             trick.flipped = not trick.flipped

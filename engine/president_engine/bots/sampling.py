@@ -8,6 +8,7 @@ from president_engine.bots.memory import Trace, recall
 from president_engine.bots.tells import Tells, read_tells
 from president_engine.cards import JOKER, Card, rank_of
 from president_engine.events import Event
+from president_engine.moves import NOBODY
 from president_engine.view import View
 
 _WARM_UP: Final = 12  # Stirs before the first deal, so that the arbitrary start is forgotten.
@@ -19,17 +20,19 @@ def sample_deals(view: View, events: Sequence[Event], rng: Random) -> Iterator[l
 
     Each guess comes from the one before by swapping hidden cards at random (the Metropolis algorithm).
     """
-    traces = recall(view, events)
+    traces, strays = recall(view, events)
     sizes = [0, *(0 if player.place or player.number == view.viewer else player.card_count for player in view.players)]
     sizes[0] = len(traces) - sum(sizes)
     holders = _any_holders(traces, sizes)
     if holders is None:
         return
-    deal = _Deal(traces, holders, read_tells(view, events))
+    deal = _Deal(traces, holders, strays, read_tells(view, events))
     for _ in range(_WARM_UP):
         deal.stir(rng)
     for _ in range(_MOST_DEALS):
         deal.stir(rng)
+        if min(deal.strays_left) < 0:
+            continue
         hands: list[list[Card]] = [[] for _ in sizes]
         for trace, holder in zip(traces, holders, strict=True):
             hands[holder].append(trace.card)
@@ -64,21 +67,24 @@ def _any_holders(traces: list[Trace], sizes: list[int]) -> list[int] | None:
 
 
 class _Deal:
-    def __init__(self, traces: list[Trace], holders: list[int], tells: Tells) -> None:
+    def __init__(self, traces: list[Trace], holders: list[int], strays: list[int], tells: Tells) -> None:
         self.holders = holders
         self.tells = tells
         self.counts = [[0] * len(ranks) for ranks in tells]
-        for trace, holder in zip(traces, holders, strict=True):
+        self.strays_left = strays[:]
+        self.strays_left[NOBODY] = len(traces)  # A card that was never seen may be anywhere.
+        self.loose = []
+        for index, (trace, holder) in enumerate(zip(traces, holders, strict=True)):
             self.counts[holder][rank_of(trace.card)] += 1
-        self.loose = [
-            (index, rank_of(card), odds) for index, (card, odds) in enumerate(traces) if odds.count(0) < len(odds) - 1
-        ]
+            self.strays_left[trace.last_seen_with] -= holder != trace.last_seen_with
+            if sum(map(bool, trace.odds)) > 1:
+                self.loose.append((index, rank_of(trace.card), trace.odds, trace.last_seen_with))
 
     def stir(self, rng: Random) -> None:
         """Offers each card whose place is in doubt a swap with another."""
-        holders, counts, tells, loose = self.holders, self.counts, self.tells, self.loose
-        partners = rng.choices(loose, k=len(loose))
-        for (one, rank, odds), (other, other_rank, other_odds) in zip(loose, partners, strict=True):
+        holders, counts, tells = self.holders, self.counts, self.tells
+        pairs = zip(self.loose, rng.choices(self.loose, k=len(self.loose)), strict=True)
+        for (one, rank, odds, home), (other, other_rank, other_odds, other_home) in pairs:
             here, there = holders[one], holders[other]
             if here == there:
                 continue
@@ -93,9 +99,19 @@ class _Deal:
                 ):
                     before *= fits[count]
                     after *= fits[count + change]
-            if rng.random() * before < after:
+            if rng.random() * before < after and (home == other_home or self._stray(home, other_home, here, there)):
                 holders[one], holders[other] = there, here
                 near[rank] -= 1
                 near[other_rank] += 1
                 far[rank] += 1
                 far[other_rank] -= 1
+
+    def _stray(self, home: int, other_home: int, here: int, there: int) -> bool:
+        """Counts a swap of two cards last seen in different hands, unless too many would then have left one of them."""
+        leaves = (home == here) - (home == there)
+        other_leaves = (other_home == there) - (other_home == here)
+        if leaves > max(self.strays_left[home], 0) or other_leaves > max(self.strays_left[other_home], 0):
+            return False
+        self.strays_left[home] -= leaves
+        self.strays_left[other_home] -= other_leaves
+        return True

@@ -61,7 +61,7 @@ def _work(settings: Settings, redis: RedisAddress, http_listener: socket.socket,
     logs.configure(settings.log_level)
     on_parent_death(lambda: os._exit(1))
     try:
-        app.run(settings, redis, http_listener, lambda: ready and ready.send(None))
+        app.run(settings, redis, http_listener, lambda: ready.send(None) if ready else None)
     except StartupError as error:
         logs.log.error(str(error))
         raise SystemExit(1) from None

@@ -17,7 +17,7 @@ _SECONDS_IN: Final = {"ms": 0.001, "s": 1, "": 1, "m": 60, "h": 3600, "d": 86400
 _LONGEST_DURATION: Final = 3650 * _SECONDS_IN["d"]
 
 
-class _Parsed(click.ParamType):
+class _Parsed(click.ParamType[Any]):
     """A value read by a function that raises ValueError. In the environment, a list is separated by commas."""
 
     envvar_list_splitter = ","

@@ -3,13 +3,12 @@
 from enum import Enum
 from typing import Any, Final, Generic, TypeVar
 
-from google.protobuf.descriptor import EnumDescriptor
-
 from president.v1 import events_pb2, game_pb2, moves_pb2
 from president_engine.bots import BotLevel
 from president_engine.events import Finish, TrickEnd
 from president_engine.moves import Action
 from president_engine.state import Phase, Title
+from president_service.convert.descriptors import EnumType
 from president_service.errors import ApiError, malformed
 
 E = TypeVar("E", bound=Enum)
@@ -18,7 +17,7 @@ E = TypeVar("E", bound=Enum)
 class Twins(Generic[E]):
     """The engine's None is protobuf's UNSPECIFIED."""
 
-    def __init__(self, engine: type[E], proto: EnumDescriptor) -> None:
+    def __init__(self, engine: type[E], proto: EnumType) -> None:
         prefix = proto.values[0].name.removesuffix("UNSPECIFIED")
         self._proto = proto
         self._members = {proto.values_by_name[prefix + member.name].number: member for member in engine}
@@ -37,7 +36,7 @@ class Twins(Generic[E]):
         return self._members[number]
 
 
-def not_in_enum(field: str, enum: EnumDescriptor) -> ApiError:
+def not_in_enum(field: str, enum: EnumType) -> ApiError:
     return malformed(field, f"must be one of {', '.join(value.name for value in enum.values if value.number)}")
 
 

@@ -13,7 +13,7 @@ from president_service.doors.gate import Arrival
 from president_service.errors import ApiError, Fault
 
 _STATUS_BY_REASON: Final[dict[str, int]] = {Fault.TOO_LARGE: 413, Fault.METHOD_NOT_ALLOWED: 405}
-_STATUS_BY_CODE: Final = {
+_STATUS_BY_CODE: Final[dict[int, int]] = {
     code_pb2.INVALID_ARGUMENT: 400,
     code_pb2.FAILED_PRECONDITION: 400,
     code_pb2.OUT_OF_RANGE: 400,
@@ -45,12 +45,12 @@ def arrival_of(door: str, scope: Scope) -> Arrival:
 async def read_body(arrival: Arrival, receive: Receive) -> bytes:
     """Stops as soon as the body is known to be too large."""
     binary.check_size(int(arrival.headers.get("content-length", 0)))
-    body = b""
+    body: bytes = b""
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise HungUp
-        body += message.get("body", b"")
+        body += bytes(message.get("body", b""))
         binary.check_size(len(body))
         if not message.get("more_body"):
             return body

@@ -13,12 +13,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from president_service.doors.access import check_is_local
 from president_service.doors.asgi import arrival_of, headers_of, send_error
+from president_service.doors.connect import connect_routes
 from president_service.doors.gate import Gate
 from president_service.doors.pages import page_routes
 from president_service.doors.rest import rest_routes
 from president_service.errors import ApiError, Fault
 from president_service.runtime.upkeep import Readiness
 
+_GRPC_WEB_STATUS_HEADERS: Final = ("grpc-status", "grpc-message", "grpc-status-details-bin")
 _IDLE_CONNECTION_SECONDS: Final = 75
 """Longer than proxies keep theirs, so that none sends a request down a connection that we are closing."""
 
@@ -60,7 +62,8 @@ class _Server(uvicorn.Server):
 
 def _application(gate: Gate, readiness: Readiness) -> ASGIApp:
     settings = gate.settings
-    router = Router([*rest_routes(gate), *page_routes(readiness)], redirect_slashes=False, default=_no_such_route)
+    routes = [*rest_routes(gate), *connect_routes(gate), *page_routes(readiness)]
+    router = Router(routes, redirect_slashes=False, default=_no_such_route)
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -80,7 +83,7 @@ def _application(gate: Gate, readiness: Readiness) -> ASGIApp:
         allow_origins=settings.cors_origins,
         allow_methods=("GET", "POST", "DELETE"),
         allow_headers=("*",),
-        expose_headers=("date", "retry-after", "x-request-id"),
+        expose_headers=("date", "retry-after", "x-request-id", *_GRPC_WEB_STATUS_HEADERS),
         max_age=7200,
     )
 

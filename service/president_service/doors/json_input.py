@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Final
 
-from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
 from president_engine.refusals import quoted
+from president_service.convert.descriptors import EnumType, Field, MessageType
 from president_service.convert.enums import not_in_enum
 from president_service.errors import ApiError, Fault, malformed
 
@@ -58,11 +59,11 @@ def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 @cache
-def _by_name(message: Descriptor) -> dict[str, FieldDescriptor]:
+def _by_name(message: MessageType) -> dict[str, Field]:
     return {name: field for field in message.fields for name in (field.json_name, field.name)}
 
 
-def _fields(value: Any, message: Descriptor, path: str) -> dict[str, Any]:
+def _fields(value: Any, message: MessageType, path: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise malformed(path or "the body", "must be a JSON object")
     known = _by_name(message)
@@ -78,7 +79,7 @@ def _fields(value: Any, message: Descriptor, path: str) -> dict[str, Any]:
     return fields
 
 
-def _field(value: Any, field: FieldDescriptor, path: str) -> Any:
+def _field(value: Any, field: Field, path: str) -> Any:
     if not field.is_repeated:
         return _single(value, field, path)
     if field.message_type and field.message_type.GetOptions().map_entry:
@@ -90,7 +91,7 @@ def _field(value: Any, field: FieldDescriptor, path: str) -> Any:
     return [_single(item, field, f"{path}[{index}]") for index, item in enumerate(value)]
 
 
-def _single(value: Any, field: FieldDescriptor, path: str) -> Any:
+def _single(value: Any, field: Field, path: str) -> Any:
     if field.enum_type:
         return _enum(value, field.enum_type, path)
     if field.message_type:
@@ -123,7 +124,7 @@ def _integer(value: Any, path: str) -> int:
     return value
 
 
-def _enum(value: Any, enum: EnumDescriptor, path: str) -> int:
+def _enum(value: Any, enum: EnumType, path: str) -> int:
     for member in enum.values:
         if value == member.name or (type(value) is int and value == member.number):
             return int(member.number)
@@ -138,7 +139,7 @@ def _duration(value: Any, path: str) -> Duration:
     return Duration(seconds=int(minus + seconds), nanos=int(minus + fraction.ljust(9, "0")))
 
 
-def _unknown_field(name: str, message: Descriptor, path: str) -> ApiError:
+def _unknown_field(name: str, message: MessageType, path: str) -> ApiError:
     known = ", ".join(field.json_name for field in message.fields) or "none"
     shown = repr(name[:64])
     return ApiError(Fault.MALFORMED_REQUEST, f"{path or 'the request'} has no field {shown}; its fields are: {known}")

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Final, TypeAlias
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
+
+from president_service.convert.descriptors import Field, MessageType
 
 Converter: TypeAlias = Callable[[Any], Any]
 
@@ -31,7 +33,7 @@ def dumps(value: Any) -> bytes:
 
 
 @cache
-def _converter(message: Descriptor) -> Converter:
+def _converter(message: MessageType) -> Converter:
     if message.full_name in ("google.protobuf.Timestamp", "google.protobuf.Duration"):
         return lambda time: time.ToJsonString()
     if message.full_name == "google.protobuf.Any":
@@ -50,7 +52,7 @@ def _converter(message: Descriptor) -> Converter:
     return convert
 
 
-def _field_converter(field: FieldDescriptor) -> Converter | None:
+def _field_converter(field: Field) -> Converter | None:
     """None for a value that is printed as it is."""
     if _is_map(field):
         return dict
@@ -60,7 +62,7 @@ def _field_converter(field: FieldDescriptor) -> Converter | None:
     return list if single is None else lambda items: list(map(single, items))
 
 
-def _value_converter(field: FieldDescriptor) -> Converter | None:
+def _value_converter(field: Field) -> Converter | None:
     if field.message_type:
         return _converter(field.message_type)
     if field.enum_type:
@@ -71,11 +73,11 @@ def _value_converter(field: FieldDescriptor) -> Converter | None:
     return None
 
 
-def _zero(field: FieldDescriptor) -> Any:
+def _zero(field: Field) -> Any:
     if field.is_repeated:
         return {} if _is_map(field) else []
     return field.enum_type.values[0].name if field.enum_type else field.default_value
 
 
-def _is_map(field: FieldDescriptor) -> bool:
+def _is_map(field: Field) -> bool:
     return bool(field.message_type and field.message_type.GetOptions().map_entry)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from google.api import annotations_pb2
+from google.api.http_pb2 import HttpRule
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
@@ -37,7 +38,7 @@ class Method:
 
 
 def _method(descriptor: MethodDescriptor) -> Method:
-    rule = descriptor.GetOptions().Extensions[annotations_pb2.http]
+    rule: HttpRule = descriptor.GetOptions().Extensions[annotations_pb2.http]  # type: ignore[index]
     verb = rule.WhichOneof("pattern") or ""
     function = re.sub(r"(?<!^)(?=[A-Z])", "_", descriptor.name).lower()
     (handler,) = (getattr(module, function) for module in _HANDLER_MODULES if hasattr(module, function))

@@ -34,7 +34,7 @@ class Watch(Generic[Update]):
         self._viewer = as_viewer(table, caller)
         self._update_type: type[Update] = update_type
         self._include_game = request.include_game
-        self._opening = self._open(table, request.HasField("after_sequence"))
+        self._opening: AsyncIterator[Update | None] = self._open(table, request.HasField("after_sequence"))
         self._inbox = Inbox(self._viewer.player)
         self._aside: tuple[Update, asyncio.Future[None]] | None = None
         # How far the client has got. A cursor does not say which commit it stands at, so at first that is unknown.

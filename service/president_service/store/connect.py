@@ -124,7 +124,8 @@ async def _cluster_link(address: RedisAddress) -> ClusterLink:
     def dial() -> AbstractConnection:
         # A cluster passes every published message to every node, so any one will do for subscribing.
         node = random.choice(cluster.get_nodes())
-        pool = ConnectionPool(**address.options | {"host": node.host, "port": node.port})
+        options: dict[str, Any] = address.options | {"host": node.host, "port": node.port}
+        pool = ConnectionPool(**options)
         connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
         return connection
 

@@ -89,7 +89,7 @@ class ServerLink:
     async def _exchange(self, commands: list[tuple[Argument, ...]]) -> list[Any]:
         connection = self._connection
         if not connection.is_connected:
-            await connection.connect()
+            await connection.connect()  # type: ignore[no-untyped-call]
         await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
         answers = []
         for _ in commands:

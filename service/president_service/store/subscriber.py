@@ -45,7 +45,7 @@ class Subscriber:
             connection = self._dial()
             try:
                 async with asyncio.timeout(TIMEOUT):
-                    await connection.connect()
+                    await connection.connect()  # type: ignore[no-untyped-call]
                 self._changed = set(self._wanted)
                 self._has_changes.set()
                 async with asyncio.TaskGroup() as tasks:

@@ -1,0 +1,189 @@
+"""Connect and gRPC-Web give what REST gives."""
+
+import json
+import re
+import uuid
+
+import httpx
+import pytest
+
+from president_service import limits
+from tests.protocols.games import bearer, finished_game, short_game
+from tests.protocols.wire import DOORS, Door, Refused, rest
+from tests.support.processes import wait_until
+
+each_door = pytest.mark.parametrize("door", DOORS, ids=str)
+each_json_door = pytest.mark.parametrize("door", [door for door in DOORS if door.codec == "json"], ids=str)
+GET_GAME = "/president.v1.GameService/GetGame"
+
+
+def play(*cards, turn=1):
+    return {"turnNumber": turn, "move": {"action": "MOVE_ACTION_PLAY", "cards": list(cards)}}
+
+
+def refusal(call, *arguments):
+    with pytest.raises(Refused) as raised:
+        call(*arguments)
+    return raised.value
+
+
+def total(http, sample):
+    """The sum of the metrics whose lines match."""
+    return sum(float(value) for value in re.findall(rf"(?m)^{sample} (\S+)$", http.get("/metrics").text))
+
+
+@each_door
+def test_reading_calls_answer_as_rest_does(door, http):
+    table = finished_game(http)
+    game = {"gameId": table.game_id}
+    for name, request in [
+        ("ListPresets", {}),
+        ("GetGame", game),
+        ("ListEvents", game | {"afterSequence": 2, "pageSize": 5}),
+        ("WatchGame", game | {"afterSequence": 0, "includeGame": True}),
+    ]:
+        assert door(http, name, request, table.tokens[0]) == rest(http, name, request, table.tokens[0]) != []
+    assert door(http, "ExportGame", game, table.host_token) == rest(http, "ExportGame", game, table.host_token)
+
+
+@each_door
+def test_a_move_repeated_over_rest_is_the_same_move(door, http):
+    table = short_game(http)
+    request = {"gameId": table.game_id} | play("3c")
+
+    (answer,) = door(http, "MakeMove", request, table.tokens[0])
+
+    assert answer["game"]["you"]["hand"] == ["3S"]
+    assert rest(http, "MakeMove", request, table.tokens[0]) == [answer]
+
+
+@each_door
+def test_a_creation_repeated_over_rest_is_the_same_game(door, http):
+    request = {"players": [{"name": "Åsa"}, {}, {}], "requestId": str(uuid.uuid4())}
+    assert door(http, "CreateGame", request) == rest(http, "CreateGame", request)
+
+
+@each_door
+@pytest.mark.parametrize(
+    ("name", "fields", "seat", "reason"),
+    [
+        ("MakeMove", play("♥K"), 1, "CARD_NOT_HELD"),
+        ("MakeMove", play("♥Å"), 1, "UNKNOWN_CARD"),
+        ("MakeMove", play("3C", turn=7), 1, "STALE_TURN"),
+        ("MakeMove", play("5D"), 2, "NOT_YOUR_TURN"),
+        ("EndGame", {}, 1, "NOT_ALLOWED"),
+        ("ListEvents", {"afterSequence": 999}, 1, "CURSOR_EXPIRED"),
+        ("GetGame", {}, None, "BAD_CREDENTIAL"),
+        ("WatchGame", {}, None, "BAD_CREDENTIAL"),
+        ("WatchGame", {"gameId": "nosuchgame"}, 1, "GAME_NOT_FOUND"),
+        ("JoinGame", {"name": "x" * limits.REQUEST_BYTES}, 1, "TOO_LARGE"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_is_the_one_that_rest_gives(door, http, name, fields, seat, reason):
+    table = short_game(http)
+    call = (http, name, {"gameId": table.game_id} | fields, table.tokens[seat - 1] if seat else "forged")
+    refused = refusal(door, *call)
+    assert refused.reason == reason
+    assert refused == refusal(rest, *call)
+
+
+@each_json_door
+@pytest.mark.parametrize("fields", [{"rules": {"joekrs": 2}}, {"players": [{"bot": "CLEVER"}]}, {"dealCount": "many"}])
+def test_a_misspelt_request_is_refused_as_rest_refuses_it(door, http, fields):
+    refused = refusal(door, http, "CreateGame", fields)
+    assert refused.reason == "MALFORMED_REQUEST"
+    assert refused == refusal(rest, http, "CreateGame", fields)
+
+
+@each_door
+@pytest.mark.parametrize("name", ["GetGame", "WatchGame"])
+@pytest.mark.parametrize("payload", [b"\xff\xff\xff", b"\xf8\x07\x01"], ids=["garbage", "field 127"])
+def test_a_request_that_cannot_be_read_is_malformed(door, http, name, payload):
+    assert refusal(door.send, http, name, payload, {}).reason == "MALFORMED_REQUEST"
+
+
+@each_json_door
+def test_the_size_limit_does_not_count_the_framing(door, http):
+    largest = b"{}".ljust(limits.REQUEST_BYTES)
+    assert door.send(http, "ListPresets", largest, {})
+    assert refusal(door.send, http, "ListPresets", largest + b" ", {}).reason == "TOO_LARGE"
+
+
+def test_the_size_limit_holds_without_a_content_length(http):
+    chunks = iter([b" " * limits.REQUEST_BYTES, b"{}"])
+    response = http.post(GET_GAME, content=chunks, headers={"Content-Type": "application/json"})
+    assert response.json()["code"] == "resource_exhausted"
+
+
+@each_door
+def test_another_origin_is_refused(door, http):
+    assert refusal(door.send, http, "ListPresets", b"", {"Origin": "https://example.com"}).reason == "NOT_ALLOWED"
+
+
+@each_door
+def test_the_two_way_stream_names_what_to_use_instead(door, http):
+    refused = refusal(door, http, "PlayGame", {})
+    assert refused.status == "UNIMPLEMENTED"
+    assert "WatchGame and MakeMove" in refused.message
+
+
+@pytest.mark.parametrize("content_type", ["application/grpc", "application/grpc+proto", "application/grpc-web-text"])
+def test_other_kinds_of_grpc_are_told_where_to_go(http, content_type):
+    response = http.post(GET_GAME, content=bytes(5), headers={"Content-Type": content_type})
+    assert response.status_code == 400
+    assert "gRPC port" in response.json()["error"]["message"]
+
+
+def test_a_header_that_is_not_utf8_does_no_harm(http):
+    assert Door("connect", "json").send(http, "ListPresets", b"{}", {"Cookie": "name=Åsa".encode("latin-1")})
+
+
+def test_a_reading_call_may_be_a_get_and_is_never_cached(http):
+    table = short_game(http)
+    request = {"gameId": table.game_id}
+    query = {"encoding": "json", "message": json.dumps(request)}
+
+    response = http.get(GET_GAME, params=query, headers=bearer(table.tokens[0]))
+
+    assert [response.json()] == rest(http, "GetGame", request, table.tokens[0])
+    assert response.headers["Cache-Control"] == "no-store"
+    assert http.get("/president.v1.GameService/CreateGame", params=query).status_code == 405
+
+
+@each_door
+def test_a_call_is_counted_under_its_protocol(door, http):
+    sample = rf'president_calls_total{{code="INVALID_ARGUMENT",door="{door.protocol}",method="StartGame"}}'
+    before = total(http, sample)
+    refusal(door.send, http, "StartGame", b"\xff", {})
+    assert total(http, sample) == before + 1
+
+
+@pytest.fixture
+def quiet_server(start_server):
+    """It sends no heartbeat in the time of a test, so no write can find out for it that a client has gone."""
+    return start_server("--heartbeat=1h", "--cors-origin=https://example.com")
+
+
+def test_a_stream_opens_at_once_and_ends_when_its_client_hangs_up(quiet_server):
+    with httpx.Client(base_url=quiet_server.http_url, timeout=60) as http:
+        game_id = short_game(http).game_id
+        sequence = http.get(f"/v1/games/{game_id}").json()["game"]["sequence"]
+        for door in DOORS:
+            payload = door.encode("WatchGame", {"gameId": game_id, "afterSequence": sequence})
+            stream = http.send(door.build(http, "WatchGame", payload, {}), stream=True)
+            assert total(http, "president_open_streams") == 1
+            stream.close()
+            wait_until(lambda: total(http, "president_open_streams") == 0)
+
+
+def test_an_allowed_origin_may_send_and_read_the_protocols_headers(quiet_server):
+    origin = {"Origin": "https://example.com"}
+    wanted = "authorization,connect-protocol-version,connect-timeout-ms,content-type,grpc-timeout,x-grpc-web"
+    question = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": wanted}
+
+    preflight = httpx.options(quiet_server.http_url + GET_GAME, headers=origin | question)
+    response = httpx.post(quiet_server.http_url + GET_GAME, headers=origin, json={})
+
+    assert (preflight.status_code, preflight.headers["Access-Control-Allow-Headers"]) == (200, wanted)
+    assert "grpc-status-details-bin" in response.headers["Access-Control-Expose-Headers"]

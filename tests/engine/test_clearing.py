@@ -99,3 +99,7 @@ def test_rules_about_sets_do_not_touch_a_run():
     game = deal("QC KC AC 2C 4D", "5D", "6D", runs=True, set_limit=4, top_rank_clears=True, **FOUR_ON_TABLE)
     assert cleared_by(game.do("1 QC KC AC 2C")) is None
     assert deal("4C 5C 6C 9D", "5D", "6D", runs=True, set_limit=2).do("1 4C 5C 6C").turn == 2
+
+
+def test_without_its_option_the_spade_three_does_not_beat_a_joker():
+    assert deal("JK 4C", "3S 9C", "6C", **JOKERS).do("1 JK").offered == ["pass"]

@@ -166,7 +166,7 @@ def test_the_next_play_lifts_a_skip_even_under_pass_locks():
 def test_skipping_the_only_follower_ends_the_trick():
     game = deal("7C 4C", "KC", "7D 4D", follow_rank=FollowRank.EQUAL_SKIPS, pass_locks=True).do("1 7C, 2 pass, 3 7D")
     assert game.story == ["CardsPlayed", "TurnSkipped", "TrickEnded", "TurnStarted"]
-    assert game.turn == 3
+    assert (game.turn, game.each("passed")) == (3, [False] * 3)
 
 
 def test_an_equal_play_with_nobody_to_follow_skips_nobody():

@@ -1,6 +1,6 @@
 import pytest
 
-from president_engine import DealEnded, DealStarted, Phase, Revolution, Title, card
+from president_engine import DealEnded, DealStarted, Phase, PhaseStarted, Revolution, Title, card
 from tests.engine.positions import KOIRA, Game, deal, quick_deal, script, win_in_order
 
 PRESIDENT, VICE, VICE_LAST, LAST = Title
@@ -31,6 +31,12 @@ def test_the_next_deal_starts_at_once_and_clean():
     assert game.story[1] == "RankOrderReversed"
     assert game.story[-4:] == ["DealEnded", "DealStarted", "PhaseStarted", "TurnStarted"]
     assert (game.view.deal_number, game.places, game.view.table, game.view.reversed) == (2, [0, 0, 0], (), False)
+
+
+def test_a_new_deal_announces_its_phase_even_if_the_last_one_ended_in_it():
+    assert win_in_order(Game(quick_deal(3), quick_deal(3), exchange_count=0)).told(PhaseStarted) == [
+        PhaseStarted(Phase.SHED)
+    ]
 
 
 def test_turn_numbers_run_through_the_whole_game():

@@ -13,6 +13,7 @@ from benchmarks import background, engine_steps, growth, memory, move_cost
 from benchmarks.rows import Options, Row, markdown
 from president_service.loadtest.client import Failure
 from president_service.loadtest.plan import NoResult
+from president_service.store.binary import find_server
 
 _Benchmark = Callable[[Options], Iterable[Row]]
 
@@ -29,11 +30,6 @@ _BENCHMARKS: dict[str, _Benchmark] = {
 _NAMES = [*move_cost.CPU_TARGETS, *_BENCHMARKS]
 
 
-def _find_redis() -> str | None:
-    folders = os.pathsep.join([*os.get_exec_path(), str(Path(__file__).parents[1] / ".tools/bin")])
-    return shutil.which("valkey-server", path=folders) or shutil.which("redis-server", path=folders)
-
-
 @click.command(epilog=f"ROWS, by default all: {', '.join(_NAMES)}.")
 @click.argument("names", metavar="[ROWS]...", type=click.Choice(_NAMES), nargs=-1)
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rounds for each contender.")
@@ -43,25 +39,25 @@ def _find_redis() -> str | None:
 @click.option(
     "--redis-server",
     type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
-    default=_find_redis,
-    help="The program.  [default: valkey-server or redis-server, from PATH]",
+    help="The program.  [default: the one that `president serve` would run]",
 )
 def main(names: tuple[str, ...], redis_server: Path | None, **settings: int) -> None:
     """Measure President beside its peers, and print a Markdown table. It needs Linux and two quiet cores."""
-    if redis_server is None:
-        raise click.ClickException("install valkey-server or redis-server, or name one with --redis-server")
     if not shutil.which("taskset") or len(os.sched_getaffinity(0)) < 2:
         raise click.ClickException("the benchmarks need Linux, taskset and two cores")
-    options = Options(redis_server=redis_server.absolute(), **settings)
+    options = Options(redis_server=(redis_server or find_server(may_download=True)).absolute(), **settings)
     rows: list[Row] = []
     unmeasured = []
     for name, benchmark in _chosen(names or tuple(_NAMES)).items():
         start = time.monotonic()
         click.echo(f"{name}…", err=True)
         try:
-            rows.extend(benchmark(options))
+            for row in benchmark(options):
+                click.echo(f"{row.measure}: {row.figure} ({row.detail})", err=True)
+                rows.append(row)
         except (NoResult, Failure, OSError, ImportError) as problem:
             rows.append(Row(name, "not measured", "", detail=str(problem)))
+            click.echo(f"not measured: {problem}", err=True)
             unmeasured.append(name)
         click.echo(f"{name} took {time.monotonic() - start:.0f} s", err=True)
     click.echo(markdown(rows))

@@ -56,7 +56,7 @@ def _operation(contract: Contract, method: MethodDescriptor, route: Route) -> Js
     response = reference_to(method.output_type.name)
     if method.server_streaming:
         stream = REST["stream"]
-        events = {"text/event-stream": {"schema": {"type": "string"}, "x-data-schema": response}}
+        events = {"text/event-stream": {"schema": _event_schema(response)}}
         operation["parameters"] += stream["parameters"]
         operation["security"] = REST["security"] + stream["security"]
         outcomes = {"200": {"description": stream["open"], "content": events}, "204": {"description": stream["over"]}}
@@ -64,6 +64,14 @@ def _operation(contract: Contract, method: MethodDescriptor, route: Route) -> Js
         description = contract.comment(method.output_type)
         outcomes = {"200": {"description": description, "content": {"application/json": {"schema": response}}}}
     return operation | {"responses": outcomes | {"default": {"$ref": "#/components/responses/Error"}}}
+
+
+def _event_schema(message: Json) -> Json:
+    """One server-sent event. OpenAPI 3.1 has no word for a stream's items, so tools take its schema for that."""
+    contents = {"anyOf": [message, reference_to("ErrorResponse")]}
+    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": contents}
+    properties = {"event": {"type": "string"}, "id": {"type": "string"}, "data": data}
+    return {"type": "object", "properties": properties, "required": ["data"]}
 
 
 def _parameter(contract: Contract, field: FieldDescriptor, place: str) -> Json:

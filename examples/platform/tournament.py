@@ -1,0 +1,126 @@
+"""A back end that runs duplicate tournaments, and keeps their standings from the feed. See docs/platform.md."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import click
+import grpc
+from ledger import Ledger
+from schedule import TABLE_SIZE, draw_up
+
+from president.v1.game_service_pb2 import SetAutoplayRequest
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president.v1.platform_service_pb2 import ReadFeedRequest
+from president.v1.platform_service_pb2_grpc import PlatformServiceStub
+
+Response = TypeVar("Response")
+
+API_KEY = os.environ.get("PRESIDENT_API_KEY", "")
+LONG_POLL_SECONDS = 30
+LONGEST_NAME = 64
+
+
+@dataclass
+class Platform:
+    ledger: Ledger
+    games: GameServiceStub
+    feed: PlatformServiceStub
+
+
+def send(method: Callable[..., Response], request: object, credential: str = API_KEY) -> Response:
+    """Retries until the service is back. Only for requests that are safe to repeat."""
+    metadata = [("authorization", f"Bearer {credential}")] if credential else []
+    while True:
+        try:
+            return method(request, metadata=metadata, timeout=LONG_POLL_SECONDS + 10)
+        except grpc.RpcError as error:
+            if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED):
+                raise click.ClickException(f"{error.code().name}: {error.details()}") from None
+            click.echo(f"The service is away ({error.code().name}); trying again.", err=True)
+            time.sleep(1)
+
+
+@click.group()
+@click.option("--server", default="127.0.0.1:50051", show_default=True, help="The service's gRPC address.")
+@click.option(
+    "--database", type=click.Path(dir_okay=False, path_type=Path), default="tournaments.db", show_default=True
+)
+@click.pass_context
+def main(context: click.Context, server: str, database: Path) -> None:
+    """Run duplicate tournaments. If the service needs an API key, set PRESIDENT_API_KEY."""
+    try:
+        ledger = Ledger(database)
+    except (OSError, sqlite3.Error) as error:
+        raise click.ClickException(f"cannot use {database}: {error}") from None
+    channel = context.with_resource(grpc.insecure_channel(server, [("grpc.max_reconnect_backoff_ms", 2_000)]))
+    context.obj = Platform(ledger, GameServiceStub(channel), PlatformServiceStub(channel))
+
+
+@main.command()
+@click.argument("tournament")
+@click.argument("entrants", nargs=-1)
+@click.option("--boards", type=click.IntRange(1, 100), default=4, show_default=True, help="Deals that everyone plays.")
+@click.option("--autoplay", is_flag=True, help="Have bots play for the entrants, as a demonstration.")
+@click.pass_obj
+def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards: int, autoplay: bool) -> None:
+    """Create the games, and print each entrant's token for each. After a crash, run it again."""
+    if len(entrants) <= TABLE_SIZE or len(set(entrants)) < len(entrants):
+        raise click.UsageError(f"name more than {TABLE_SIZE} entrants, each once: it takes two tables to compare")
+    if not all(name.strip() and len(name) <= LONGEST_NAME for name in (tournament, *entrants)):
+        raise click.UsageError(f"a name must have 1 to {LONGEST_NAME} characters")
+    if not platform.ledger.plan(tournament, draw_up(tournament, entrants, boards, in_a_hurry=autoplay)):
+        click.echo("This tournament is already planned: creating only the games that it lacks.", err=True)
+
+    for request in platform.ledger.games_to_create(tournament):
+        created = send(platform.games.CreateGame, request)
+        game_id = created.game.game_id
+        for credential in created.credentials:
+            entrant = request.players[credential.player - 1].external_id
+            click.echo(f"{request.labels['board']}\t{entrant}\t{game_id}\t{credential.token}")
+            if autoplay:
+                # With a request id, a repeat succeeds even if the bots have finished the game meanwhile.
+                once = f"{request.request_id}-{credential.player}"
+                switch = SetAutoplayRequest(game_id=game_id, enabled=True, request_id=once)
+                send(platform.games.SetAutoplay, switch, credential.token)
+        platform.ledger.note_created(request, game_id)
+
+
+@main.command()
+@click.option("--follow", is_flag=True, help="Keep waiting for new results.")
+@click.option("--rewind", is_flag=True, help="Start from the oldest entry, as after an expired cursor.")
+@click.option("--page-size", type=click.IntRange(1, 1000), default=500, show_default=True)
+@click.pass_obj
+def collect(platform: Platform, follow: bool, rewind: bool, page_size: int) -> None:
+    """Read results from the feed. It can be killed at any moment."""
+    if rewind:
+        platform.ledger.rewind()
+    while True:
+        request = ReadFeedRequest(cursor=platform.ledger.cursor(), page_size=page_size)
+        if follow:
+            request.wait.FromSeconds(LONG_POLL_SECONDS)
+        page = send(platform.feed.ReadFeed, request)
+        platform.ledger.record(page)
+        if not page.entries and not follow:
+            return
+
+
+@main.command()
+@click.argument("tournament")
+@click.pass_obj
+def standings(platform: Platform, tournament: str) -> None:
+    """Print the standings so far."""
+    rows = platform.ledger.standings(tournament)
+    if not rows:
+        raise click.ClickException(f"no results for {tournament!r} yet: check the name, or run `collect`")
+    click.echo(" Score  Points  Boards  Entrant")
+    for row in rows:
+        click.echo(f"{row.score:+6.2f}  {row.points:6}  {row.boards:6}  {row.entrant}")
+
+
+if __name__ == "__main__":
+    main()

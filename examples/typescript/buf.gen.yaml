@@ -1,0 +1,9 @@
+version: v2
+clean: true
+inputs:
+  # The whole workspace: the contract, and the Google protos for its imports and error details.
+  - directory: ../..
+plugins:
+  - local: protoc-gen-es
+    out: gen
+    opt: [target=ts, import_extension=js]

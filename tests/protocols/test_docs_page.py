@@ -1,0 +1,96 @@
+"""/docs, in a real browser."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.protocols.games import bearer, short_game
+from tests.support.tools import need
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need("chromium"), args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def page(chromium, server):
+    """Fails its test on a script error, or on anything that the page's content security policy blocks."""
+    faults = []
+    page = chromium.new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    page.goto(f"{server.http_url}/docs")
+    yield page
+    page.close()
+    assert faults == []
+
+
+def open_call(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+def send(page, status="200 OK"):
+    page.get_by_role("button", name="Send").click()
+    expect(page.get_by_role("status")).to_have_text(status)
+    return page.get_by_role("region", name="Response")
+
+
+def test_every_call_has_a_page_whose_types_unfold(page, http):
+    paths = http.get("/openapi.json").json()["paths"]
+    for operation in (operation for verbs in paths.values() for operation in verbs.values()):
+        page.evaluate("name => location.hash = name", operation["operationId"])
+        expect(page.get_by_role("main")).to_contain_text(operation["description"].replace("`", ""))
+
+    open_call(page, "GetGame")
+    page.get_by_text("Fields", exact=True).first.click()
+    expect(page.get_by_role("main")).to_contain_text("Player numbers, clockwise round the table.")
+
+
+def test_a_move_is_made_with_what_earlier_calls_returned(page):
+    open_call(page, "CreateGame")
+    body = json.loads(page.get_by_label("Body").input_value())
+    body["players"][0]["name"] = name = "<img src=x onerror=alert(1)>"
+    body["scriptedDeals"] = [{"hands": [{"cards": ["3C", "KH"]}, {"cards": ["5D"]}, {"cards": ["7H"]}]}]
+    page.get_by_label("Body").fill(json.dumps(body))
+    expect(send(page)).to_contain_text(name)
+
+    for call in ("SuggestMove", "MakeMove"):
+        open_call(page, call)
+        answer = json.loads(send(page).inner_text())
+
+    assert answer["game"]["players"][0]["cardCount"] == 1
+
+
+def test_a_stream_shows_events_as_they_come_until_it_is_stopped(page, http):
+    table = short_game(http)
+    open_call(page, "WatchGame")
+    page.get_by_label("gameId").fill(table.game_id)
+    messages = send(page, "200 OK, streaming")
+
+    move = {"turnNumber": 1, "move": {"action": "MOVE_ACTION_PLAY", "cards": ["3C"]}}
+    http.post(f"/v1/games/{table.game_id}:move", json=move, headers=bearer(table.tokens[0])).raise_for_status()
+    expect(messages.locator("summary").first).to_have_text(re.compile(r"\d+: cardsPlayed, turnStarted"))
+
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("status")).to_have_text("Stopped")
+
+
+def test_a_games_token_is_not_sent_to_calls_that_would_refuse_it(page):
+    for call in ("CreateGame", "ListGames", "DeleteGame"):
+        open_call(page, call)
+        send(page)
+
+
+def test_a_refusal_is_shown_with_its_reason(page):
+    open_call(page, "CreateGame")
+    page.get_by_label("Body").fill('{"preset": ')
+    expect(send(page, "400 Bad Request")).to_contain_text("MALFORMED_REQUEST")

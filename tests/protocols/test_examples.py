@@ -1,0 +1,130 @@
+"""The example clients, run as a user runs them."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.protocols.games import events_of, payload_name
+from tests.protocols.lossy_proxy import LossyProxy
+from tests.support.processes import wait_until
+from tests.support.tools import need
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TYPESCRIPT = EXAMPLES / "typescript"
+
+
+@pytest.fixture(scope="module")
+def node():
+    """Node, once the TypeScript example has its packages and its generated code."""
+    npm = need("npm")
+    if not (TYPESCRIPT / "node_modules").exists():
+        subprocess.run([npm, "ci", "--no-audit"], cwd=TYPESCRIPT, check=True)
+    subprocess.run([npm, "run", "generate"], cwd=TYPESCRIPT, check=True)
+    return need("node")
+
+
+class Example:
+    def __init__(self, protocol, node):
+        self.protocol = protocol
+        self.node = node
+        self.process = None
+
+    def port_of(self, server):
+        return server.grpc_port if self.protocol == "grpc" else server.http_port
+
+    def start(self, port, *flags):
+        if self.protocol == "grpc":
+            command = [sys.executable, "-u", EXAMPLES / "python/play.py", f"--address=127.0.0.1:{port}"]
+        else:
+            command = [self.node, "--import=tsx", "play.ts", f"--url=http://127.0.0.1:{port}"]
+            command += ["--grpc-web"] if self.protocol == "grpc-web" else []
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.process = subprocess.Popen([*command, *flags], cwd=TYPESCRIPT, text=True, **pipes)
+
+    def finish(self):
+        output, complaints = self.process.communicate(timeout=120)
+        return self.process.returncode, output, complaints
+
+
+@pytest.fixture(params=["grpc", "connect", "grpc-web"])
+def example(request):
+    example = Example(request.param, None if request.param == "grpc" else request.getfixturevalue("node"))
+    yield example
+    if example.process:
+        example.process.kill()
+        example.process.communicate()
+
+
+def game_ids(http):
+    return {game["gameId"] for game in http.get("/v1/games").json()["games"]}
+
+
+def ada_has_moved(http, game_id):
+    moves = (event.get("passed") or event.get("cardsPlayed", {}).get("play") for event in events_of(http, game_id))
+    return any(move["player"] == 1 for move in moves if move)
+
+
+def new_game(http, before):
+    wait_until(lambda: game_ids(http) - before)
+    (game_id,) = game_ids(http) - before
+    return game_id
+
+
+def assert_played_through(example, http, game_id):
+    """The client had to try again, and yet saw each event of a completed game once, in order."""
+    status, output, complaints = example.finish()
+    assert status == 0, complaints
+    assert "trying again" in complaints
+    assert output.startswith(f"game {game_id}\n")
+
+    events = events_of(http, game_id)
+    seen = [
+        (int(sequence), name.replace("_", "").lower()) for sequence, name in re.findall(r"(?m)^(\d+) (\w+)$", output)
+    ]
+    assert seen == [(event["sequence"], payload_name(event).lower()) for event in events]
+    assert events[-1]["gameEnded"]["reason"] == "END_REASON_COMPLETED"
+
+
+def test_an_example_plays_on_when_replies_are_lost(example, server, http):
+    before = game_ids(http)
+    with LossyProxy(example.port_of(server)) as proxy:
+        proxy.lose_first_reply_to(b"CreateGame")
+        proxy.lose_first_reply_to(b"MakeMove")
+        example.start(proxy.port, "--preset=presidentin_koira", "--deals=2", "--bot-delay-ms=0")
+        game_id = new_game(http, before)
+        proxy.cut_connections()
+        wait_until(lambda: ada_has_moved(http, game_id))
+        proxy.cut_connections()
+
+        assert_played_through(example, http, game_id)
+    assert game_ids(http) - before == {game_id}
+
+
+def test_an_example_plays_on_when_the_server_is_killed(example, start_server):
+    server = start_server()
+    with LossyProxy(example.port_of(server)) as proxy, httpx.Client(base_url=server.http_url, timeout=60) as http:
+        # This holds the game at Ada's first move, so that it cannot end before the server does.
+        proxy.lose_first_reply_to(b"MakeMove")
+        example.start(proxy.port, "--bot-delay-ms=0")
+        game_id = new_game(http, before=set())
+        wait_until(lambda: ada_has_moved(http, game_id))
+        server.kill()
+        server.start()
+
+        assert_played_through(example, http, game_id)
+
+
+def test_an_example_reports_a_refusal_without_retrying(example, server):
+    example.start(example.port_of(server), "--preset=canasta")
+    status, _, complaints = example.finish()
+    assert status == 1
+    assert "canasta" in complaints
+    assert "trying again" not in complaints
+
+
+def test_the_typescript_example_passes_the_type_checker(node):
+    subprocess.run([need("npm"), "run", "check"], cwd=TYPESCRIPT, check=True)

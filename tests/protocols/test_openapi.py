@@ -1,0 +1,97 @@
+"""The OpenAPI document is current, valid, and true of the server."""
+
+import json
+import re
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+from openapi_spec_validator import OpenAPIV31SpecValidator
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from president_service.doors.methods import METHODS
+from tests.protocols.games import bearer, create_game, finished_game, short_game
+from tools.describe import ROOT, descriptions
+
+DOCUMENT = json.loads((ROOT / "service/president_service/web/openapi.json").read_text(encoding="utf-8"))
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+REST_METHODS = [method for method in METHODS if method.route]
+HOST_CALLS = {"SeatBot", "StartGame", "EndGame", "ExportGame"}
+KEY_CALLS = {"ListPresets", "CreateGame", "ListGames", "DeleteGame", "ReadFeed"}
+
+
+@pytest.fixture(scope="module")
+def api(server):
+    # Made-up credentials would stop nearly every call at 401.
+    config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
+    return schemathesis.openapi.from_url(f"{server.http_url}/openapi.json", config=config)
+
+
+def test_the_derived_files_are_current():
+    for path, text in descriptions().items():
+        assert path.read_text(encoding="utf-8") == text, "run `make generate`"
+
+
+def test_the_document_is_valid_openapi():
+    OpenAPIV31SpecValidator(DOCUMENT).validate()
+
+
+def test_the_document_has_every_route_and_no_other():
+    described = {(verb.upper(), path) for path, verbs in DOCUMENT["paths"].items() for verb in verbs}
+    assert described == {(method.verb, method.route.replace("game_id", "gameId")) for method in REST_METHODS}
+
+
+def game_for(http, name):
+    """A game in which this call can succeed, and the caller who may make it."""
+    if name in ("JoinGame", "SeatBot", "StartGame"):
+        table = create_game(http, players=[{"name": "Ada"}, {"name": "Bo"}, {"name": "Åsa"}, {}])
+    elif name in ("Rematch", "WatchGame", "ListEvents", "ExportGame"):
+        table = finished_game(http)
+    else:
+        table = short_game(http)
+    if name in KEY_CALLS:
+        return table, {}
+    return table, bearer(table.host_token if name in HOST_CALLS else table.tokens[0])
+
+
+@pytest.mark.parametrize("method", REST_METHODS, ids=lambda method: method.name)
+def test_a_call_that_succeeds_matches_the_document(api, http, method):
+    table, caller = game_for(http, method.name)
+    operation = api.find_operation_by_id(method.name)
+    case = operation.Case(path_parameters={"gameId": table.game_id}, headers=caller)
+    if method.verb == "POST":
+        example = operation.definition.raw["requestBody"]["content"]["application/json"].get("example", {})
+        particulars = {
+            "JoinGame": {"inviteCode": table.invite_code},
+            "MakeMove": {"turnNumber": 1, "move": {"action": "MOVE_ACTION_PLAY", "cards": ["3C"]}},
+        }
+        case.body, case.media_type = example | particulars.get(method.name, {}), "application/json"
+
+    assert case.call_and_validate(checks=CHECKS).status_code == 200
+
+
+@pytest.mark.parametrize("method", REST_METHODS, ids=lambda method: method.name)
+def test_schemathesis_finds_no_server_error_or_mismatch(api, http, method):
+    table, caller = game_for(http, method.name)
+    operation = api.find_operation_by_id(method.name)
+    statuses = set()
+
+    @seed(1)
+    @settings(max_examples=25, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
+    @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
+    def probe(case):
+        if "{game_id}" in method.route:
+            case.path_parameters = {"gameId": table.game_id}
+        if re.search(r"[0-9]s", str((case.query or {}).get("wait"))):
+            case.query["wait"] = "0.001s"  # A long poll would spend the test's time.
+        statuses.add(case.call_and_validate(headers=caller, checks=CHECKS).status_code)
+
+    probe()
+    assert statuses - {401, 403, 404}

@@ -164,8 +164,11 @@ export class Sitting {
     this.#act(async () => {
       try {
         const { game, credential } = await this.#call(":join", { token: this.keys.hostToken, body });
-        this.#save({ credential, preset: game.preset, inviteCode: this.keys.inviteCode ?? body.inviteCode });
+        this.#save({ credential, preset: game.preset });
         this.watch();
+      } catch (error) {
+        if (error.reason === "NOT_ALLOWED" || error.reason === "BAD_CREDENTIAL") error.reason = "BAD_INVITE";
+        throw error;
       } finally {
         if (!this.#signal.aborted) this.#save({ joining: undefined });
       }
@@ -173,6 +176,7 @@ export class Sitting {
   }
 
   #asHost(verb, fields) {
+    if (this.busy) return;
     this.#act(async () => {
       const { game } = await this.#call(verb, { token: this.keys.hostToken, ...change(fields) });
       this.#save({ inviteCode: game.inviteCode });

@@ -16,14 +16,15 @@ import { tableMenu } from "../views/table-menu.js";
 export function gameScreen({ gameId, inviteCode }, signal) {
   const sitting = new Sitting(gameId, signal);
   const form = { name: recall("name") ?? "", bot: "BOT_LEVEL_HEURISTIC", inviteCode };
-  const clock = setInterval(() => sitting.game?.turn?.deadline && redraw(), 250);
+  const clock = setInterval(() => sitting.game?.turn?.deadline && redraw(), 500);
   signal.addEventListener("abort", () => clearInterval(clock));
 
   return () => {
     const { game, refusal, keys } = sitting;
     if (keys.credential) form.inviteCode = "";
     // A game that allows no spectators is hidden from a guest until they have joined it.
-    if (form.inviteCode && (refusal ? refusal.reason === "NOT_ALLOWED" : game)) {
+    const hidden = refusal?.reason === "NOT_ALLOWED";
+    if (hidden ? form.inviteCode || sitting.isHost : form.inviteCode && game && !refusal) {
       return { game, content: invitation(sitting, form) };
     }
     if (refusal) return { content: deadEnd(refusal, refusal.reason === "BAD_CREDENTIAL" && (() => sitting.watch())) };

@@ -11,19 +11,19 @@ const pair = (y) => [
   [64, y],
 ];
 const middle = (...ys) => ys.map((y) => [50, y]);
-const CORNERS = [...pair(30), ...pair(110)];
+const CORNERS = [...pair(26), ...pair(114)];
 const SIX = [...CORNERS, ...pair(70)];
-const EIGHT = [...CORNERS, ...pair(57), ...pair(83)];
+const EIGHT = [...CORNERS, ...pair(55), ...pair(85)];
 const PIPS = {
-  2: middle(30, 110),
-  3: middle(30, 70, 110),
+  2: middle(26, 114),
+  3: middle(26, 70, 114),
   4: CORNERS,
   5: [...CORNERS, ...middle(70)],
   6: SIX,
-  7: [...SIX, ...middle(50)],
-  8: [...SIX, ...middle(50, 90)],
+  7: [...SIX, ...middle(48)],
+  8: [...SIX, ...middle(48, 92)],
   9: [...EIGHT, ...middle(70)],
-  10: [...EIGHT, ...middle(43.5, 96.5)],
+  10: [...EIGHT, ...middle(40.5, 99.5)],
 };
 
 const parts = (card) => ({ rank: card.slice(0, -1), suit: card.slice(-1) });
@@ -41,7 +41,7 @@ function naturalFace({ rank, suit }) {
   const index = withMirror([h("text", { x: 13.5, y: 24, ...squeezed }, rank), pip(suit, 13.5, 37, 16)]);
   if (rank === "A") return [index, pip(suit, 50, 70, 46)];
   if (rank in COURTS) return [index, sprite("frame"), withMirror([sprite(COURTS[rank]), pip(suit, 31.5, 19.5, 10)])];
-  return [index, PIPS[rank].map(([x, y]) => pip(suit, x, y, 20))];
+  return [index, PIPS[rank].map(([x, y]) => pip(suit, x, y, rank < 9 ? 21 : 18))];
 }
 
 function jokerFace() {

@@ -23,7 +23,6 @@ function signs(game) {
     h("span.phase", {}, known(`phase.${game.phase}`)),
     game.reversed && h("span.sign", { key: "reversed" }, t("table.reversed")),
     game.lockedSuits.length > 0 && h("span.sign", {}, say("table.locked", { suits: suitChips(game.lockedSuits) })),
-    game.scripted && h("span.phase", {}, t("table.scripted")),
   ];
 }
 

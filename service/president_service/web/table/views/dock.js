@@ -12,6 +12,7 @@ import { prompt } from "./prompt.js";
 
 const PASS = { action: "MOVE_ACTION_PASS" };
 let keyboardInUse = false;
+addEventListener("pointerdown", () => (keyboardInUse = false));
 
 export function dock(sitting) {
   const { game, me, selection, isMyTurn } = sitting;
@@ -19,12 +20,7 @@ export function dock(sitting) {
   queueMicrotask(keepFocus);
   return h(
     "section.dock",
-    {
-      "aria-label": t("dock.label"),
-      class: { "my-turn": isMyTurn },
-      onkeydown: (event) => shortcut(event, sitting),
-      onpointerdown: () => (keyboardInUse = false),
-    },
+    { "aria-label": t("dock.label"), class: { "my-turn": isMyTurn }, onkeydown: (event) => shortcut(event, sitting) },
     h("p.prompt", { role: "status" }, prompt(sitting)),
     me && [
       selection.draw && blindDraw(game, selection),
@@ -40,7 +36,7 @@ function hand({ selection, events, me, isMyTurn }) {
   const slots = selection.hand.map(({ id, card }) => {
     const chosen = selection.ids.has(id);
     const playable = isMyTurn && selection.allows([card]);
-    const flags = { playable, unplayable: isMyTurn && !playable, fresh: freshIds.includes(id) };
+    const flags = { playable, unplayable: isMyTurn && !playable && !selection.draw, fresh: freshIds.includes(id) };
     const notes = [flags.fresh && t("dock.fresh"), flags.unplayable && t("dock.unplayable")].filter(Boolean);
     const label = [cardName(card), ...notes].join(", ");
     return {

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -Infinity, End: Infinity };
+const MOST_IN_A_NARROW_ROW = 13;
 const focusedIndex = {};
 
 /** `slots` have a `key`, a `label`, a `picture`, `chosen`, `flags` and `onclick`. */
@@ -31,6 +32,8 @@ export function fan(name, label, slots) {
       },
       picture,
     );
-  const props = { role: "toolbar", "aria-label": label, vars: { count: slots.length }, onkeydown };
+  const narrowRows = Math.ceil(slots.length / MOST_IN_A_NARROW_ROW);
+  const vars = { count: slots.length, "narrow-columns": Math.ceil(slots.length / narrowRows) };
+  const props = { role: "toolbar", "aria-label": label, vars, onkeydown };
   return slots.length > 0 && h(`div.fan.${name}`, props, slots.map(button));
 }

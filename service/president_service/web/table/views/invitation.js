@@ -8,14 +8,14 @@ import { deadEnd, waysOn } from "./dead-end.js";
 import { form, nameField } from "./fields.js";
 import { namesOf } from "./player.js";
 
-const hasOpenSeat = (game) => game.players.some(({ kind }) => kind === "PLAYER_KIND_OPEN");
+export const openSeats = (game) => game.players.filter(({ kind }) => kind === "PLAYER_KIND_OPEN");
 
 export function invitation(sitting, guest) {
   const { game } = sitting;
   const onWatch = game && (() => location.assign(gameLink(game.gameId)));
   if (game && isOver(game)) return deadEnd({ reason: "GAME_OVER" }, onWatch);
   // While a join is on its way, the seat that filled the game may be this guest's own.
-  if (game && !hasOpenSeat(game) && !sitting.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
+  if (game && !openSeats(game).length && !sitting.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
   const seated = game?.players.filter(({ name }) => name).map(({ number }) => number) ?? [];
   return h(
     "main.sheet.narrow.invitation",

@@ -5,13 +5,13 @@ import { t } from "../i18n.js";
 import { botLevel } from "../options.js";
 import { gameLink } from "../route.js";
 import { botField, linkField } from "./fields.js";
-import { joinForm } from "./invitation.js";
+import { joinForm, openSeats } from "./invitation.js";
 import { avatar, nameOf, youTag } from "./player.js";
 import { endButton, leaveButton, removeButton } from "./table-menu.js";
 
 export function lobby(sitting, form) {
   const { game, keys, isHost, me } = sitting;
-  const count = game.players.filter(({ kind }) => kind === "PLAYER_KIND_OPEN").length;
+  const count = openSeats(game).length;
   return h(
     "main.sheet.narrow.lobby",
     {},
@@ -31,15 +31,16 @@ export function lobby(sitting, form) {
 function seat(sitting, player, form) {
   const { game, isHost } = sitting;
   const { number, kind } = player;
-  const open = kind === "PLAYER_KIND_OPEN";
+  // Seat 0 is the first open one. Naming this seat would throw out a friend who had just taken it.
+  const seatBot = () => sitting.seatBot(0, form.bot);
   return h(
     "li",
     { key: number },
     avatar(player),
-    open ? h("span.name.vacant", {}, t("lobby.open")) : nameOf(game, number),
+    kind === "PLAYER_KIND_OPEN" ? h("span.name.vacant", {}, t("lobby.open")) : nameOf(game, number),
     youTag(game, number),
     kind === "PLAYER_KIND_BOT" && h("small", {}, botLevel(player.bot)),
-    isHost && open && h("button.quiet", { onclick: () => sitting.seatBot(number, form.bot) }, t("lobby.seatBot")),
+    isHost && player === openSeats(game)[0] && h("button.quiet", { onclick: seatBot }, t("lobby.seatBot")),
     removeButton(sitting, player, form.bot),
   );
 }

@@ -14,6 +14,7 @@ export function tableMenu(sitting) {
   return h(
     "section.panel.table-menu",
     { "aria-label": t("menu.title") },
+    game.scripted && h("small", {}, t("table.scripted")),
     me && checkField("autoplay", t("menu.autoplay"), me.away, (on) => sitting.setAutoplay(on)),
     game.allowSpectators && linkField(t("menu.watchLink"), gameLink(game.gameId)),
     h("div.buttons", {}, leaveButton(sitting), endButton(sitting)),

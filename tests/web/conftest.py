@@ -1,0 +1,32 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.tools import need
+from tests.web.visitor import PATIENCE_MS, Visitor
+
+
+# Not for the whole session: Playwright keeps an event loop running, which would break other tests' `asyncio.run`.
+@pytest.fixture(scope="module")
+def browser():
+    program = need("chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=str(program), args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL in a browser profile of its own. Any error in its console that the test did not allow fails it."""
+    visitors = []
+
+    def open_page(url, **options):
+        context = browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options)
+        visitors.append(Visitor(context.new_page()))
+        visitors[-1].page.goto(url)
+        return visitors[-1]
+
+    yield open_page
+    errors = [error for visitor in visitors for error in visitor.unexpected_errors()]
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert errors == []

@@ -1,0 +1,101 @@
+"""One person's browser, and what they can do and see in it."""
+
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 30_000
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.prompt = page.locator(".prompt")
+        self.notice = page.locator(".notice.refused")
+        self.log = page.get_by_role("region", name="Log")
+        self.hand = page.locator(".hand .slot")
+        self.urls = []
+        self._errors = []
+        self._requests_may_fail = False
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("request", lambda request: self.urls.append(request.url))
+        page.on("pageerror", lambda error: self._errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and self._errors.append(message.text))
+
+    def allow_failed_requests(self):
+        """Chromium itself logs each refusal and broken connection as an error, however well the page copes."""
+        self._requests_may_fail = True
+        return self
+
+    def unexpected_errors(self):
+        return [text for text in self._errors if not (self._requests_may_fail and "Failed to load resource" in text)]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, name):
+        self.button(name).click()
+
+    def confirm(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def seat(self, name):
+        return self.page.get_by_role("group", name=name, exact=True)
+
+    def fill_in(self, name, preset="president", **fields):
+        """Fills in the first screen. `fields` are its drop-down lists."""
+        self.page.locator(f"[name=preset][value={preset}]").check()
+        self.page.get_by_label("Your name").fill(name)
+        for field, value in fields.items():
+            self.page.locator(f"select[name={field}]").select_option(str(value))
+
+    def host(self, name, preset="president", **fields):
+        """Opens a table, and gives its invite link."""
+        self.fill_in(name, preset, **fields)
+        self.click("Open the table")
+        return self.invite_link()
+
+    def invite_link(self):
+        return self.page.get_by_label("Send this link").input_value()
+
+    def ask_for_seat(self, name):
+        self.page.locator("[name=name]").fill(name)
+        self.page.locator(".join button").click()
+
+    def join(self, name):
+        self.ask_for_seat(name)
+        expect(self.page.locator(".you-tag").first).to_be_visible()
+        return self
+
+    def card(self, card, copy=1):
+        return self.page.locator(f'.hand [data-slot="{card}/{copy}"]')
+
+    def choose(self, text):
+        cards = text.split()
+        for index, card in enumerate(cards):
+            self.card(card, cards[: index + 1].count(card)).click()
+
+    def wait_for_turn(self):
+        expect(self.page.locator(".my-turn")).to_be_visible()
+
+    def send(self):
+        self.page.locator(".send").click()
+
+    def play(self, cards):
+        self.wait_for_turn()
+        self.choose(cards)
+        self.send()
+
+    def cards(self, which=""):
+        slots = self.page.locator(f".hand .slot{which}")
+        return " ".join(slots.evaluate_all("slots => slots.map(slot => slot.dataset.slot.split('/')[0])"))
+
+    def game_id(self):
+        return re.search(r"game=(\w+)", self.page.evaluate("location.hash"))[1]
+
+    def keys(self):
+        return self.page.evaluate("JSON.parse(localStorage['president.games'])[0]")

@@ -1,0 +1,1 @@
+"""Exported games: reading a record from a file, and playing it again offline."""

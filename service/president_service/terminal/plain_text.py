@@ -1,0 +1,21 @@
+"""Other people's text, made safe to print."""
+
+import re
+import sys
+from io import TextIOWrapper
+from typing import Final
+
+# Control characters, line separators, the marks that reorder a line, and lone surrogates. Joiners stay: scripts and
+# emoji need them.
+_UNSAFE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """Spells out whatever a terminal would obey instead of showing, so that ESC becomes `\\x1b`."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def spell_out_unencodable() -> None:
+    """Keeps a name in some script that standard output cannot encode from stopping the program."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

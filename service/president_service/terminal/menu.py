@@ -1,0 +1,49 @@
+"""A turn's choices as a numbered list. Everything here follows from `choices`, so it holds under any rules."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from president.v1.moves_pb2 import Choice, Move
+
+
+def rank(card: str) -> str:
+    return card if card == "JK" else card[:-1]
+
+
+def moves_of(choice: Choice) -> Iterator[Move]:
+    for picked in combinations(choice.pool, choice.pick):
+        yield _move(choice, picked)
+
+
+def entries(choices: Iterable[Choice]) -> list[Move]:
+    """The card moves worth a number. Those that differ only in what a joker stands for share one."""
+    listed: dict[tuple[str, ...], Move] = {}
+    for choice in choices:
+        if needs_typing(choice):
+            continue
+        moves = moves_of(choice) if _is_mixed(choice) else [_move(choice, choice.pool[: choice.pick])]
+        for move in moves:
+            if move.cards:
+                listed.setdefault(tuple(sorted(move.cards)), Move(action=move.action, cards=move.cards))
+    return list(listed.values())
+
+
+def needs_typing(choice: Choice) -> bool:
+    """Whether it holds too many different moves to list, as "any two of your hand" does."""
+    return _is_mixed(choice) and 1 < choice.pick < len(choice.pool)
+
+
+def joker_readings(choices: Iterable[Choice], move: Move) -> list[Move]:
+    """The move once for each thing that its jokers may stand for."""
+    cards = sorted(move.cards)
+    fitting = (choice for choice in choices if any(sorted(each.cards) == cards for each in moves_of(choice)))
+    stand_ins = dict.fromkeys(tuple(choice.joker_as) for choice in fitting)
+    return [Move(action=move.action, cards=move.cards, joker_as=each) for each in stand_ins]
+
+
+def _is_mixed(choice: Choice) -> bool:
+    return len({rank(card) for card in choice.pool}) > 1
+
+
+def _move(choice: Choice, picked: Iterable[str]) -> Move:
+    return Move(action=choice.action, cards=[*picked, *choice.required], joker_as=choice.joker_as)

@@ -1,0 +1,60 @@
+"""`president play` in a process of its own, typed to and read as a person would."""
+
+import os
+import re
+import select
+import subprocess
+import time
+
+from tests.support.processes import PRESIDENT
+
+PATIENCE = 60
+
+
+class Terminal:
+    def __init__(self, arguments, home, env):
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")}
+        own = {"HOME": str(home), "XDG_STATE_HOME": str(home), "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
+        self.process = subprocess.Popen(
+            [PRESIDENT, "play", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            env=inherited | own | {"TTY_COMPATIBLE": "0"} | env,
+        )
+        self._output = b""
+        self._read_up_to = 0
+
+    @property
+    def output(self):
+        return self._output.decode(errors="replace")
+
+    def type(self, *lines):
+        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+
+    def expect(self, pattern):
+        """Waits for output that matches, after whatever was last expected."""
+        deadline = time.monotonic() + PATIENCE
+        while not (found := re.compile(pattern).search(self.output, self._read_up_to)):
+            assert self._read(deadline), f"it ended without printing {pattern!r}:\n{self.output}"
+        self._read_up_to = found.end()
+        return found
+
+    def exit_code(self):
+        deadline = time.monotonic() + PATIENCE
+        while self._read(deadline):
+            pass
+        assert "Traceback" not in self.output
+        return self.process.wait(PATIENCE)
+
+    def close(self):
+        with self.process:
+            self.process.kill()
+
+    def _read(self, deadline):
+        ready, _, _ = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))
+        assert ready, f"it has gone quiet after:\n{self.output}"
+        chunk = self.process.stdout.read(65536)
+        self._output += chunk
+        return bool(chunk)

@@ -1,0 +1,245 @@
+"""`president play`, against a real server."""
+
+import signal
+import stat
+import subprocess
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from click.testing import CliRunner
+
+from president_service.cli.play import play as play_command
+from tests.cli.terminal import Terminal
+from tests.support.processes import free_port
+from tests.support.tools import need
+
+QUICK = ("--bot-delay", "0", "--deals", "1")
+
+
+@pytest.fixture
+def play(server, tmp_path):
+    with ExitStack() as terminals:
+
+        def start(*arguments, at=server.grpc_address, env=None):
+            terminal = Terminal([*arguments, *(("--grpc", at) if at else ())], tmp_path, env or {})
+            terminals.callback(terminal.close)
+            return terminal
+
+        yield start
+
+
+@pytest.fixture
+def turned_away(server, tmp_path):
+    """The error of a command that gets no seat. It needs no process of its own."""
+
+    def run(*arguments, at=server.grpc_address):
+        env = {"HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path), "PRESIDENT_API_KEY": None}
+        result = CliRunner().invoke(play_command, ["--grpc", at, *arguments], env=env)
+        assert result.exit_code != 0
+        return result.stderr.splitlines()[-1]
+
+    return run
+
+
+class ScriptedGame:
+    """Ada, Bob and Cy, of whom Ada leads unless someone else holds the lead card."""
+
+    def __init__(self, server, *hands, names=("Ada", "Bob", "Cy"), **fields):
+        deal = {"hands": [{"cards": hand.split()} for hand in hands]}
+        request = {"players": [{"name": name} for name in names], "dealCount": 1, "scriptedDeals": [deal], **fields}
+        created = httpx.post(f"{server.http_url}/v1/games", json=request).raise_for_status().json()
+        self.id, self.host_token = created["game"]["gameId"], created["hostToken"]
+        self.tokens = [None, *(credential["token"] for credential in created["credentials"])]
+        self.url = f"{server.http_url}/v1/games/{self.id}"
+        self.as_ada = (self.id, "--token", self.tokens[1])
+
+    def view(self):
+        return httpx.get(self.url).raise_for_status().json()["game"]
+
+    def post(self, call, token, **body):
+        httpx.post(f"{self.url}:{call}", json=body, headers={"Authorization": f"Bearer {token}"}).raise_for_status()
+
+    def move(self, player, cards=""):
+        move = {"action": "MOVE_ACTION_PLAY" if cards else "MOVE_ACTION_PASS", "cards": cards.split()}
+        self.post("move", self.tokens[player], turnNumber=self.view()["turn"]["number"], move=move)
+
+
+@pytest.mark.parametrize("preset", ["Presidentin koira", "daifugo"])
+def test_a_whole_game_is_played_by_following_the_hints(play, preset, tmp_path):
+    ada = play("--name", "Ada", "--preset", preset, "--bot-delay", "0", "--deals", "2")
+    while ada.expect("Your move> |Game over")[0] != "Game over":
+        ada.type("hint", "ok")
+        ada.expect(r"Hint: .*\nYour move> ")
+    assert ada.exit_code() == 0
+    assert "Deal 2 is over" in ada.output
+    assert "Refused" not in ada.output
+    assert list(tmp_path.rglob("*.json")) == []
+
+
+def test_the_options_make_the_game(play, server):
+    rules = ("--rule", "revolution=trick", "--rule", "lead-card=q♥", "--rule", "runs")
+    ada = play("--preset", "dutch", *rules, "--open-seats", "1", "--bots", "3", "--bot-level", "Random", "--deals", "5")
+    game_id = ada.expect(r"Game (\w+)\.")[1]
+    game = httpx.get(f"{server.http_url}/v1/games/{game_id}").json()["game"]
+    assert [player["kind"].split("_")[-1] for player in game["players"]] == ["PERSON", "OPEN", "BOT", "BOT", "BOT"]
+    assert (game["preset"], game["dealCount"], game["players"][4]["bot"]) == ("dutch", 5, "BOT_LEVEL_RANDOM")
+    wanted = {"revolution": "REVOLUTION_TRICK", "leadCard": "QH", "runs": True, "passLocks": True}
+    assert wanted.items() <= game["rules"].items()
+
+    ada.type("start")
+    ada.expect("Deal 1 of 5")
+
+
+def test_a_friend_joins_by_the_invitation_and_latecomers_are_told_why_not(play, turned_away, server):
+    ada = play("--name", "Ada", "--open-seats", "1", *QUICK)
+    game_id, invite_code = ada.expect(r"Others join with: president play (\w+) (\w+) --grpc").groups()
+
+    dead_invite = turned_away(game_id, "0" * len(invite_code), "--name", "Eve")
+    assert "the invite code is wrong, or no longer works. Ask the host for a new one" in dead_invite
+
+    bob = play(f"{server.http_url}/#game={game_id.lower()}&invite={invite_code}.", "--name", "Bob")
+    ada.expect("Bob joins")
+    bob.expect(r"Bob \(you\)")
+
+    too_late = turned_away(game_id, invite_code, "--name", "Cy")
+    assert f"the game is full. To watch it: president play {game_id}" in too_late
+
+    for terminal in ada, bob:
+        terminal.type("auto")
+    assert (ada.exit_code(), bob.exit_code()) == (0, 0)
+
+
+def test_a_refused_move_names_the_rule_and_asks_again(play, server):
+    game = ScriptedGame(server, "7H 7S KH KS", "3C 9D 9H", "4C 5C")
+    game.move(2, "9D 9H")
+    game.move(3)
+    ada = play(*game.as_ada)
+    ada.type("7 7", "pas", "kk")
+    ada.expect("Refused: a pair of 7s does not beat a pair of 9s")
+    ada.expect(r"Did you mean pass\?")
+    ada.expect("Ada plays K♥ K♠")
+
+
+def test_a_joker_that_could_be_two_things_is_asked_about(play, server):
+    game = ScriptedGame(server, "5H 6H JK KC", "9D", "10C", preset="daifugo")
+    ada = play(*game.as_ada)
+    ada.type("5h 6h joker")
+    ada.expect(r"What does the joker stand for\?\n +1\) 4♥ +2\) 7♥")
+    ada.type("3", "1")
+    ada.expect("Type a number from 1 to 2")
+    ada.expect(r"Ada plays .* \(as 4♥\)")
+    assert game.view()["table"][0]["jokerAs"] == ["4H"]
+
+
+def test_names_stay_plain_text_beside_coloured_cards(play, server):
+    names = ("Ada", "[red]Bob[/red] :smile:", "\x1b]0;Cy\x07\x9b2J\u202e")
+    game = ScriptedGame(server, "7H 8S", "9D", "10C", names=names)
+    ada = play(*game.as_ada, env={"TTY_COMPATIBLE": "1", "TERM": "xterm", "NO_COLOR": ""})
+    ada.type("quit")
+    assert ada.exit_code() == 0
+    assert "[red]Bob[/red] :smile:" in ada.output
+    assert r"\x1b]0;Cy\x07\x9b2J\u202e" in ada.output
+    assert not {"\x07", "\x9b", "\u202e"} & set(ada.output)
+    assert "\x1b[31;107m7♥" in ada.output
+
+
+def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, tmp_path):
+    first = play("--name", "Ada", *QUICK)
+    hand = first.expect(r"Hand +(.*\S)")[1]
+    first.expect("Your move> ")
+    first.process.send_signal(signal.SIGINT)
+    first.expect("To go back to it: president play --resume")
+    assert first.exit_code() == 0
+    assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*.json")] == [0o600]
+
+    second = play("--resume", at=None)
+    assert second.expect(r"Hand +(.*\S)")[1] == hand
+    second.type("leave")
+    assert second.exit_code() == 0
+    assert list(tmp_path.rglob("*.json")) == []
+
+
+def test_a_player_whom_the_host_removes_is_told_so(play, server):
+    game = ScriptedGame(server, "7H 8S", "9D", "10C")
+    ada = play(*game.as_ada)
+    ada.expect("Your move> ")
+    game.post("seatBot", game.host_token, player=1)
+    ada.expect("that seat is no longer yours")
+    assert ada.exit_code() == 1
+
+
+def test_a_spectator_sees_the_play_and_no_hand(play, server):
+    game = ScriptedGame(server, "7H", "9D", "10C JC")
+    spectator = play(game.id)
+    spectator.expect("Table")
+    game.move(1, "7H")
+    game.move(2, "9D")
+    spectator.expect(r"(?s)Ada plays 7♥.*Game over.*Ada +2 points")
+    assert spectator.exit_code() == 0
+    assert "♣" not in spectator.output
+
+
+def test_a_killed_server_loses_no_move_and_repeats_none(play, start_server, redis_server):
+    doomed = start_server("--redis-url", redis_server.url)
+    game = ScriptedGame(doomed, "7H KS", "9D 4D", "10C 4C")
+    ada = play(*game.as_ada, at=doomed.grpc_address)
+    ada.expect("Your move> ")
+    doomed.kill()
+    ada.expect("The connection is lost")
+    ada.type("7h")
+    ada.expect("The server does not answer")
+    doomed.start()
+    ada.expect("(?s)Connected again.*Ada plays 7♥")
+    game.move(2, "9D")
+    ada.expect("Bob plays 9♦")
+    assert ada.output.count("Ada plays") == 1
+
+
+def test_play_goes_on_from_an_earlier_turn_when_the_store_loses_moves(play, start_server, redis_server):
+    forgetful = start_server("--redis-url", redis_server.url, "--heartbeat", "200ms")
+    game = ScriptedGame(forgetful, "7H KS", "9D 4D", "10C 4C")
+    ada = play(*game.as_ada, at=forgetful.grpc_address)
+    with redis_server.client() as store, store.pipeline() as failover:
+        for key in store.scan_iter():
+            failover.restore(key, 0, store.dump(key), replace=True)
+        ada.type("7h")
+        ada.expect("Ada plays 7♥")
+        failover.execute()
+    ada.expect(r"(?s)The server has lost the latest moves.*Hand +7♥ K♠")
+    ada.type("ks")
+    ada.expect("Ada plays K♠")
+
+
+def test_a_server_with_tls_and_a_key_wants_both(play, turned_away, start_server, tmp_path):
+    key, cert, cert_key = "a-key-that-is-long-enough", tmp_path / "cert.pem", tmp_path / "key.pem"
+    self_signed = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [need("openssl"), *self_signed.split(), "-out", cert, "-keyout", cert_key]
+    subprocess.run(command, check=True, capture_output=True)
+    guarded = start_server("--api-key", key, "--tls-cert", cert, "--tls-key", cert_key)
+    assert "grpcs://… for TLS" in turned_away(at=guarded.grpc_address)
+    assert "give the key with --api-key" in turned_away("--tls-ca", str(cert), at=guarded.grpc_address)
+    ada = play("--tls-ca", cert, at=f"grpcs://{guarded.grpc_address}", env={"PRESIDENT_API_KEY": key})
+    ada.expect("Deal 1 of 3")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--preset", "poker"], "'poker' is not a preset"),
+        (["--rule", "revolutoin=deal"], "did you mean revolution"),
+        (["--rule", "jokers=99999999999"], "jokers must be 0 to 2"),
+        (["--rule", "runs", "--rule", "decks=2"], "runs does not go with decks 2"),
+        (["--bots", "1"], "takes 3 to 14 players, not 2"),
+        (["NOSUCHGAME"], "there is no such game"),
+        (["SOMEGAME", "--deals", "2"], "--deals is only for a new game"),
+        (["--resume"], "there is no unfinished game"),
+    ],
+)
+def test_a_bad_start_names_its_cause(turned_away, arguments, message):
+    assert message in turned_away(*arguments)
+
+
+def test_an_address_with_no_server_is_reported_without_retrying(turned_away):
+    address = f"127.0.0.1:{free_port()}"
+    assert f"no game server answers at {address}: start one with" in turned_away(at=address)

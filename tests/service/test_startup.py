@@ -1,0 +1,66 @@
+import os
+import re
+import subprocess
+
+import httpx
+import pytest
+
+from tests.support.processes import PRESIDENT, free_port
+
+
+def one_line_from(tmp_path, *flags, env=None):
+    command = [PRESIDENT, "serve", "--http-port", "0", "--grpc-port", "0", "--data-dir", tmp_path, *map(str, flags)]
+    stopped = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ | (env or {}))
+    assert stopped.returncode != 0
+    (line,) = (stopped.stdout + stopped.stderr).splitlines()
+    return line
+
+
+def test_start_up_prints_the_addresses_and_where_data_is_kept(server):
+    for fact in (server.http_url, server.grpc_address, str(server.data_dir)):
+        assert fact in server.output()
+
+
+def test_port_zero_picks_a_free_port(start_server):
+    output = start_server("--http-port", "0", "--grpc-port", "0").output()
+    assert httpx.get(re.search(r"http://\S+", output)[0] + "/healthz").status_code == 200
+
+
+def test_a_port_in_use_stops_start_up(server, tmp_path):
+    for flag, port in (("--http-port", server.http_port), ("--grpc-port", server.grpc_port)):
+        line = one_line_from(tmp_path, flag, port)
+        assert f"127.0.0.1:{port}: address already in use" in line
+        assert flag in line
+
+
+def test_a_data_folder_in_use_stops_start_up(server):
+    assert "another server is using" in one_line_from(server.data_dir)
+
+
+def test_an_unreachable_redis_stops_start_up_without_showing_its_password(tmp_path):
+    port = free_port()
+    line = one_line_from(tmp_path, "--redis-url", f"redis://:hunter2@127.0.0.1:{port}")
+    assert f"cannot use Redis at redis://127.0.0.1:{port}" in line
+    assert "hunter2" not in line
+
+
+def test_with_no_redis_and_no_download_it_says_what_to_install(tmp_path):
+    bare = {"PATH": "", "XDG_CACHE_HOME": str(tmp_path), "HOME": str(tmp_path), "PRESIDENT_NO_REDIS_DOWNLOAD": "true"}
+    assert "install valkey-server or redis-server" in one_line_from(tmp_path, env=bare)
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "named"),
+    [
+        (["--host", "0.0.0.0"], {}, "--api-key or --public"),
+        (["--redis-url", "localhost:6379"], {}, "--redis-url"),
+        (["--idle-expiry", "soon"], {}, "--idle-expiry"),
+        (["--cors-origin", "example.com"], {}, "--cors-origin"),
+        (["--key-prefix", "{a}"], {}, "--key-prefix"),
+        (["--api-key", ""], {}, "--api-key"),
+        (["--tls-cert", __file__, "--tls-key", __file__], {}, "--tls-cert"),
+        ([], {"PRESIDENT_WORKERS": "many"}, "PRESIDENT_WORKERS"),
+    ],
+)
+def test_a_bad_setting_stops_start_up(tmp_path, flags, env, named):
+    assert named in one_line_from(tmp_path, *flags, env=env)

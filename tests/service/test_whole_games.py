@@ -1,0 +1,92 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from queue import SimpleQueue
+from random import Random
+
+import pytest
+
+from president.v1.game_pb2 import GAME_STATUS_FINISHED
+from president.v1.game_service_pb2 import PlayGameRequest
+from president_engine import PRESETS
+from tests.service.follower import Follower, comparable
+from tests.service.tables import BOT, OPEN, Table, move_from, people
+from tests.support.api import TIMEOUT, bearer
+
+
+def follow(updates, player, answer):
+    """Plays from events alone, and checks the view so rebuilt against each one that the server sends."""
+    follower, rng, compared = Follower(player), Random(player), 0
+    for update in updates:
+        for event in update.events:
+            follower.take(event)
+        if update.HasField("game"):
+            assert comparable(follower.game) == comparable(update.game)
+            compared += 1
+            if choices := follower.game.you.choices:
+                answer(follower.game.turn.number, move_from(rng.choice(choices), rng))
+    assert compared > 10
+    return follower.game
+
+
+def over_rest(table, token, player=0):
+    with table.watch(token, after_sequence=0, include_game=True) as updates:
+        return follow(updates, player, lambda turn, move: table.move(player, move, turn))
+
+
+def over_grpc(rpc, table, player):
+    outbox = SimpleQueue()
+    outbox.put(PlayGameRequest(watch={"game_id": table.id, "after_sequence": 0, "include_game": True}))
+    updates = rpc.games.PlayGame(iter(outbox.get, None), metadata=bearer(table.tokens[player]), timeout=TIMEOUT)
+    try:
+        return follow(
+            updates, player, lambda n, move: outbox.put(PlayGameRequest(move={"turn_number": n, "move": move}))
+        )
+    finally:
+        outbox.put(None)
+
+
+@pytest.mark.parametrize("preset", [each.name for each in PRESETS])
+def test_clients_with_no_rules_play_one_game_over_grpc_and_http(rest, rpc, preset):
+    players = [*people(2), BOT, {"bot": "BOT_LEVEL_RANDOM"}, BOT]
+    table = Table(rest, preset=preset, players=players, deal_count=2, turn_timeout=timedelta(hours=1))
+    with ThreadPoolExecutor(4) as pool:
+        clients = [
+            pool.submit(over_rest, table, 1, 1),
+            pool.submit(over_grpc, rpc, table, 2),
+            pool.submit(over_rest, table, table.host),
+            pool.submit(over_rest, table, ""),
+        ]
+    for client in clients:
+        game = client.result()
+        assert game.status == GAME_STATUS_FINISHED
+        assert [sorted(result.finish_order) for result in game.results] == [[1, 2, 3, 4, 5]] * 2
+
+
+def test_events_rebuild_the_view_through_all_that_can_happen_to_seats(rest):
+    table = Table(rest, players=[OPEN] * 6, labels={"league": "north"}, rules={"reseat": True})
+    table.join("Leaver")
+    table.call("LeaveGame", 1)
+    table.join("Ada", player=3, external_id="user-1")
+    table.join("Removed", player=4)
+    table.join("Bo", player=6)
+    table.call("SeatBot", table.host, player=4)
+    table.call("StartGame", table.host)
+    table.call("SetAutoplay", 6, enabled=True)
+    table.call("IssueCredential", table.host, player=3)
+    table.call("EndGame", table.host)
+    table.call("Rematch", 3)
+
+    for token, lobby_number in ((3, 3), (table.host, 0), ("", 0)):
+        follower = Follower(lobby_number)
+        for event in table.events(token):
+            follower.take(event)
+        assert comparable(follower.game) == comparable(table.view(token))
+
+
+def test_search_bots_play_and_advise(server, rest):
+    hands = ("3C 7H 9D KS", "4C 8H JD 2S", "5C 10H QD AS")
+    table = Table(rest, *hands, players=[{"name": "Ada"}, *[{"bot": "BOT_LEVEL_SEARCH"}] * 2])
+    hint = table.call("SuggestMove", 1, bot="BOT_LEVEL_SEARCH")
+    table.move(1, hint.move, hint.turn_number)
+    assert table.finish().status == GAME_STATUS_FINISHED
+    assert "search_failed" not in server.output()

@@ -1,0 +1,130 @@
+"""A platform's view of the REST door: calls carry the API key unless they name another credential."""
+
+import json
+import secrets
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx
+
+KEY = "the-platform-key"
+NOBODY = ""
+BOT = {"bot": "BOT_LEVEL_HEURISTIC"}
+OPEN = {}
+PEOPLE = [{"name": name, "externalId": f"user-{name.lower()}"} for name in ("Ada", "Bo", "Cy")]
+# Player 1 leads and goes out, and so does player 2: two moves end it.
+SHORT_DEAL = {"dealer": 3, "hands": [{"cards": ["4H"]}, {"cards": ["5H"]}, {"cards": ["6H"]}]}
+
+
+class Refused(Exception):
+    def __init__(self, response):
+        error = response.json()["error"]
+        super().__init__(f"{error['status']} {error['details'][0]['reason']}: {error['message']}")
+
+
+@dataclass
+class Created:
+    game_id: str
+    host_token: str
+    invite_code: str
+    tokens: dict
+    watch_tokens: dict
+
+
+def unique():
+    return secrets.token_hex(12)
+
+
+class Api:
+    def __init__(self, server):
+        self.http = httpx.Client(base_url=server.http_url, timeout=90, trust_env=False)
+
+    def call(self, method, path, credential=KEY, **options):
+        response = self.http.request(method, path, headers=_bearing(credential), **options)
+        if response.is_error:
+            raise Refused(response)
+        return response.json()
+
+    def create(self, players=PEOPLE, credential=KEY, **fields):
+        made = self.call("POST", "/v1/games", credential, json={"players": players, "botDelay": "0s", **fields})
+        return Created(
+            made["game"]["gameId"],
+            made["hostToken"],
+            made["inviteCode"],
+            {each["player"]: each["token"] for each in made["credentials"]},
+            {each["player"]: each["watchToken"] for each in made["credentials"]},
+        )
+
+    def create_short(self, deal_count=1, **fields):
+        rules = {"exchangeCount": 0, "viceExchangeCount": 0}
+        return self.create(dealCount=deal_count, scriptedDeals=[SHORT_DEAL] * deal_count, rules=rules, **fields)
+
+    def get(self, game_id, credential=KEY):
+        return self.call("GET", f"/v1/games/{game_id}", credential)["game"]
+
+    def act(self, game_id, verb, credential=KEY, **fields):
+        return self.call("POST", f"/v1/games/{game_id}:{verb}", credential, json=fields)
+
+    def move(self, game):
+        """Makes the suggested move for whoever is on turn."""
+        token = game.tokens[self.get(game.game_id)["turn"]["player"]]
+        hint = self.call("GET", f"/v1/games/{game.game_id}:suggestMove", token)
+        return self.act(game.game_id, "move", token, **hint)["game"]
+
+    def finish_deal(self, game):
+        finished = len(self.get(game.game_id)["results"])
+        while len(self.move(game)["results"]) == finished:
+            pass
+
+    def finished_game(self, **fields):
+        game = self.create_short(**fields)
+        self.finish_deal(game)
+        return game
+
+    def export(self, game_id, credential=KEY):
+        return self.call("GET", f"/v1/games/{game_id}:export", credential)["record"]
+
+    def delete(self, game_id, credential=KEY, **query):
+        return self.call("DELETE", f"/v1/games/{game_id}", credential, params=query)
+
+    def page(self, credential=KEY, **query):
+        return self.call("GET", "/v1/games", credential, params=query)
+
+    def listed(self, **query):
+        """The ids on this page and all later ones."""
+        page = self.page(**query)
+        ids = [game["gameId"] for game in page["games"]]
+        return ids + self.listed(**query | {"page_token": page["nextPageToken"]}) if page["nextPageToken"] else ids
+
+    def feed(self, credential=KEY, **query):
+        return self.call("GET", "/v1/feed", credential, params=query)
+
+    def catch_up(self, cursor="", page_size=1000):
+        """All entries after the cursor, and the cursor after them."""
+        entries = []
+        while (page := self.feed(cursor=cursor, page_size=page_size))["entries"]:
+            entries += page["entries"]
+            cursor = page["cursor"]
+        return entries, page["cursor"]
+
+    def entries_of(self, game_id):
+        return [entry for entry in self.catch_up()[0] if entry["gameId"] == game_id]
+
+    @contextmanager
+    def watch(self, game_id, credential=KEY):
+        with self.http.stream("GET", f"/v1/games/{game_id}:watch", headers=_bearing(credential)) as response:
+            yield (json.loads(line.removeprefix("data:")) for line in response.iter_lines() if line.startswith("data:"))
+
+
+def kinds(entries):
+    return [entry["kind"].removeprefix("FEED_ENTRY_KIND_") for entry in entries]
+
+
+def damaged(bookmark):
+    """The ways that a cursor or a page token gets spoilt: cut, doubled, or wrong in any one place."""
+    typos = [bookmark[:at] + ("A" if old != "A" else "B") + bookmark[at + 1 :] for at, old in enumerate(bookmark)]
+    return [bookmark[:-1], bookmark[:8], bookmark[1:], bookmark * 2, bookmark.swapcase(), "null", "♥", " ", *typos]
+
+
+def _bearing(credential):
+    return {"authorization": f"Bearer {credential}"} if credential else {}

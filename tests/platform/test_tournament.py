@@ -1,0 +1,169 @@
+"""examples/platform, run as its users run it."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import groupby
+
+import grpc
+import pytest
+from google.protobuf.json_format import ParseDict
+
+from president.v1.game_service_pb2 import CreateGameRequest, MakeMoveRequest
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president.v1.moves_pb2 import MOVE_ACTION_PLAY, Move
+from tests.platform.api import KEY, PEOPLE, SHORT_DEAL, Api, unique
+from tests.support.processes import wait_until
+from tests.support.tools import ROOT
+
+ENTRANTS = ["Ada", "Bo", "Cy", "Di", "Éa", "Fi'); --", "大貧民"]
+
+
+class BackEnd:
+    def __init__(self, server, folder):
+        self.database = folder / "tournaments.db"
+        program = ROOT / "examples" / "platform" / "tournament.py"
+        self.command = [sys.executable, program, "--server", server.grpc_address, "--database", self.database]
+        self.env = os.environ | {"PRESIDENT_API_KEY": KEY}
+
+    def attempt(self, *arguments):
+        return subprocess.run([*self.command, *arguments], env=self.env, capture_output=True, text=True, timeout=120)
+
+    def run(self, *arguments):
+        done = self.attempt(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.splitlines()
+
+    def spawn(self, *arguments):
+        return subprocess.Popen([*self.command, *arguments], env=self.env)
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.database, timeout=60)) as database, database:
+            return database.execute(statement).fetchall()
+
+    def result_count(self):
+        has_tables = self.database.exists() and self.sql("SELECT 1 FROM sqlite_schema WHERE name = 'results'")
+        return self.sql("SELECT count(DISTINCT game_id) FROM results")[0][0] if has_tables else 0
+
+
+@pytest.fixture
+def back_end(platform_server, tmp_path):
+    return BackEnd(platform_server, tmp_path)
+
+
+def play_short_games(server, count):
+    fields = {"players": PEOPLE, "dealCount": 1, "scriptedDeals": [SHORT_DEAL]}
+    request = ParseDict(fields | {"labels": {"tournament": "marathon", "board": "1"}}, CreateGameRequest())
+
+    def play(_):
+        created = service.CreateGame(request, metadata=[("authorization", f"Bearer {KEY}")])
+        for turn, card in enumerate(("4H", "5H"), 1):
+            move = Move(action=MOVE_ACTION_PLAY, cards=[card])
+            service.MakeMove(
+                MakeMoveRequest(game_id=created.game.game_id, turn_number=turn, move=move),
+                metadata=[("authorization", f"Bearer {created.credentials[turn - 1].token}")],
+            )
+        return created.game.game_id
+
+    with grpc.insecure_channel(server.grpc_address) as channel, ThreadPoolExecutor(16) as pool:
+        service = GameServiceStub(channel)
+        return list(pool.map(play, range(count)))
+
+
+def test_a_late_reader_that_is_killed_again_and_again_ends_with_each_of_1000_results_once(start_server, tmp_path):
+    server = start_server("--api-key", KEY)
+    game_ids = play_short_games(server, 1000)
+    back_end = BackEnd(server, tmp_path)
+
+    counts = [0]
+    for _ in range(5):
+        reader = back_end.spawn("collect", "--follow", "--page-size", "10")
+        try:
+            wait_until(lambda: back_end.result_count() > counts[-1] + 10, interval=0.005)
+        finally:
+            reader.kill()
+            reader.wait()
+        counts.append(back_end.result_count())
+    assert counts[-1] < 1000, "every kill must come in the middle of the feed"
+    back_end.run("collect")
+
+    expected = [(game_id, seat, 3 - seat) for game_id in sorted(game_ids) for seat in (1, 2, 3)]
+    assert back_end.sql("SELECT game_id, seat, points FROM results ORDER BY 1, 2") == expected
+    assert [line.split()[1:] for line in back_end.run("standings", "marathon")[1:]] == [
+        ["2000", "1000", "user-ada"],
+        ["1000", "1000", "user-bo"],
+        ["0", "1000", "user-cy"],
+    ]
+
+
+def test_results_and_the_cursor_are_stored_together_and_a_rewind_counts_nothing_twice(api, back_end):
+    back_end.run("collect")
+    before = back_end.result_count()
+    labels = {"tournament": unique(), "board": "1"}
+    api.finished_game(labels=labels)
+    api.act(api.create(labels=labels).game_id, "end")
+    api.finished_game(labels={"board": "of another platform"})
+
+    for write in ("INSERT ON results", "UPDATE ON feed"):
+        back_end.sql(f"CREATE TRIGGER fault BEFORE {write} BEGIN SELECT RAISE(ABORT, 'disk trouble'); END")
+        assert "disk trouble" in back_end.attempt("collect").stderr
+        assert back_end.result_count() == before
+        back_end.sql("DROP TRIGGER fault")
+    for arguments in ([], ["--rewind"]):
+        back_end.run("collect", *arguments)
+        assert back_end.result_count() == before + 1
+
+
+def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(api, back_end):
+    name = unique()
+    seats = [line.split("\t") for line in back_end.run("start", name, *ENTRANTS, "--boards", "2", "--autoplay")]
+    assert sorted(seat[:2] for seat in seats) == sorted([board, entrant] for board in "12" for entrant in ENTRANTS)
+    wait_until(lambda: len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 4)
+
+    scores = dict.fromkeys(ENTRANTS, 0)
+    games = sorted(api.page(label=f"tournament={name}")["games"], key=lambda game: game["labels"]["board"])
+    for _, (one, other) in groupby(games, lambda game: game["labels"]["board"]):
+        assert api.export(one["gameId"])["deals"][0]["hands"] == api.export(other["gameId"])["deals"][0]["hands"]
+        for seat, rival in zip(one["players"] + other["players"], other["players"] + one["players"], strict=True):
+            if seat["externalId"]:
+                scores[seat["externalId"]] += (seat["points"] - rival["points"]) / 2
+
+    back_end.run("collect")
+    table = [line.split(maxsplit=3) for line in back_end.run("standings", name)[1:]]
+    assert [(entrant, float(score)) for score, _, _, entrant in table] == sorted(
+        scores.items(), key=lambda item: (-item[1], item[0])
+    )
+
+
+def test_a_start_that_crashed_is_finished_with_the_same_games_and_tokens(api, back_end):
+    name = unique()
+    first = back_end.run("start", name, *ENTRANTS, "--boards", "1")
+    back_end.sql("UPDATE planned SET game_id = NULL")  # As if it had died before it could note the answers.
+    assert back_end.run("start", name, *ENTRANTS, "--boards", "1") == first
+    assert len(api.listed(label=f"tournament={name}")) == 2
+
+
+def test_a_following_reader_outlives_a_restart_of_the_service(start_server, tmp_path):
+    server = start_server("--api-key", KEY)
+    back_end = BackEnd(server, tmp_path)
+    reader = back_end.spawn("collect", "--follow")
+    try:
+        play_short_games(server, 1)
+        wait_until(lambda: back_end.result_count() == 1)
+        server.stop()
+        Api(server.start()).finished_game(labels={"tournament": "marathon", "board": "2"})
+        wait_until(lambda: back_end.result_count() == 2)
+    finally:
+        reader.kill()
+        reader.wait()
+
+
+def test_a_damaged_cursor_stops_the_reader_with_one_plain_line(back_end):
+    back_end.run("collect")
+    back_end.sql("UPDATE feed SET cursor = substr(cursor, 2)")
+    done = back_end.attempt("collect")
+    assert done.returncode == 1
+    assert done.stderr == "Error: INVALID_ARGUMENT: the cursor is damaged, or belongs to another feed\n"

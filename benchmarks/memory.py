@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Iterator
 from typing import Any, cast
-from urllib.request import ProxyHandler, build_opener
 
 import redis
 import uvloop
@@ -51,8 +50,7 @@ async def _resident_around_streams(server: servers.Server, transport: Transport)
 
 
 def _open_streams(server: servers.Server) -> int:
-    with build_opener(ProxyHandler({})).open(f"http://{server.http.authority}/metrics") as response:
-        counts = re.findall(r"^president_open_streams\S* (\S+)", response.read().decode(), re.MULTILINE)
+    counts = re.findall(r"^president_open_streams\S* (\S+)", servers.fetch(server.http, "/metrics"), re.MULTILINE)
     return round(sum(map(float, counts)))
 
 

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.rows import Options
 from president_service.loadtest.plan import Address, NoResult, Plan, Transport
@@ -39,7 +41,7 @@ def president(options: Options) -> Iterator[Server]:
         http, grpc = _free_ports(2)
         command = [str(Path(sys.executable).with_name("president")), "serve", "--workers", "1"]
         command += ["--http-port", str(http), "--grpc-port", str(grpc), "--redis-url", redis_url]
-        with _pinned(command, core=0, ports=[http, grpc]) as pid:
+        with _pinned(command, core=0, probe=partial(fetch, Address(_HOST, http), "/readyz")) as pid:
             yield Server(pid, Address(_HOST, http), Address(_HOST, grpc), redis_pid, redis_url)
 
 
@@ -49,20 +51,26 @@ def peer(options: Options) -> Iterator[Server]:
         subprocess.run(["npm", "ci", "--no-audit", "--no-fund"], cwd=PEER_FOLDER, stdout=sys.stderr, check=True)
     with _redis(options) as (redis_pid, redis_url):
         [port] = _free_ports(1)
-        with _pinned(["node", str(PEER_FOLDER / "server.js"), str(port), redis_url], core=0, ports=[port]) as pid:
+        command = ["node", str(PEER_FOLDER / "server.js"), str(port), redis_url]
+        with _pinned(command, core=0, probe=partial(fetch, Address(_HOST, port), "/games")) as pid:
             yield Server(pid, Address(_HOST, port), Address(_HOST, port), redis_pid, redis_url)
+
+
+def fetch(address: Address, path: str) -> str:
+    with build_opener(ProxyHandler({})).open(f"http://{address.authority}{path}", timeout=10) as response:
+        return str(response.read(), "utf-8")
 
 
 @contextmanager
 def _redis(options: Options) -> Iterator[tuple[int, str]]:
     [port] = _free_ports(1)
     command = [str(options.redis_server), "--bind", _HOST, "--port", str(port), "--save", "", "--appendonly", "no"]
-    with _pinned(command, core=1, ports=[port]) as pid:
+    with _pinned(command, core=1, probe=lambda: socket.create_connection((_HOST, port)).close()) as pid:
         yield pid, f"redis://{_HOST}:{port}"
 
 
 @contextmanager
-def _pinned(command: list[str], core: int, ports: list[int]) -> Iterator[int]:
+def _pinned(command: list[str], core: int, probe: Callable[[], object]) -> Iterator[int]:
     pin = ["taskset", "--cpu-list", str(sorted(os.sched_getaffinity(0))[core])]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")}
     env["NODE_ENV"] = "production"
@@ -72,7 +80,7 @@ def _pinned(command: list[str], core: int, ports: list[int]) -> Iterator[int]:
             process = subprocess.Popen(pin + command, cwd=folder, env=env, stdout=output, stderr=output)
         try:
             deadline = time.monotonic() + _START_SECONDS
-            while not all(map(_is_listening, ports)):
+            while not _succeeds(probe):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise NoResult(f"{command[0]} did not start: {' '.join(log.read_text().split())[-500:]}")
                 time.sleep(0.05)
@@ -82,9 +90,12 @@ def _pinned(command: list[str], core: int, ports: list[int]) -> Iterator[int]:
             process.wait()
 
 
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((_HOST, port)) == 0
+def _succeeds(probe: Callable[[], object]) -> bool:
+    try:
+        probe()
+    except OSError:
+        return False
+    return True
 
 
 def _free_ports(count: int) -> list[int]:

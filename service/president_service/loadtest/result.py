@@ -56,7 +56,7 @@ class Result:
     def title(self) -> str:
         plan = self.plan
         pace = f"{plan.rate:,.10g} moves/s" if plan.rate else "full speed"
-        return f"{plan.games:,} × {plan.preset} for {plan.players}, by {plan.transport}, at {pace}"
+        return f"{plan.games:,} × {plan.preset} with {plan.players} players, over {plan.transport}, at {pace}"
 
     def figures(self) -> dict[str, str]:
         """The figures for people, by their labels."""

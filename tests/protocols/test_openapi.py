@@ -23,7 +23,7 @@ from tools.describe import ROOT, descriptions
 DOCUMENT = json.loads((ROOT / "service/president_service/web/openapi.json").read_text(encoding="utf-8"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 REST_METHODS = [method for method in METHODS if method.route]
-HOST_CALLS = {"SeatBot", "StartGame", "EndGame", "ExportGame"}
+HOST_CALLS = {"JoinGame", "SeatBot", "StartGame", "EndGame", "ExportGame"}
 KEY_CALLS = {"ListPresets", "CreateGame", "ListGames", "DeleteGame", "ReadFeed"}
 
 
@@ -61,18 +61,21 @@ def game_for(http, name):
     return table, bearer(table.host_token if name in HOST_CALLS else table.tokens[0])
 
 
+def good_body(operation):
+    """The document's own example, but for a move, which has to fit the cards."""
+    definition = operation.definition.raw
+    if definition["operationId"] == "MakeMove":
+        return {"turnNumber": 1, "move": {"action": "MOVE_ACTION_PLAY", "cards": ["3C"]}}
+    return definition["requestBody"]["content"]["application/json"].get("example", {})
+
+
 @pytest.mark.parametrize("method", REST_METHODS, ids=lambda method: method.name)
 def test_a_call_that_succeeds_matches_the_document(api, http, method):
     table, caller = game_for(http, method.name)
     operation = api.find_operation_by_id(method.name)
     case = operation.Case(path_parameters={"gameId": table.game_id}, headers=caller)
     if method.verb == "POST":
-        example = operation.definition.raw["requestBody"]["content"]["application/json"].get("example", {})
-        particulars = {
-            "JoinGame": {"inviteCode": table.invite_code},
-            "MakeMove": {"turnNumber": 1, "move": {"action": "MOVE_ACTION_PLAY", "cards": ["3C"]}},
-        }
-        case.body, case.media_type = example | particulars.get(method.name, {}), "application/json"
+        case.body, case.media_type = good_body(operation), "application/json"
 
     assert case.call_and_validate(checks=CHECKS).status_code == 200
 
@@ -84,14 +87,20 @@ def test_schemathesis_finds_no_server_error_or_mismatch(api, http, method):
     statuses = set()
 
     @seed(1)
-    @settings(max_examples=25, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
+    @settings(max_examples=20, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
     @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
     def probe(case):
         if "{game_id}" in method.route:
             case.path_parameters = {"gameId": table.game_id}
         if re.search(r"[0-9]s", str((case.query or {}).get("wait"))):
             case.query["wait"] = "0.001s"  # A long poll would spend the test's time.
-        statuses.add(case.call_and_validate(headers=caller, checks=CHECKS).status_code)
+        bodies = [case.body]
+        if isinstance(case.body, dict):
+            # A request stops at its first fault, so each field is also tried alone in a body that is otherwise good.
+            bodies += [good_body(operation) | {name: value} for name, value in case.body.items()]
+        for body in bodies:
+            case.body = body
+            statuses.add(case.call_and_validate(headers=caller, checks=CHECKS).status_code)
 
     probe()
     assert statuses - {401, 403, 404}

@@ -14,7 +14,8 @@ CALL_SECONDS: Final = Histogram("president_call_seconds", "Time to answer a call
 CONFLICTS: Final = Counter("president_commit_conflicts", "Commits that lost a race and were judged again.")
 OPEN_STREAMS: Final = Gauge("president_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
 TIMER_LAG: Final = Histogram("president_timer_lag_seconds", "How late bots and timeouts moved.", buckets=_SECONDS)
-STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="livemin")
+# Not the least of all: a search process has this gauge too, and never sets it.
+STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="livemostrecent")
 
 
 def exposition() -> bytes:

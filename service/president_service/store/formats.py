@@ -1,15 +1,17 @@
-"""Format numbers on stored data."""
+"""Reading and writing stored data: its format number, and whether it is whole."""
 
 from typing import Final, TypeVar
 
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
 from president.store.v1.store_pb2 import Commit, FeedItem, Snapshot
+from president_engine.cards import JOKER
 from president_service.errors import ApiError, Fault, game_corrupt
 
 FORMAT: Final = 1
 
 Stored = TypeVar("Stored", Snapshot, Commit, FeedItem)
+Parsed = TypeVar("Parsed", bound=Message)
 
 
 def encode(message: Stored) -> bytes:
@@ -17,14 +19,32 @@ def encode(message: Stored) -> bytes:
     return message.SerializeToString()
 
 
-def decode(kind: type[Stored], data: bytes) -> Stored:
+def parse(kind: type[Parsed], data: bytes) -> Parsed:
     try:
-        message = kind.FromString(data)
+        return kind.FromString(data)
     except DecodeError:
         raise game_corrupt() from None
+
+
+def decode(kind: type[Stored], data: bytes) -> Stored:
+    message = parse(kind, data)
     if message.format > FORMAT:
         # Passing it through this release's engine would drop what the newer one added.
         raise ApiError(Fault.STORE_UNAVAILABLE, "this needs a newer release of the server; try again", retry_after=1)
     if message.format < 1:
         raise game_corrupt()
     return message
+
+
+def is_whole(snapshot: Snapshot) -> bool:
+    """Protobuf takes much damage for data: cut short between two fields, a message is still a message."""
+    if not snapshot.expiry_ms:
+        return False
+    if not snapshot.HasField("play"):
+        return True
+    play, seat_count = snapshot.play, len(snapshot.seats)
+    return (
+        len(play.hands) == len(play.points) == len(play.seating) == seat_count
+        and 0 <= play.turn.player <= seat_count
+        and max(b"".join(play.hands), default=JOKER) <= JOKER
+    )

@@ -1,11 +1,12 @@
 """Games in Redis: a snapshot and a log each, changed only together."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from president.store.v1.store_pb2 import Commit, FeedItem, Receipt, Snapshot
 from president.v1.platform_service_pb2 import FeedEntry
-from president_service.errors import game_not_found
+from president_service.errors import game_corrupt, game_not_found
 from president_service.store import formats
 from president_service.store.index import index_entries
 from president_service.store.keys import Keys, shard_of
@@ -22,16 +23,20 @@ class GameStore:
         self._keys = keys
 
     async def load(self, game_id: str) -> Snapshot:
-        return _snapshot(await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
+        return _snapshot(game_id, await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
 
     async def load_with_receipt(self, game_id: str, receipt_name: str) -> tuple[Snapshot, Receipt | None]:
         snapshot, receipt = await self._link.send("HMGET", self._keys.game(game_id), "snapshot", receipt_name)
-        return _snapshot(snapshot), None if receipt is None else Receipt.FromString(receipt)
+        return _snapshot(game_id, snapshot), None if receipt is None else formats.parse(Receipt, receipt)
 
     async def read_log(self, game_id: str, after: int, through: int, limit: int) -> list[Commit]:
         """Up to `limit` commits, from the one that holds event `after + 1` to the one that ends with `through`."""
         entries = await self._link.send("XRANGE", self._keys.log(game_id), after + 1, through, "COUNT", limit)
-        return [formats.decode(Commit, data) for _, (_, data) in entries]
+        commits = [formats.decode(Commit, fields[1]) for _, fields in entries]
+        has_gap = any(later.parent != earlier.id for earlier, later in pairwise(commits))
+        if has_gap or not all(commit.events for commit in commits):
+            raise game_corrupt()
+        return commits
 
     async def commit(
         self,
@@ -74,10 +79,13 @@ class GameStore:
         return own, game_id, keys.channel(game_id)
 
 
-def _snapshot(data: bytes | None) -> Snapshot:
+def _snapshot(game_id: str, data: bytes | None) -> Snapshot:
     if data is None:
         raise game_not_found()
-    return formats.decode(Snapshot, data)
+    snapshot = formats.decode(Snapshot, data)
+    if snapshot.facts.game_id != game_id or not formats.is_whole(snapshot):
+        raise game_corrupt()
+    return snapshot
 
 
 def _feed_item(entry: FeedEntry) -> bytes:

@@ -13,6 +13,7 @@ from president_service.settings import Settings, authority, is_loopback
 from president_service.store.binary import find_server
 from president_service.store.connect import RedisAddress
 from president_service.store.inspection import inspect
+from president_service.store.keys import Keys
 from president_service.store.private import private_redis
 
 
@@ -32,7 +33,7 @@ def launch(settings: Settings) -> None:
                 program = find_server(may_download=not settings.no_redis_download)
                 redis = RedisAddress.parse(stack.enter_context(private_redis(program, settings.data_dir)))
                 data = f"{settings.data_dir} (private Redis)"
-            for warning in asyncio.run(inspect(redis)):
+            for warning in asyncio.run(inspect(redis, Keys(settings.key_prefix))):
                 logs.log.warning(warning)
             settings = replace(settings, http_port=listener.getsockname()[1], grpc_port=probe.getsockname()[1])
         run = app.run if settings.workers == 1 else workers.run

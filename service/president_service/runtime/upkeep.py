@@ -8,7 +8,7 @@ from president_service import metrics
 from president_service.errors import ApiError
 from president_service.logs import log
 from president_service.store.feed import Feed
-from president_service.store.link import Link
+from president_service.store.link import Link, cause_of
 
 _PING_INTERVAL: Final = 0.5
 _TRIM_INTERVAL: Final = 60.0
@@ -40,10 +40,10 @@ class Readiness:
             metrics.STORE_UP.set(self._store_is_up)
             await asyncio.sleep(_PING_INTERVAL)
             try:
-                await self._link.send("PING")
+                await self._link.ping()
             except ApiError as error:
                 if self._store_is_up:
-                    log.error("store_down", cause=repr(error.__cause__))
+                    log.error("store_down", cause=cause_of(error))
                     self._store_is_up = False
                     self._changed.set()
             else:

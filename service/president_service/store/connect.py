@@ -1,9 +1,8 @@
 """From a URL to a link: a single server, Sentinel or Cluster, each with or without TLS."""
 
-import random
 from dataclasses import dataclass
 from typing import Any, Final
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from redis.asyncio import ConnectionPool, RedisCluster, Sentinel, SentinelConnectionPool, SSLConnection
 from redis.asyncio.cluster import ClusterNode
@@ -12,7 +11,9 @@ from redis.asyncio.retry import Retry
 from redis.backoff import ConstantBackoff
 
 from president_service.errors import ApiError, StartupError
-from president_service.store.link import FAILURES, ClusterLink, Link, ServerLink
+from president_service.store.cluster import ClusterLink
+from president_service.store.link import FAILURES, TIMEOUT, Link, ServerLink, cause_of
+from president_service.store.sentinel import SentinelLink
 
 _SCHEMES: Final = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel", "redis+cluster", "rediss+cluster")
 _SENTINEL_PORT: Final = 26379
@@ -49,18 +50,24 @@ def _parse(url: str) -> RedisAddress:
     # Not urlsplit: it cannot take a list of IPv6 hosts.
     location, _, query = rest.partition("?")
     credentials, at, location = location.rpartition("@")
+    credentials = quote(credentials, safe=":%")
     authority, slash, path = location.partition("/")
     master, _, database = path.partition("/") if topology == "sentinel" else ("", "", path)
     if topology == "sentinel" and not master:
         raise ValueError(f"name the primary after the sentinels, as in {scheme}://host:26379/mymaster")
     default_port = _SENTINEL_PORT if topology == "sentinel" else _REDIS_PORT
     hosts = [urlsplit(f"//{host}") for host in authority.split(",")]
+    try:
+        endpoints = tuple((host.hostname or "localhost", host.port or default_port) for host in hosts)
+    except ValueError:
+        # The library's message quotes what stood there, which is most often a piece of a password.
+        raise ValueError("a port must be a number up to 65535, and a ? in a password must be written %3F") from None
     if len(hosts) > 1 and not topology:
         raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
     options = dict(parse_url(f"{transport}://{credentials}{at}{hosts[0].netloc}{slash}{database}?{query}"))
     address = RedisAddress(
         topology=topology,
-        hosts=tuple((host.hostname or "localhost", host.port or default_port) for host in hosts),
+        hosts=endpoints,
         master=master,
         options=options | _CONNECTION,
         shown=f"{scheme}://{location}",
@@ -74,9 +81,10 @@ async def connect(address: RedisAddress) -> Link:
     try:
         if address.topology == "cluster":
             return await _cluster_link(address)
-        link = ServerLink(_pool(address).make_connection)
+        pool = _pool(address)
+        link = SentinelLink(pool) if isinstance(pool, SentinelConnectionPool) else ServerLink(pool.make_connection)
         try:
-            is_cluster = (await server_info(link)).get("cluster_enabled") == "1"
+            is_cluster = (await primaries_info(link))[0].get("cluster_enabled") == "1"
         except ApiError:
             await link.close()
             raise
@@ -85,14 +93,15 @@ async def connect(address: RedisAddress) -> Link:
         await link.close()
         return await _cluster_link(address)
     except (ApiError, *FAILURES) as failure:
-        cause = " ".join(str(failure.__cause__ or failure).split()) or "it did not answer in time"
-        raise StartupError(f"cannot use Redis at {address.shown}: {cause}") from None
+        raise StartupError(f"cannot use Redis at {address.shown}: {cause_of(failure)}") from None
 
 
-async def server_info(link: Link) -> dict[str, str]:
+async def primaries_info(link: Link) -> list[dict[str, str]]:
     """From INFO, since hosted Redis often forbids CONFIG."""
-    lines = (await link.send("INFO")).decode(errors="replace").splitlines()
-    return {name: value for name, _, value in (line.partition(":") for line in lines)}
+    return [
+        {name: value for name, _, value in (line.partition(":") for line in text.decode(errors="replace").splitlines())}
+        for text in await link.info()
+    ]
 
 
 def _pool(address: RedisAddress) -> ConnectionPool:
@@ -117,13 +126,12 @@ async def _cluster_link(address: RedisAddress) -> ClusterLink:
         dynamic_startup_nodes=False,
         require_full_coverage=False,
         retry=Retry(ConstantBackoff(0.05), retries=2),
-        **_without_endpoint(address),
+        # Only a timeout of its own tells the library to look for a silent primary's successor.
+        **_without_endpoint(address) | {"socket_timeout": TIMEOUT / 2},
     )
     await cluster.initialize()
 
-    def dial() -> AbstractConnection:
-        # A cluster passes every published message to every node, so any one will do for subscribing.
-        node = random.choice(cluster.get_nodes())
+    def dial(node: ClusterNode) -> AbstractConnection:
         options: dict[str, Any] = address.options | {"host": node.host, "port": node.port}
         pool = ConnectionPool(**options)
         connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, Final, Protocol, TypeAlias
 
-from redis.asyncio import RedisCluster
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import (
     ConnectionError as RedisConnectionError,
@@ -35,6 +34,12 @@ class Link(Protocol):
     def send(self, *command: Argument) -> Awaitable[Any]:
         """Gives the reply as RESP2 has it. Raises an ApiError, caused by the library's error, or NoScriptError."""
 
+    async def ping(self) -> None:
+        """Raises an ApiError unless games can be served."""
+
+    async def info(self) -> list[bytes]:
+        """What each primary answers to INFO."""
+
     async def close(self) -> None: ...
 
 
@@ -55,6 +60,12 @@ class ServerLink:
         self._has_work.set()
         return reply
 
+    async def ping(self) -> None:
+        await self.send("PING")
+
+    async def info(self) -> list[bytes]:
+        return [await self.send("INFO")]
+
     async def close(self) -> None:
         self._pump.cancel()
         await self._connection.disconnect(nowait=True)
@@ -74,7 +85,7 @@ class ServerLink:
                 if reply.cancelled():
                     continue
                 if isinstance(answer, Exception):
-                    reply.set_exception(_explained(answer))
+                    reply.set_exception(explained(answer))
                 else:
                     reply.set_result(answer)
 
@@ -102,38 +113,20 @@ class ServerLink:
         return answers
 
 
-class ClusterLink:
-    """A Redis Cluster, whose slots and redirections the client library follows."""
-
-    def __init__(self, cluster: RedisCluster, dial: Dial) -> None:
-        self.dial = dial
-        self._cluster = cluster
-        self._cluster.response_callbacks.clear()
-        # The library fails a command, rather than wait, when a node's 100 connections are all in use.
-        self._room = asyncio.Semaphore(96)
-
-    async def send(self, *command: Argument) -> Any:
-        try:
-            async with asyncio.timeout(TIMEOUT), self._room:
-                if len(command) == 1:
-                    return await self._cluster.execute_command(*command, target_nodes=RedisCluster.RANDOM)
-                return await self._cluster.execute_command(*command)
-        except FAILURES as failure:
-            raise _explained(failure) from failure
-
-    async def close(self) -> None:
-        await self._cluster.aclose()
+def cause_of(failure: Exception) -> str:
+    """The client library's words, on one line."""
+    return " ".join(str(failure.__cause__ or failure).split()) or "it did not answer in time"
 
 
-def _explained(failure: Exception) -> Exception:
-    explained: Exception
+def explained(failure: Exception) -> Exception:
+    error: Exception
     if isinstance(failure, NoScriptError):
         return failure
     if isinstance(failure, OutOfMemoryError):
-        explained = StoreUnavailable("the game store is full; try again shortly")
+        error = StoreUnavailable("the game store is full; try again shortly")
     elif isinstance(failure, ResponseError) and ("WRONGTYPE" in str(failure) or "XADD is equal" in str(failure)):
-        explained = game_corrupt()
+        error = game_corrupt()
     else:
-        explained = StoreUnavailable()
-    explained.__cause__ = failure
-    return explained
+        error = StoreUnavailable()
+    error.__cause__ = failure
+    return error

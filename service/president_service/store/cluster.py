@@ -1,0 +1,69 @@
+"""A link to a Redis Cluster."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from random import choice
+from typing import Any, Final
+
+from redis.asyncio import RedisCluster
+from redis.asyncio.cluster import ClusterNode
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import RedisClusterException
+
+from president_service.errors import StoreUnavailable
+from president_service.store.link import FAILURES, TIMEOUT, Argument, Dial, ServerLink, explained
+
+_DETOURS_AT_ONCE: Final = 4
+
+
+class ClusterLink:
+    """Each command goes to its key's primary, over one connection to each.
+
+    The client library keeps the map of slots. It opens a connection for every command in flight, so it carries only
+    those that fail on the direct way: it follows redirections, and learns from them where the slots have gone.
+    """
+
+    def __init__(self, cluster: RedisCluster, dial_node: Callable[[ClusterNode], AbstractConnection]) -> None:
+        # A cluster passes every published message to every node, so any one will do for subscribing.
+        self.dial: Dial = lambda: dial_node(choice(cluster.get_nodes()))
+        self._dial_node = dial_node
+        self._cluster = cluster
+        self._cluster.response_callbacks.clear()
+        self._links: dict[str, ServerLink] = {}
+        self._detours = asyncio.Semaphore(_DETOURS_AT_ONCE)
+
+    async def send(self, *command: Argument) -> Any:
+        key = command[3] if command[0] in ("EVAL", "EVALSHA") else command[1]
+        try:
+            return await self._link_to_primary_of(str(key)).send(*command)
+        except (StoreUnavailable, *FAILURES):
+            return await self._ask_library(*command)
+
+    async def ping(self) -> None:
+        # A node answers PING even while its cluster refuses every key.
+        if b"cluster_state:ok" not in await self._ask_library("CLUSTER INFO", to=RedisCluster.DEFAULT_NODE):
+            raise explained(RedisClusterException("the cluster is down"))
+
+    async def info(self) -> list[bytes]:
+        return [await self._ask_library("INFO", to=node) for node in self._cluster.get_primaries()]
+
+    async def close(self) -> None:
+        for link in self._links.values():
+            await link.close()
+        await self._cluster.aclose()
+
+    def _link_to_primary_of(self, key: str) -> ServerLink:
+        node = self._cluster.nodes_manager.get_node_from_slot(self._cluster.keyslot(key))
+        if node.name not in self._links:
+            self._links[node.name] = ServerLink(partial(self._dial_node, node))
+        return self._links[node.name]
+
+    async def _ask_library(self, *command: Argument, to: ClusterNode | str | None = None) -> Any:
+        try:
+            # Questions to a node do not queue, so that one failed node cannot make the whole cluster seem down.
+            async with asyncio.timeout(TIMEOUT), nullcontext() if to else self._detours:
+                return await self._cluster.execute_command(*command, target_nodes=to)
+        except FAILURES as failure:
+            raise explained(failure) from failure

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import socket
 import tempfile
@@ -59,9 +60,14 @@ def run(settings: Settings, redis: RedisAddress, http_listener: socket.socket, o
 
 def _work(settings: Settings, redis: RedisAddress, http_listener: socket.socket, ready: Connection | None) -> None:
     logs.configure(settings.log_level)
-    on_parent_death(lambda: os._exit(1))
+    on_parent_death(_abandon)
     try:
         app.run(settings, redis, http_listener, lambda: ready.send(None) if ready else None)
     except StartupError as error:
         logs.log.error(str(error))
         raise SystemExit(1) from None
+
+
+def _abandon() -> None:
+    shutil.rmtree(os.environ[metrics.SHARED_FOLDER_VARIABLE], ignore_errors=True)
+    os._exit(1)

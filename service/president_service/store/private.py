@@ -66,7 +66,9 @@ class _Server:
         self._starting = threading.Lock()
 
     def start(self) -> None:
-        with (self._data_dir / "redis.lock").open("w") as lock, (self._data_dir / "redis.log").open("w") as output:
+        # After a death, the old log is kept: it says why.
+        log_path, log_mode = self._data_dir / "redis.log", "a" if self._process else "w"
+        with (self._data_dir / "redis.lock").open("w") as lock, log_path.open(log_mode) as output:
             # Redis inherits this lock, so here we wait for one that outlived its parent to finish saving.
             fcntl.flock(lock, fcntl.LOCK_EX)
             shutil.rmtree(self.socket_path.parent, ignore_errors=True)
@@ -83,7 +85,7 @@ class _Server:
         deadline = time.monotonic() + _START_TIMEOUT
         while not self._answers():
             if self._process.poll() is not None or time.monotonic() > deadline:
-                raise StartupError(f"the private Redis did not start: see {self._data_dir / 'redis.log'}")
+                raise StartupError(f"the private Redis did not start: see {log_path}")
             time.sleep(0.02)
 
     def keep_running(self) -> None:

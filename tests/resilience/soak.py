@@ -1,0 +1,147 @@
+"""Many games at once, played through any replica at random, while things break. SOAK_GAMES says how many."""
+
+import os
+import random
+import threading
+import time
+import uuid
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from president.v1.events_pb2 import CardsPlayed, Passed
+from president.v1.game_pb2 import GAME_STATUS_FINISHED
+from president.v1.moves_pb2 import MOVE_ACTION_PASS, MOVE_ACTION_PLAY
+from president.v1.platform_service_pb2 import FeedEntryKind
+from tests.resilience.replicas import BOT, PERSON, Refused, Replica, any_move, moves_in, retried
+from tests.support.processes import wait_until
+
+TABLES = int(os.environ.get("SOAK_GAMES", 6))
+ROUNDS = max(1, TABLES // 25)
+TIME_LIMIT = 300 * ROUNDS
+_THINKING_SECONDS = max(0.1, TABLES / 100)
+_LOSS = 0.1
+_DOORS = (Replica.move, Replica.move_by_rest, Replica.move_on_stream)
+_FEED_OF_A_GAME = ["GAME_CREATED", "GAME_STARTED", "DEAL_ENDED", "GAME_ENDED"]
+
+
+class Soak:
+    """Each table plays one game after another until the last fault has passed, so that every fault meets play."""
+
+    def __init__(self, replicas):
+        self.replicas = replicas
+        self.tally = Counter()
+        self._counting = threading.Lock()
+        self._game_ids = []
+        self._is_calm = False
+        self._deadline = time.monotonic() + TIME_LIMIT
+
+    def run(self, *faults):
+        with ThreadPoolExecutor(TABLES) as tables, ThreadPoolExecutor(2 * TABLES) as self._watchers:
+            playing = [tables.submit(self._keep_table_busy) for _ in range(TABLES)]
+            try:
+                for fault in faults * ROUNDS:
+                    enough = self.tally["moves"] + 3 * TABLES
+                    wait_until(lambda: self.tally["moves"] >= enough or any(each.done() for each in playing))  # noqa: B023
+                    fault()
+            finally:
+                self._is_calm = True
+            for table in playing:
+                table.result()
+        self._check_listings()
+        print(f"\n{TABLES} tables: {dict(sorted(self.tally.items()))}")
+        return self.tally
+
+    def count(self, what, amount=1):
+        with self._counting:
+            self.tally[what] += amount
+
+    def kill_a_replica(self):
+        """Any that has streams to lose."""
+        victim = max(self.replicas, key=lambda each: (each.metric("president_open_streams") > 0, random.random()))
+        assert victim.process.poll() is None
+        victim.kill()
+        self.count("replicas killed")
+        victim.start()
+
+    def _keep_table_busy(self):
+        while not self._is_calm:
+            self._play_a_game()
+
+    def _play_a_game(self):
+        request_id = uuid.uuid4().hex
+        sitting = self._ask(lambda replica: replica.create(PERSON, PERSON, BOT, request_id=request_id), _LOSS)
+        self._game_ids.append(sitting.game_id)
+        watching = [self._watchers.submit(self._watch, door, sitting) for door in (Replica.watch, Replica.watch_by_sse)]
+        acknowledged = {}
+        game = self._ask(Replica.view, 0, sitting)
+        while game.status != GAME_STATUS_FINISHED:
+            assert time.monotonic() < self._deadline, f"game {game.game_id} is stuck at turn {game.turn.number}"
+            time.sleep(0.01 if self._is_calm else random.uniform(0, 2 * _THINKING_SECONDS))
+            if not game.you.choices:
+                game = self._ask(Replica.view, 0, sitting, game.turn.player)
+            if game.you.choices:
+                request = any_move(game)
+                player = game.you.player
+                game = self._move(request, sitting.tokens[player])
+                acknowledged[request.turn_number] = (player, request.move.action, sorted(request.move.cards))
+
+        log = self._ask(Replica.log, 0, sitting)
+        made_by_people = {turn: made for turn, move in moves_in(log).items() if (made := _made(move))[0] != 3}
+        assert made_by_people == acknowledged
+        assert log[-1].sequence == game.sequence
+        for watcher in watching:
+            assert watcher.result() == log
+        self.count("games")
+        self.count("events", len(log))
+
+    def _move(self, request, token):
+        if random.random() < _LOSS:
+            # Nobody waits for this one, so it races its own repeat.
+            self._ask(lambda replica: replica.move_by_rest(request, token, hang_up=True))
+            self.count("calls hung up on")
+        game = self._ask(random.choice(_DOORS), _LOSS, request, token)
+        self.count("moves")
+        return game
+
+    def _ask(self, call, loss=0, *arguments):
+        def attempt():
+            try:
+                reply = call(random.choice(self.replicas), *arguments)
+            except Refused as refused:
+                self.count(f"calls failed by {refused.reason or 'a dead replica'}")
+                raise
+            if random.random() < loss:
+                self.count("replies dropped")
+                raise Refused("UNAVAILABLE")
+            return reply
+
+        return retried(attempt)
+
+    def _watch(self, door, sitting):
+        events = []
+        while time.monotonic() < self._deadline:
+            seen = len(events)
+            try:
+                for update in door(random.choice(self.replicas), sitting, seen):
+                    assert not update.reset
+                    events += update.events
+                return events
+            except Refused as refused:
+                assert refused.code == "UNAVAILABLE"  # noqa: PT017
+                self.count("streams cut", len(events) > seen)
+                time.sleep(0.05)
+        raise TimeoutError
+
+    def _check_listings(self):
+        assert sorted(self._ask(Replica.listed)) == sorted(self._game_ids)
+        kinds = {}
+        for entry in self._ask(Replica.feed):
+            kinds.setdefault(entry.game_id, []).append(FeedEntryKind.Name(entry.kind).removeprefix("FEED_ENTRY_KIND_"))
+        assert kinds == dict.fromkeys(self._game_ids, _FEED_OF_A_GAME)
+
+
+def _made(move):
+    if isinstance(move, Passed):
+        return move.player, MOVE_ACTION_PASS, []
+    assert isinstance(move, CardsPlayed)
+    return move.play.player, MOVE_ACTION_PLAY, sorted(move.play.cards)

@@ -1,0 +1,101 @@
+"""Redis in each of its shapes, on loopback."""
+
+import subprocess
+
+import redis
+
+from tests.support.processes import RedisServer, free_port, wait_until
+from tests.support.tools import need
+
+_SLOTS = 16384
+
+
+class Security:
+    """A password, and a certificate that is its own authority. Both sides of a connection must show it."""
+
+    password = "open/se#same"
+
+    def __init__(self, folder):
+        self.cert, self.key = folder / "cert.pem", folder / "key.pem"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=redis"
+        files = ("-addext", "subjectAltName=IP:127.0.0.1", "-out", self.cert, "-keyout", self.key)
+        subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+        self.tls = {"ssl_ca_certs": str(self.cert), "ssl_certfile": str(self.cert), "ssl_keyfile": str(self.key)}
+        self.query = "&".join(f"{name}={path}" for name, path in self.tls.items())
+
+    def server_options(self, port):
+        return [
+            *("--port", "0", "--tls-port", str(port), "--tls-cluster", "yes", "--tls-replication", "yes"),
+            *("--tls-cert-file", str(self.cert), "--tls-key-file", str(self.key), "--tls-ca-cert-file", str(self.cert)),
+            *("--requirepass", self.password),
+        ]
+
+
+class Node(RedisServer):
+    def __init__(self, folder, *options, security=None):
+        super().__init__(folder, *options)
+        self.address = f"127.0.0.1:{self.port}"
+        self._access = {"ssl": True, "password": security.password, **security.tls} if security else {}
+        self.command += security.server_options(self.port) if security else []
+
+    def client(self):
+        return redis.Redis("127.0.0.1", self.port, protocol=2, **self._access)
+
+    def send(self, *command):
+        with self.client() as client:
+            client.response_callbacks.clear()
+            return client.execute_command(*command)
+
+    def info(self, name):
+        with self.client() as client:
+            return client.info().get(name)
+
+    def contents(self):
+        """Every key and its value."""
+        with self.client() as client:
+            return {key.decode(): client.dump(key) for key in client.scan_iter()}
+
+
+class ClusterNode(Node):
+    def __init__(self, folder, *options, security=None):
+        self.bus_port = free_port()
+        cluster = ("--cluster-enabled", "yes", "--cluster-port", self.bus_port, "--repl-diskless-sync-delay", 0)
+        super().__init__(folder, *cluster, *options, security=security)
+
+    def is_in_working_cluster(self):
+        return b"cluster_state:ok" in self.send("CLUSTER", "INFO")
+
+
+def form_cluster(nodes):
+    for index, node in enumerate(nodes):
+        first, last = index * _SLOTS // len(nodes), (index + 1) * _SLOTS // len(nodes) - 1
+        node.send("CLUSTER", "SET-CONFIG-EPOCH", index + 1)
+        node.send("CLUSTER", "ADDSLOTSRANGE", first, last)
+        for other in nodes[:index]:
+            node.send("CLUSTER", "MEET", "127.0.0.1", other.port, other.bus_port)
+    wait_until(lambda: all(node.is_in_working_cluster() for node in nodes))
+    return nodes
+
+
+class Sentinel(Node):
+    """Watches `primary` under the name `games`. It is too patient to fail over until it is told to hurry."""
+
+    def __init__(self, folder, primary, security=None):
+        super().__init__(folder, security=security)
+        lines = [
+            f"sentinel monitor games 127.0.0.1 {primary.port} 1",
+            "sentinel down-after-milliseconds games 600000",
+            *([f'sentinel auth-pass games "{security.password}"'] if security else []),
+        ]
+        configuration = self.folder / "sentinel.conf"
+        configuration.write_text("\n".join(lines) + "\n")
+        self.command[1:1] = [str(configuration), "--sentinel"]
+
+    def is_ready(self):
+        return "+monitor" in self.output()
+
+    def hurry(self):
+        self.send("SENTINEL", "SET", "games", "down-after-milliseconds", 500)
+
+    def primary_port(self):
+        return int(self.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "games")[1])

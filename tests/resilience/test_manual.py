@@ -1,0 +1,42 @@
+"""docs/operations.md says what the code does."""
+
+import re
+from datetime import timedelta
+
+from president_service import limits, metrics
+from president_service.cli.serve import serve
+from tests.support.tools import ROOT
+
+MANUAL = (ROOT / "docs" / "operations.md").read_text()
+
+
+def table_under(heading):
+    section = MANUAL.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| ")]
+    return [[cell.strip(" `") for cell in row] for row in rows[1:]]
+
+
+def test_every_setting_is_listed_with_its_default():
+    defaults = {
+        option.opts[0]: str(option.default) if type(option.default) in (str, int) else "" for option in serve.params
+    }
+    defaults["--data-dir"] = "the user's data folder"
+    assert {flag: default for flag, default, _ in table_under("Settings")} == defaults
+
+
+def test_every_limit_is_listed():
+    def numbers(name, limit):
+        if isinstance(limit, range):
+            return [limit[0], limit[-1]]
+        if isinstance(limit, timedelta):
+            return [limit.total_seconds()]
+        return [limit // 1024 if name.endswith("BYTES") else limit]
+
+    listed = [[int(number) for number in re.findall(r"\d+", limit)] for _, limit in table_under("Fixed limits")]
+    assert listed == [numbers(name, limit) for name, limit in vars(limits).items() if name.isupper()]
+
+
+def test_every_metric_is_listed():
+    exposed = re.findall(r"^# TYPE (president_\w+)", metrics.exposition().decode(), re.MULTILINE)
+    listed = {name for name, _, _ in table_under("Health and metrics")}
+    assert listed == {name for name in exposed if not name.endswith("_created")}

@@ -1,0 +1,106 @@
+"""Workers, search processes and the private Redis live and die with `serve`."""
+
+import os
+import signal
+import subprocess
+
+from president.v1.game_service_pb2 import SuggestMoveRequest
+from tests.resilience.family import children, descendants, living
+from tests.resilience.replicas import BOT, Replica, Watcher, retried
+from tests.support.processes import PRESIDENT, wait_until
+
+SPAWNED = "spawn_main"
+
+
+def private_redis(server):
+    (pid,) = children(server.pid, named="-server")
+    return pid
+
+
+def start_a_search(server, sitting):
+    player = server.view(sitting).turn.player
+    request = SuggestMoveRequest(game_id=sitting.game_id, bot="BOT_LEVEL_SEARCH")
+    server.call(server.games.SuggestMove, request, sitting.tokens[player])
+
+
+def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(start, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    server = start(Replica, "--workers", "2")
+    people = server.create()
+    start_a_search(server, people)
+    assert any(children(worker, named=SPAWNED) for worker in children(server.pid, named=SPAWNED))
+    last = server.play(people, 3)
+    bots = [server.create(BOT, BOT, BOT, deal_pause="1s") for _ in range(3)]
+    family = descendants(server.pid)
+    assert private_redis(server) in family
+    assert list(tmp_path.iterdir())
+
+    server.kill()
+    wait_until(lambda: living().keys().isdisjoint(family))
+    assert not list(tmp_path.iterdir())
+
+    server.command += ["--workers", "1"]
+    server.start()
+    assert retried(lambda: server.view(people)).sequence == last.sequence
+    assert server.play(people, 1).turn.number == 5
+    for sitting in bots:
+        server.wait_for_end(sitting)
+
+
+def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
+    server = start(Replica, "--workers", "2")
+    workers = children(server.pid, named=SPAWNED)
+    assert len(workers) == 2
+    sitting = server.create()
+    start_a_search(server, sitting)
+    # Each takes its turn at being the only one that can accept a connection.
+    for resting in workers:
+        os.kill(resting, signal.SIGSTOP)
+        try:
+            statuses = [server.get("/v1/presets")[0] for _ in range(3)]
+        finally:
+            os.kill(resting, signal.SIGCONT)
+        assert statuses == [200] * 3
+    assert server.metric("president_calls_total", method="ListPresets") == 6
+    assert server.metric("president_store_up") == 1
+
+    watcher = Watcher(server.watch(sitting))
+    assert server.metric("president_open_streams") == 1
+    for worker in workers:
+        os.kill(worker, signal.SIGKILL)
+    assert watcher.ending().code == "UNAVAILABLE"
+    wait_until(lambda: len(set(children(server.pid, named=SPAWNED)) - set(workers)) == 2)
+    retried(lambda: server.view(sitting))
+    assert server.play(sitting, 1).turn.number == 2
+    assert server.metric("president_calls_total", method="ListPresets") == 6
+    assert server.metric("president_open_streams") == 0
+
+    family = descendants(server.pid)
+    assert server.stop() == 0
+    wait_until(lambda: living().keys().isdisjoint(family))
+
+
+def test_the_private_redis_is_started_again_if_it_dies(start):
+    server = start(Replica)
+    sitting = server.create()
+    watcher = Watcher(server.watch(sitting))
+    first = private_redis(server)
+    os.kill(first, signal.SIGTERM)
+    wait_until(lambda: "private_redis_died" in server.output())
+    retried(lambda: server.view(sitting))
+    os.kill(private_redis(server), signal.SIGKILL)
+    wait_until(lambda: server.output().count("private_redis_died") == 2)
+
+    retried(lambda: server.view(sitting))
+    watcher.wait_for(server.play(sitting, 2).sequence)
+    assert watcher.events == server.log(sitting)
+    assert "Received SIGTERM" in (server.data_dir / "redis.log").read_text()
+
+
+def test_a_second_server_cannot_have_the_same_data(start):
+    server = start(Replica)
+    flags = ("--http-port", "0", "--grpc-port", "0", "--data-dir", server.data_dir)
+    second = subprocess.run([PRESIDENT, "serve", *flags], capture_output=True, text=True, timeout=60)
+    assert second.returncode == 1
+    assert "another server is using" in second.stderr
+    assert server.create()

@@ -1,0 +1,56 @@
+"""A watcher that never reads."""
+
+import socket
+
+import grpc
+
+from president.store.v1.store_pb2 import Commit
+from president.v1.game_service_pb2 import WatchGameRequest
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president_service.runtime.inbox import Inbox
+from tests.resilience.replicas import Replica, Watcher, sse_updates
+from tests.support.processes import wait_until
+
+# Long names make each view large, so that one short game overfills the operating system's buffers.
+_PLAYERS = [{"bot": "BOT_LEVEL_RANDOM", "name": "🂡" * 64}] * 8
+_SMALL_WINDOW = [("grpc.http2.bdp_probe", False), ("grpc.http2.lookahead_bytes", 1024)]
+
+
+def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start):
+    replica = start(Replica)
+    sitting = replica.create(*_PLAYERS[1:], {}, deal_count=5)
+    request = WatchGameRequest(game_id=sitting.game_id, after_sequence=0, include_game=True)
+    channel = grpc.insecure_channel(replica.grpc_address, _SMALL_WINDOW)
+    by_grpc = GameServiceStub(channel).WatchGame(request)
+    connection = replica.http()
+    connection.sock = socket.socket()
+    connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1024)
+    connection.sock.connect(("127.0.0.1", replica.http_port))
+    connection.request("GET", f"/v1/games/{sitting.game_id}:watch?after_sequence=0&include_game=true")
+    reader = Watcher(replica.watch(sitting))
+    wait_until(lambda: replica.metric("president_open_streams") == 3)
+
+    replica.start_game(sitting)
+    assert reader.ending() is None
+    log = replica.log(sitting)
+    assert reader.events == log
+    assert log[-1].HasField("game_ended")
+    wait_until(lambda: replica.metric("president_open_streams") == 2)
+
+    for stream in (by_grpc, sse_updates(connection.getresponse())):
+        updates = list(stream)
+        assert [event for update in updates for event in update.events] == log
+        # Only an update that is up to date has a view. So these were never queued: they came from the log.
+        assert sum(not update.HasField("game") for update in updates) > len(updates) / 2
+    channel.close()
+    connection.close()
+
+
+def test_what_waits_for_a_watcher_does_not_grow_with_the_game():
+    inbox = Inbox(player=0)
+    inbox.is_behind = False
+    for _ in range(10_000):
+        inbox.put(Commit())
+    assert len(inbox.commits) == 32
+    assert inbox.is_behind

@@ -1,0 +1,75 @@
+"""Every game finishes, every acknowledged move is in its log once, and every watcher sees that very log."""
+
+import random
+
+import pytest
+
+from tests.resilience.replicas import Replica
+from tests.resilience.soak import ROUNDS, TIME_LIMIT, Soak
+from tests.support.processes import wait_until
+
+pytestmark = pytest.mark.timeout(TIME_LIMIT + 120)
+
+
+@pytest.fixture
+def soak_on(start):
+    return lambda url: Soak([start(Replica, "--redis-url", url) for _ in range(3)])
+
+
+def restart(soak, node):
+    """It stays down until a call has failed for want of it."""
+    failed = soak.tally["calls failed by STORE_UNAVAILABLE"]
+    node.kill()
+    wait_until(lambda: soak.tally["calls failed by STORE_UNAVAILABLE"] > failed)
+    node.start()
+    soak.count("Redis restarts")
+
+
+def cut_subscribers(soak, nodes):
+    soak.count("subscribers cut", wait_until(lambda: sum(n.send("CLIENT", "KILL", "TYPE", "pubsub") for n in nodes)))
+
+
+def flush_scripts(soak, nodes):
+    wait_until(lambda: any(node.info("number_of_cached_scripts") for node in nodes))
+    for node in nodes:
+        node.send("SCRIPT", "FLUSH")
+    soak.count("script flushes")
+
+
+def test_games_outlast_killed_replicas_and_dropped_replies(soak_on, store):
+    soak = soak_on(store.url)
+    tally = soak.run(*[soak.kill_a_replica] * 3)
+    assert tally["replicas killed"] == 3 * ROUNDS
+    for proof in ("calls failed by a dead replica", "streams cut", "replies dropped", "calls hung up on"):
+        assert tally[proof]
+
+
+def test_games_outlast_a_redis_that_restarts_forgets_scripts_and_cuts_connections(soak_on, store, wire):
+    soak = soak_on(wire.url)
+
+    def lose_replies():
+        wire.commit_replies_to_lose = 5
+        wait_until(lambda: wire.commit_replies_to_lose <= 0)
+
+    tally = soak.run(
+        lambda: restart(soak, store),
+        lambda: flush_scripts(soak, [store]),
+        lambda: cut_subscribers(soak, [store]),
+        lose_replies,
+        wire.cut,
+    )
+    assert tally["Redis restarts"] == ROUNDS
+    assert tally["streams cut"] == 0
+    assert any(b":1\r\n" in reply for reply in wire.lost_replies)
+
+
+def test_games_outlast_the_same_on_a_cluster(soak_on, cluster):
+    soak = soak_on(f"redis+cluster://{','.join(node.address for node in cluster)}")
+    tally = soak.run(
+        soak.kill_a_replica,
+        lambda: flush_scripts(soak, cluster),
+        lambda: cut_subscribers(soak, cluster),
+        lambda: restart(soak, random.choice(cluster)),
+    )
+    assert tally["replicas killed"] == tally["Redis restarts"] == ROUNDS
+    assert all(node.send("DBSIZE") for node in cluster)

@@ -25,11 +25,7 @@ _SWITCHES: Final = {
 
 
 def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
-    return replace(rules, **rule_changes(texts))
-
-
-def rule_changes(texts: Iterable[str]) -> dict[str, Any]:
-    """The new values, by option. Of two for one option, the later counts."""
+    """Of two values for one option, the later counts."""
     changes: dict[str, Any] = {}
     for text in texts:
         written, equals, value = text.partition("=")
@@ -41,7 +37,7 @@ def rule_changes(texts: Iterable[str]) -> dict[str, Any]:
         if not equals and not isinstance(_DEFAULTS[name], bool):
             raise _invalid(f"{name} needs a value: write {name}=VALUE")
         changes[name] = _value(name, value if equals else "on")
-    return changes
+    return replace(rules, **changes)
 
 
 def written_out(rules: Rules) -> dict[str, object]:

@@ -5,7 +5,7 @@ from president.store.v1.store_pb2 import PlayState, Snapshot
 from president.v1 import rules_pb2
 from president_engine import Rules, State
 from president_service.convert.rules import rules_to_proto
-from president_service.convert.state import script_to_proto, state_to_proto
+from president_service.convert.state import script_to_proto, write_state
 from president_service.store import formats
 from president_service.table.table import Table
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
@@ -20,7 +20,7 @@ def test_every_state_of_random_games_survives_being_stored():
             scripts=map(script_to_proto, setup.scripted_deals),
         )
         for step in random_game(setup, rng):
-            snapshot.play.CopyFrom(state_to_proto(step.after))
+            write_state(step.after, snapshot.play, step.before)
             assert Table.from_snapshot(formats.decode(Snapshot, formats.encode(snapshot))).state == step.after
             used |= {field.name for field, _ in snapshot.play.ListFields()}
     assert used == set(PlayState.DESCRIPTOR.fields_by_name)

@@ -9,7 +9,7 @@ from president_engine import events as engine
 from president_engine.cards import card_name, card_names
 from president_service.convert.audience import Audience, only
 from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
-from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, turn_to_proto
+from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, write_turn
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
@@ -20,7 +20,7 @@ def write_event(event: engine.Event, logged: LoggedEvent) -> None:
     shared = logged.shared
     match event:
         case engine.TurnStarted(turn, choices):
-            shared.turn_started.turn.CopyFrom(turn_to_proto(turn))
+            write_turn(turn, shared.turn_started.turn)
             private_part(logged, only(turn.player)).turn_started.choices.extend(map(choice_to_proto, choices))
         case engine.Passed(player):
             shared.passed.player = player
@@ -101,8 +101,10 @@ def events_for(commit: Commit, audience: Audience, after: int = 0) -> Iterator[p
     """The commit's events beyond sequence `after`, each with the private parts that `audience` may see."""
     for sequence, logged in enumerate(commit.events, commit.first_sequence):
         if sequence > after:
-            event = pb.Event(sequence=sequence, time=commit.time)
-            event.MergeFrom(logged.shared)
+            event = pb.Event()
+            event.CopyFrom(logged.shared)
+            event.sequence = sequence
+            event.time.CopyFrom(commit.time)
             for part in logged.private_parts:
                 if part.audience & audience:
                     event.MergeFrom(part.event)

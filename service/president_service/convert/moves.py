@@ -1,6 +1,7 @@
 """Cards, moves, choices, plays and turns."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from president.v1 import game_pb2, moves_pb2
 from president_engine.cards import Cards, Suit, card, card_names
@@ -51,7 +52,9 @@ def move_from_proto(move: moves_pb2.Move) -> Move:
     )
 
 
+@lru_cache(maxsize=4096)
 def choice_to_proto(choice: Choice) -> moves_pb2.Choice:
+    """The same few choices come up in every game. The message is shared, so it is only to be copied."""
     return moves_pb2.Choice(
         action=ACTIONS.to_proto(choice.action),
         required=card_names(choice.required),
@@ -75,7 +78,9 @@ def choice_from_proto(choice: moves_pb2.Choice) -> Choice:
     )
 
 
+@lru_cache(maxsize=2048)
 def play_to_proto(play: Play) -> game_pb2.Play:
+    """Shared, like a choice."""
     return game_pb2.Play(
         player=play.player,
         cards=card_names(play.cards),
@@ -91,8 +96,11 @@ def play_from_proto(play: game_pb2.Play) -> Play:
     )
 
 
-def turn_to_proto(turn: Turn) -> game_pb2.Turn:
-    return game_pb2.Turn(number=turn.number, player=turn.player, other_player=turn.other_player, count=turn.count)
+def write_turn(turn: Turn, message: game_pb2.Turn) -> None:
+    message.number = turn.number
+    message.player = turn.player
+    message.other_player = turn.other_player
+    message.count = turn.count
 
 
 def turn_from_proto(turn: game_pb2.Turn) -> Turn:

@@ -8,7 +8,7 @@ from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.rules import Rules
 from president_engine.state import Play, State
 from president_service.convert.enums import PHASES
-from president_service.convert.moves import turn_from_proto, turn_to_proto
+from president_service.convert.moves import turn_from_proto, write_turn
 from president_service.convert.rules import rules_from_proto
 
 
@@ -31,28 +31,35 @@ def _stored_rules(encoded: bytes) -> Rules:
     return rules_from_proto(rules_pb2.Rules.FromString(encoded))
 
 
-def state_to_proto(state: State) -> PlayState:
-    return PlayState(
-        deal_number=state.deal_number,
-        dealer=state.dealer,
-        seating=bytes(state.seating),
-        points=state.points,
-        ranking=bytes(state.ranking),
-        streak=state.streak,
-        phase=PHASES.to_proto(state.phase),
-        turn=turn_to_proto(state.turn) if state.turn else None,
-        hands=map(bytes, state.hands),
-        won=map(bytes, state.won),
-        places=bytes(state.places),
-        stock=bytes(state.stock),
-        table=map(_play_to_proto, state.table),
-        contenders=bytes(state.contenders),
-        drawers=bytes(state.drawers),
-        passed=bytes(state.passed),
-        skipped=state.skipped,
-        revolution=state.revolution,
-        lead_card_due=state.lead_card_due,
-    )
+def write_state(state: State, stored: PlayState, before: State | None = None) -> None:
+    """`stored` holds `before`, if there is one. The lists that a move left alone, often all, are not written again."""
+    stored.deal_number = state.deal_number
+    stored.dealer = state.dealer
+    stored.seating = bytes(state.seating)
+    stored.ranking = bytes(state.ranking)
+    stored.streak = state.streak
+    stored.phase = PHASES.to_proto(state.phase)
+    stored.places = bytes(state.places)
+    stored.stock = bytes(state.stock)
+    stored.contenders = bytes(state.contenders)
+    stored.drawers = bytes(state.drawers)
+    stored.passed = bytes(state.passed)
+    stored.skipped = state.skipped
+    stored.revolution = state.revolution
+    stored.lead_card_due = state.lead_card_due
+    if state.turn:
+        write_turn(state.turn, stored.turn)
+    else:
+        stored.ClearField("turn")
+    if before is None or state.points != before.points:
+        stored.points[:] = state.points
+    if before is None or state.hands != before.hands:
+        stored.hands[:] = map(bytes, state.hands)
+    if before is None or state.won != before.won:
+        stored.won[:] = map(bytes, state.won)
+    if before is None or state.table != before.table:
+        del stored.table[:]
+        stored.table.extend(map(_play_to_proto, state.table))
 
 
 def state_from_proto(stored: PlayState, setup: Setup) -> State:
@@ -80,6 +87,7 @@ def state_from_proto(stored: PlayState, setup: Setup) -> State:
     )
 
 
+@lru_cache(maxsize=2048)
 def _play_to_proto(play: Play) -> TablePlay:
     return TablePlay(
         player=play.player,

@@ -4,7 +4,7 @@ from president.v1.game_pb2 import Game
 from president_engine.cards import card_names
 from president_engine.view import View
 from president_service.convert.enums import PHASES, TITLES
-from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, turn_to_proto
+from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, write_turn
 
 
 def write_cards(view: View, game: Game) -> None:
@@ -29,10 +29,10 @@ def write_cards(view: View, game: Game) -> None:
         game.you.won_cards.extend(card_names(view.won_cards))
 
 
-def write_turn(view: View, game: Game) -> None:
+def write_next_move(view: View, game: Game) -> None:
     """Adds what is to happen next."""
     game.phase = PHASES.to_proto(view.phase)
     if view.turn:
-        game.turn.CopyFrom(turn_to_proto(view.turn))
+        write_turn(view.turn, game.turn)
     if view.choices:
         game.you.choices.extend(map(choice_to_proto, view.choices))

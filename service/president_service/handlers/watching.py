@@ -75,7 +75,7 @@ async def _await_change(call: Call, table: Table, seconds: float) -> Table:
     inbox = Inbox(as_viewer(table, call.caller).player)
     with call.services.hub.listen(table.game_id, inbox), suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while not inbox.commits and not inbox.error:
+            while not inbox.news and not inbox.error:
                 if not inbox.is_behind:
                     await inbox.wait()
                     continue

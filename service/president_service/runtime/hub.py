@@ -10,6 +10,7 @@ from president_engine.moves import Player
 from president_service import metrics
 from president_service.errors import ApiError, Fault
 from president_service.runtime.inbox import Inbox
+from president_service.runtime.news import News
 from president_service.store.keys import Keys
 from president_service.store.link import Dial
 from president_service.store.subscriber import Subscriber
@@ -35,12 +36,14 @@ class Hub:
         room = self._rooms.get(game_id)
         if room is None:
             return
+        news = None
         if commit is not None:
             if commit.id in room.recent_ids:
                 return
             room.recent_ids.append(commit.id)
+            news = News(commit)
         for inbox in room.inboxes:
-            inbox.put(commit)
+            inbox.put(news)
 
     @contextmanager
     def listen(self, game_id: str, inbox: Inbox) -> Iterator[None]:

@@ -4,8 +4,8 @@ import asyncio
 from collections import deque
 from typing import Final
 
-from president.store.v1.store_pb2 import Commit
 from president_engine.moves import Player
+from president_service.runtime.news import News
 
 _CAPACITY: Final = 32
 _TIMER_SLACK: Final = 0.005
@@ -14,21 +14,21 @@ _TIMER_SLACK: Final = 0.005
 class Inbox:
     """It never makes a sender wait, and never grows: a stream that falls behind reads the log instead."""
 
-    __slots__ = ("_waiter", "commits", "error", "is_behind", "player")
+    __slots__ = ("_waiter", "error", "is_behind", "news", "player")
 
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.commits: deque[Commit] = deque()
+        self.news: deque[News] = deque()
         self.is_behind = True
         self.error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
 
-    def put(self, commit: Commit | None) -> None:
+    def put(self, news: News | None) -> None:
         """None says only that the log may have grown."""
-        if commit is None or len(self.commits) >= _CAPACITY:
+        if news is None or len(self.news) >= _CAPACITY:
             self.is_behind = True
         else:
-            self.commits.append(commit)
+            self.news.append(news)
         self.wake()
 
     def fail(self, error: Exception) -> None:

@@ -8,20 +8,19 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import closing
-from typing import Generic, TypeVar
+from typing import Generic
 
 from president.store.v1.store_pb2 import Commit
-from president.v1.game_service_pb2 import PlayGameResponse, WatchGameRequest, WatchGameResponse
+from president.v1.game_service_pb2 import WatchGameRequest
 from president_service.convert.events import events_for, last_sequence
 from president_service.errors import StoreUnavailable
 from president_service.runtime.games import Games
 from president_service.runtime.hub import Hub
 from president_service.runtime.inbox import Inbox, Pulse
+from president_service.runtime.news import News, Update
 from president_service.table.credentials import Caller, as_viewer
 from president_service.table.table import Table
 from president_service.table.views import game_view
-
-Update = TypeVar("Update", WatchGameResponse, PlayGameResponse)
 
 
 class Watch(Generic[Update]):
@@ -55,8 +54,8 @@ class Watch(Generic[Update]):
                     (aside, sent), self._aside = self._aside, None
                     yield aside
                     sent.set_result(None)
-                elif inbox.commits:
-                    if update := self._pass_on(inbox.commits.popleft()):
+                elif inbox.news:
+                    if update := self._pass_on(inbox.news.popleft()):
                         pulse.reset()
                         yield update
                 elif pulse.is_due:
@@ -93,11 +92,12 @@ class Watch(Generic[Update]):
             view = self._jump_to(table)
             yield view if self._include_game else None
 
-    def _pass_on(self, commit: Commit) -> Update | None:
+    def _pass_on(self, news: News) -> Update | None:
+        commit = news.commit
         if commit.parent == self._commit_id and not commit.changes_seats:
             if not self._include_game or commit.removes_game:
-                self._is_over = commit.ends_game
-                return self._advance([commit])
+                self._sequence, self._commit_id, self._is_over = news.last_sequence, news.id, commit.ends_game
+                return news.update_for(self._viewer.audience, self._update_type)
             table = self._games.remembered(self._game_id)
             if table and table.snapshot.commit_id == commit.id:
                 return self._advance([commit], table)

@@ -1,9 +1,10 @@
 """Tokens, and who a caller is at a table.
 
-A token is an HMAC under a key in the game's own snapshot, so replicas share no secret and no token is stored.
+A token is a claim, signed with BLAKE2b under a key in the game's own snapshot, so replicas share no secret and no token is stored.
 """
 
 import base64
+import hashlib
 import hmac
 import secrets
 from dataclasses import dataclass, replace
@@ -129,5 +130,5 @@ def _standing(caller: Caller) -> Audience:
 
 
 def _signed(key: bytes, claim: str) -> str:
-    signature = hmac.digest(key, claim.encode(errors="replace"), "sha256")[:_SIGNATURE_BYTES]
+    signature = hashlib.blake2b(claim.encode(errors="replace"), key=key, digest_size=_SIGNATURE_BYTES).digest()
     return claim + base64.urlsafe_b64encode(signature).decode()

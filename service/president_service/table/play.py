@@ -15,7 +15,7 @@ from president_engine.state import State
 from president_engine.view import View, view
 from president_service.convert.enums import BOT_LEVELS
 from president_service.convert.events import write_event
-from president_service.convert.state import state_to_proto
+from president_service.convert.state import write_state
 from president_service.errors import ApiError, Fault
 from president_service.table import clock, seats
 from president_service.table.change import Change
@@ -76,8 +76,8 @@ def quick_move(seen: View, level: BotLevel | None) -> Move:
 
 def advance(change: Change, state: State, events: Sequence[engine.Event]) -> None:
     """Takes on what the engine concluded."""
+    write_state(state, change.snapshot.play, before=change.state)
     change.state = state
-    change.snapshot.play.CopyFrom(state_to_proto(state))
     for event in events:
         if isinstance(event, engine.GameEnded):
             change.end_game(END_REASON_COMPLETED)

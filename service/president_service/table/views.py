@@ -3,7 +3,7 @@
 from president.v1.game_pb2 import Game
 from president_engine.view import view
 from president_service.convert.audience import KEY_HOLDERS
-from president_service.convert.view import write_cards, write_turn
+from president_service.convert.view import write_cards, write_next_move
 from president_service.table.clock import write_deadline
 from president_service.table.credentials import Viewer
 from president_service.table.table import Table
@@ -30,6 +30,6 @@ def game_view(table: Table, viewer: Viewer) -> Game:
         seen = view(table.state, viewer.player)
         write_cards(seen, game)
         if table.turn:
-            write_turn(seen, game)
+            write_next_move(seen, game)
             write_deadline(table, game.turn)
     return game

@@ -1,0 +1,27 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: president
+spec:
+  ports:
+    - name: http
+      port: 8080
+      targetPort: http
+      appProtocol: http
+    - name: grpc
+      port: 50051
+      targetPort: grpc
+      appProtocol: kubernetes.io/h2c
+---
+# A Service balances connections, and a gRPC client makes only one. This one lists the pods, for `round_robin`.
+apiVersion: v1
+kind: Service
+metadata:
+  name: president-grpc
+spec:
+  clusterIP: None
+  ports:
+    - name: grpc
+      port: 50051
+      targetPort: grpc
+      appProtocol: kubernetes.io/h2c

@@ -1,0 +1,85 @@
+# These expect every replica to be scraped directly, under the job name `president`.
+groups:
+  - name: president
+    rules:
+      - alert: PresidentDown
+        expr: absent(up{job="president"} == 1)
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: No replica answers.
+          description: No game can move. The replicas' logs say why they do not start.
+
+      - alert: PresidentReplicaDown
+        expr: up{job="president"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} does not answer."
+          description: Any other replica serves its games, with less room to spare.
+
+      - alert: PresidentStoreDown
+        expr: president_store_up == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis."
+          description: Its calls fail with UNAVAILABLE. The cause is in its log, under store_down.
+
+      - alert: PresidentCallsUnavailable
+        expr: >-
+          sum by (job) (rate(president_calls_total{code="UNAVAILABLE"}[5m]))
+          / sum by (job) (rate(president_calls_total[5m])) > 0.05
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: More than 5% of calls are UNAVAILABLE.
+          description: If Redis answers, check whether it is full or read-only.
+
+      - alert: PresidentInternalErrors
+        # A series is born at 1 with its first error, which increase() cannot see.
+        expr: >-
+          sum by (job, code) (
+            increase(president_calls_total{code=~"INTERNAL|DATA_LOSS"}[10m]) > 0
+            or (president_calls_total{code=~"INTERNAL|DATA_LOSS"} unless president_calls_total offset 10m)
+          )
+        labels:
+          severity: warning
+        annotations:
+          summary: Calls have failed with {{ $labels.code }}.
+          description: It is a bug, or damaged data. The log has the details, under call_failed.
+
+      - alert: PresidentMovesSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (job, instance, le) (
+            rate(president_call_seconds_bucket{method="MakeMove"}[5m])
+          )) > 0.25
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: One move in a hundred takes over 250 ms on {{ $labels.instance }}.
+          description: If its core is busy, add replicas. If not, look at the latency of Redis.
+
+      - alert: PresidentTimersLate
+        expr: histogram_quantile(0.99, sum by (job, le) (rate(president_timer_lag_seconds_bucket[5m]))) > 2.5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bots and turn clocks run more than 2.5 s late.
+          description: They give way to people's moves, so this is an early sign of overload. Add replicas.
+
+      - alert: PresidentStreamsNearLimit
+        # 80% of the default --max-streams, for one worker.
+        expr: president_open_streams > 16000
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} is close to its limit of streams."
+          description: At the limit it refuses new ones. Add replicas, or raise --max-streams and this rule.

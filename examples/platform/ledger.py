@@ -10,19 +10,25 @@ from president.v1.game_service_pb2 import CreateGameRequest
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_ENDED, FeedEntry, ReadFeedResponse
 
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS planned (request_id TEXT PRIMARY KEY, tournament TEXT, request BLOB, game_id TEXT);
+CREATE TABLE IF NOT EXISTS planned (
+    request_id TEXT PRIMARY KEY, request BLOB, tournament TEXT, board TEXT, game_id TEXT UNIQUE
+);
 CREATE TABLE IF NOT EXISTS results (
-    game_id TEXT, seat INTEGER, tournament TEXT, board TEXT, entrant TEXT, points INTEGER,
-    PRIMARY KEY (game_id, seat)
+    game_id TEXT, seat INTEGER, entrant TEXT, points INTEGER, PRIMARY KEY (game_id, seat)
 );
 CREATE TABLE IF NOT EXISTS feed (id INTEGER PRIMARY KEY CHECK (id = 1), cursor TEXT);
 INSERT OR IGNORE INTO feed VALUES (1, '');
 """
 
 # An entrant's score on a board is their points, less the mean of all who held the same hand, bots included.
+# Only planned games count: players can make a rematch, which has the same labels.
 _STANDINGS = """
 SELECT entrant, count(*), sum(points), sum(points - par) AS score
-FROM (SELECT *, avg(points) OVER (PARTITION BY board, seat) AS par FROM results WHERE tournament = ?)
+FROM (
+    SELECT entrant, points, avg(points) OVER (PARTITION BY board, seat) AS par
+    FROM results JOIN planned USING (game_id)
+    WHERE tournament = ?
+)
 WHERE entrant != ''
 GROUP BY entrant
 ORDER BY score DESC, entrant
@@ -50,8 +56,8 @@ class Ledger:
             if self._db.execute("SELECT 1 FROM planned WHERE tournament = ?", [tournament]).fetchone():
                 return False
             self._db.executemany(
-                "INSERT INTO planned VALUES (?, ?, ?, NULL)",
-                ((request.request_id, tournament, request.SerializeToString()) for request in requests),
+                "INSERT INTO planned VALUES (?, ?, ?, ?, NULL)",
+                ((each.request_id, each.SerializeToString(), tournament, each.labels["board"]) for each in requests),
             )
         return True
 
@@ -71,21 +77,14 @@ class Ledger:
             self._db.execute("UPDATE feed SET cursor = ''")
 
     def record(self, page: ReadFeedResponse) -> None:
-        """Exactly once: results and cursor are one transaction, and the key absorbs an entry that comes again."""
+        """Exactly once: results and cursor are one transaction, and an entry that comes again replaces itself."""
         rows = [
-            (
-                entry.game_id,
-                seat.number,
-                entry.labels["tournament"],
-                entry.labels["board"],
-                seat.external_id,
-                seat.points,
-            )
+            (entry.game_id, seat.number, seat.external_id, seat.points)
             for entry in filter(_is_result, page.entries)
             for seat in entry.players
         ]
         with self._db:
-            self._db.executemany("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?)", rows)
+            self._db.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
             self._db.execute("UPDATE feed SET cursor = ?", [page.cursor])
 
     def standings(self, tournament: str) -> list[Standing]:
@@ -97,5 +96,5 @@ def _is_result(entry: FeedEntry) -> bool:
     return (
         entry.kind == FEED_ENTRY_KIND_GAME_ENDED
         and entry.end_reason == END_REASON_COMPLETED
-        and {"tournament", "board"}.issubset(entry.labels)
+        and "tournament" in entry.labels
     )

@@ -58,7 +58,7 @@ def main(context: click.Context, server: str, database: Path) -> None:
     except (OSError, sqlite3.Error) as error:
         raise click.ClickException(f"cannot use {database}: {error}") from None
     channel = context.with_resource(grpc.insecure_channel(server, [("grpc.max_reconnect_backoff_ms", 2_000)]))
-    context.obj = Platform(ledger, GameServiceStub(channel), PlatformServiceStub(channel))
+    context.obj = Platform(ledger, GameServiceStub(channel), PlatformServiceStub(channel))  # type: ignore[no-untyped-call]
 
 
 @main.command()

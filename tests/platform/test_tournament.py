@@ -92,6 +92,7 @@ def test_a_late_reader_that_is_killed_again_and_again_ends_with_each_of_1000_res
 
     expected = [(game_id, seat, 3 - seat) for game_id in sorted(game_ids) for seat in (1, 2, 3)]
     assert back_end.sql("SELECT game_id, seat, points FROM results ORDER BY 1, 2") == expected
+    back_end.sql("INSERT INTO planned SELECT DISTINCT game_id, NULL, 'marathon', '1', game_id FROM results")
     assert [line.split()[1:] for line in back_end.run("standings", "marathon")[1:]] == [
         ["2000", "1000", "user-ada"],
         ["1000", "1000", "user-bo"],
@@ -105,7 +106,7 @@ def test_results_and_the_cursor_are_stored_together_and_a_rewind_counts_nothing_
     labels = {"tournament": unique(), "board": "1"}
     api.finished_game(labels=labels)
     api.act(api.create(labels=labels).game_id, "end")
-    api.finished_game(labels={"board": "of another platform"})
+    api.finished_game(labels={"league": "not a tournament"})
 
     for write in ("INSERT ON results", "UPDATE ON feed"):
         back_end.sql(f"CREATE TRIGGER fault BEFORE {write} BEGIN SELECT RAISE(ABORT, 'disk trouble'); END")
@@ -130,6 +131,12 @@ def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(ap
         for seat, rival in zip(one["players"] + other["players"], other["players"] + one["players"], strict=True):
             if seat["externalId"]:
                 scores[seat["externalId"]] += (seat["points"] - rival["points"]) / 2
+
+    # A rematch has the tournament's labels, but must earn nobody any points.
+    rematch = api.act(seats[0][2], "rematch", seats[0][3])["game"]
+    for player in (seat["number"] for seat in rematch["players"] if seat["kind"] == "PLAYER_KIND_PERSON"):
+        api.act(rematch["gameId"], "seatBot", player=player)
+    wait_until(lambda: api.get(rematch["gameId"])["status"] == "GAME_STATUS_FINISHED")
 
     back_end.run("collect")
     table = [line.split(maxsplit=3) for line in back_end.run("standings", name)[1:]]

@@ -13,7 +13,8 @@ import grpc
 from ledger import Ledger
 from schedule import TABLE_SIZE, draw_up
 
-from president.v1.game_service_pb2 import SetAutoplayRequest
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM
+from president.v1.game_service_pb2 import SeatBotRequest
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.platform_service_pb2 import ReadFeedRequest
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
@@ -32,9 +33,9 @@ class Platform:
     feed: PlatformServiceStub
 
 
-def send(method: Callable[..., Response], request: object, credential: str = API_KEY) -> Response:
+def send(method: Callable[..., Response], request: object) -> Response:
     """Retries until the service is back. Only for requests that are safe to repeat."""
-    metadata = [("authorization", f"Bearer {credential}")] if credential else []
+    metadata = [("authorization", f"Bearer {API_KEY}")] if API_KEY else []
     while True:
         try:
             return method(request, metadata=metadata, timeout=LONG_POLL_SECONDS + 10)
@@ -65,15 +66,15 @@ def main(context: click.Context, server: str, database: Path) -> None:
 @click.argument("tournament")
 @click.argument("entrants", nargs=-1)
 @click.option("--boards", type=click.IntRange(1, 100), default=4, show_default=True, help="Deals that everyone plays.")
-@click.option("--autoplay", is_flag=True, help="Have bots play for the entrants, as a demonstration.")
+@click.option("--simulate", is_flag=True, help="Have bots play for the entrants: every second one at random.")
 @click.pass_obj
-def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards: int, autoplay: bool) -> None:
+def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards: int, simulate: bool) -> None:
     """Create the games, and print each entrant's token for each. After a crash, run it again."""
     if len(entrants) <= TABLE_SIZE or len(set(entrants)) < len(entrants):
         raise click.UsageError(f"name more than {TABLE_SIZE} entrants, each once: it takes two tables to compare")
     if not all(name.strip() and len(name) <= LONGEST_NAME for name in (tournament, *entrants)):
         raise click.UsageError(f"a name must have 1 to {LONGEST_NAME} characters")
-    if not platform.ledger.plan(tournament, draw_up(tournament, entrants, boards, in_a_hurry=autoplay)):
+    if not platform.ledger.plan(tournament, draw_up(tournament, entrants, boards, in_a_hurry=simulate)):
         click.echo("This tournament is already planned: creating only the games that it lacks.", err=True)
 
     for request in platform.ledger.games_to_create(tournament):
@@ -82,11 +83,12 @@ def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards
         for credential in created.credentials:
             entrant = request.players[credential.player - 1].external_id
             click.echo(f"{request.labels['board']}\t{entrant}\t{game_id}\t{credential.token}")
-            if autoplay:
+            if simulate:
+                level = BOT_LEVEL_HEURISTIC if entrant in entrants[::2] else BOT_LEVEL_RANDOM
                 # With a request id, a repeat succeeds even if the bots have finished the game meanwhile.
                 once = f"{request.request_id}-{credential.player}"
-                switch = SetAutoplayRequest(game_id=game_id, enabled=True, request_id=once)
-                send(platform.games.SetAutoplay, switch, credential.token)
+                stand_in = SeatBotRequest(game_id=game_id, player=credential.player, bot=level, request_id=once)
+                send(platform.games.SeatBot, stand_in)
         platform.ledger.note_created(request, game_id)
 
 

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import groupby
+from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -120,9 +121,9 @@ def test_results_and_the_cursor_are_stored_together_and_a_rewind_counts_nothing_
 
 def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(api, back_end):
     name = unique()
-    seats = [line.split("\t") for line in back_end.run("start", name, *ENTRANTS, "--boards", "2", "--autoplay")]
-    assert sorted(seat[:2] for seat in seats) == sorted([board, entrant] for board in "12" for entrant in ENTRANTS)
-    wait_until(lambda: len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 4)
+    seats = [line.split("\t") for line in back_end.run("start", name, *ENTRANTS, "--boards", "4", "--simulate")]
+    assert sorted(seat[:2] for seat in seats) == sorted([board, entrant] for board in "1234" for entrant in ENTRANTS)
+    wait_until(lambda: len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 8)
 
     scores = dict.fromkeys(ENTRANTS, 0)
     games = sorted(api.page(label=f"tournament={name}")["games"], key=lambda game: game["labels"]["board"])
@@ -132,17 +133,26 @@ def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(ap
             if seat["externalId"]:
                 scores[seat["externalId"]] += (seat["points"] - rival["points"]) / 2
 
-    # A rematch has the tournament's labels, but must earn nobody any points.
-    rematch = api.act(seats[0][2], "rematch", seats[0][3])["game"]
-    for player in (seat["number"] for seat in rematch["players"] if seat["kind"] == "PLAYER_KIND_PERSON"):
-        api.act(rematch["gameId"], "seatBot", player=player)
-    wait_until(lambda: api.get(rematch["gameId"])["status"] == "GAME_STATUS_FINISHED")
-
+    assert any(scores.values())
     back_end.run("collect")
     table = [line.split(maxsplit=3) for line in back_end.run("standings", name)[1:]]
     assert [(entrant, float(score)) for score, _, _, entrant in table] == sorted(
         scores.items(), key=lambda item: (-item[1], item[0])
     )
+
+
+def test_a_rematch_has_the_tournaments_labels_but_earns_no_points(api, back_end):
+    name = unique()
+    table = [line.split("\t") for line in back_end.run("start", name, *"ABCDEFGH", "--boards", "1")[:4]]
+    game_id = table[0][2]
+    api.act(game_id, "end")
+    answers = [api.act(game_id, "rematch", token) for *_, token in table]
+    tokens = {each["credential"]["player"]: each["credential"]["token"] for each in answers}
+    api.finish_deal(SimpleNamespace(game_id=answers[0]["game"]["gameId"], tokens=tokens))
+    assert len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 1
+
+    back_end.run("collect")
+    assert "no results" in back_end.attempt("standings", name).stderr
 
 
 def test_a_start_that_crashed_is_finished_with_the_same_games_and_tokens(api, back_end):

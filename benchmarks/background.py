@@ -24,7 +24,7 @@ _PEOPLE_GAMES, _PEOPLE_RATE = 20, 40
 
 def when_idle(options: Options) -> Iterator[Row]:
     with servers.president(options) as server:
-        time.sleep(options.warm_up)
+        time.sleep(options.without_peer().warm_up)
         start, before = time.monotonic(), (cpu_seconds(server.pid), cpu_seconds(server.redis_pid))
         time.sleep(options.rounds * options.seconds)
         seconds = time.monotonic() - start
@@ -42,7 +42,7 @@ def among_bots(options: Options) -> Iterator[Row]:
     bot_rates = []
 
     def people(server: servers.Server) -> Window:
-        return measure(server, server.plan(games=_PEOPLE_GAMES, rate=_PEOPLE_RATE), options)
+        return measure(server, server.plan(games=_PEOPLE_GAMES, rate=_PEOPLE_RATE), options.without_peer())
 
     def alone() -> Window:
         with servers.president(options) as server:

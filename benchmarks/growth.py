@@ -18,7 +18,7 @@ from president_service.loadtest.table import Table
 
 FEW_GAMES, MANY_GAMES = 1_000, 100_000
 LAST_DEAL = 100
-LONG_GAMES = 20
+LONG_GAMES = 16
 
 _TARGET = 1.2
 _CREATORS = 50
@@ -30,7 +30,7 @@ def with_stored_games(options: Options) -> Iterator[Row]:
         uvloop.run(_store_games(few, FEW_GAMES))
         uvloop.run(_store_games(many, MANY_GAMES))
         contenders = {
-            f"{count:,} stored games": partial(measure, server, server.plan(rate=options.rate), options)
+            f"{count:,} stored games": partial(measure, server, server.plan(rate=options.rate), options.without_peer())
             for count, server in ((FEW_GAMES, few), (MANY_GAMES, many))
         }
         small, large = interleave(contenders, options).values()

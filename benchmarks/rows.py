@@ -1,6 +1,6 @@
 """What every benchmark is given, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,10 @@ class Options:
     warm_up: int
     rate: int
     redis_server: Path
+
+    def without_peer(self) -> "Options":
+        """The long warm-up is for the peer's compiler, and President has none."""
+        return replace(self, warm_up=min(self.warm_up, 2))
 
 
 class Row(NamedTuple):

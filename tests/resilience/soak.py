@@ -43,10 +43,12 @@ class Soak:
                     enough = self.tally["moves"] + 3 * TABLES
                     wait_until(lambda: self.tally["moves"] >= enough or any(each.done() for each in playing))  # noqa: B023
                     fault()
-            finally:
                 self._is_calm = True
-            for table in playing:
-                table.result()
+                for table in playing:
+                    table.result()
+            except BaseException:
+                self._give_up()
+                raise
         self._check_listings()
         print(f"\n{TABLES} tables: {dict(sorted(self.tally.items()))}")
         return self.tally
@@ -63,6 +65,12 @@ class Soak:
         self.count("replicas killed")
         victim.start()
 
+    def _give_up(self):
+        """A game that failed never ends, and nor would its watchers."""
+        self._is_calm, self._deadline = True, 0
+        for replica in self.replicas:
+            replica.kill()
+
     def _keep_table_busy(self):
         while not self._is_calm:
             self._play_a_game()
@@ -75,7 +83,6 @@ class Soak:
         acknowledged = {}
         game = self._ask(Replica.view, 0, sitting)
         while game.status != GAME_STATUS_FINISHED:
-            assert time.monotonic() < self._deadline, f"game {game.game_id} is stuck at turn {game.turn.number}"
             time.sleep(0.01 if self._is_calm else random.uniform(0, 2 * _THINKING_SECONDS))
             if not game.you.choices:
                 game = self._ask(Replica.view, 0, sitting, game.turn.player)
@@ -105,6 +112,7 @@ class Soak:
 
     def _ask(self, call, loss=0, *arguments):
         def attempt():
+            assert time.monotonic() < self._deadline, "a game is stuck"
             try:
                 reply = call(random.choice(self.replicas), *arguments)
             except Refused as refused:

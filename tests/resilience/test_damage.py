@@ -133,6 +133,14 @@ def test_a_damaged_receipt_is_reported_as_damage(store, replica):
     assert refusal_of(lambda: replica.create(request_id="damaged-receipt-0")).reason == "GAME_CORRUPT"
 
 
+def test_a_damaged_feed_entry_does_not_hide_the_others(store, replica):
+    before = replica.create()
+    store.send("XADD", KEYS.feed(0), "*", "e", b"\xff")
+    after = replica.create()
+    assert {before.game_id, after.game_id} <= {entry.game_id for entry in replica.feed()}
+    assert "feed_entry_skipped" in replica.output()
+
+
 def test_a_newer_format_is_left_alone_for_a_newer_replica(store, replica):
     sitting = replica.create()
     replica.play(sitting, 4)

@@ -9,6 +9,7 @@ from typing import Final, TypeAlias
 from president.store.v1.store_pb2 import FeedItem
 from president.v1.platform_service_pb2 import FeedEntry
 from president_service.errors import ApiError, Fault
+from president_service.logs import log
 from president_service.store import formats
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import Link
@@ -41,7 +42,13 @@ class Feed:
         reached = list(place or floors)
         entries = []
         for entry_id, shard, data in heapq.nsmallest(limit, chain(*pages)):
-            entries.append(formats.decode(FeedItem, data).entry)
+            try:
+                entries.append(formats.decode(FeedItem, data).entry)
+            except ApiError as error:
+                if error.reason is not Fault.GAME_CORRUPT:
+                    raise
+                # No reader could ever get past it, to the other games' entries.
+                log.error("feed_entry_skipped", shard=shard, entry=entry_id)
             reached[shard] = max(reached[shard], entry_id)
         return entries, reached
 
@@ -55,7 +62,7 @@ class Feed:
         entries = await self._link.send(
             "XRANGE", self._keys.feed(shard), f"({after[0]}-{after[1]}", "+", "COUNT", count
         )
-        return [(_entry_id(entry_id), shard, data) for entry_id, (_, data) in entries]
+        return [(_entry_id(entry_id), shard, fields[1]) for entry_id, fields in entries]
 
     async def _floor(self, shard: int) -> EntryId:
         return _entry_id(await self._link.send("GET", self._keys.feed_floor(shard)) or b"0-0")

@@ -1,15 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 GOOGLEAPIS := .tools/googleapis
 PROTOS := $(sort $(shell find proto -name '*.proto'))
 
-.PHONY: run test lint generate lock
+.PHONY: run test soak bench lint generate lock
 
-run: .venv/installed ## Start the service. Pass flags as ARGS='--http-port 9000'.
+run: .venv/runnable ## Start the service. Pass flags as ARGS='--http-port 9000'.
 	@exec $(BIN)/president serve $(ARGS)
 
 test: .venv/installed $(GOOGLEAPIS) ## Run the tests.
 	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+
+soak: .venv/installed ## Play 200 games on replicas that keep being killed.
+	SOAK_GAMES=200 $(BIN)/pytest -s tests/resilience/test_soak.py $(ARGS)
+
+bench: .venv/installed ## Measure the service and the engine beside their peers.
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group bench
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/installed $(GOOGLEAPIS) ## Check style, types, imports and protos.
 	$(BIN)/ruff check .
@@ -31,10 +39,15 @@ lock: .venv/installed ## Pin the dependencies of pyproject.toml.
 	$(BIN)/uv pip compile -q pyproject.toml -c requirements/dev.txt $(LOCK_FLAGS) -o requirements/runtime.txt
 LOCK_FLAGS := --universal --python-version 3.11 --no-header --no-annotate
 
-.venv/installed: pyproject.toml requirements/dev.txt
+# Running needs a third of the packages that developing does, so a first start doesn't wait for the rest.
+.venv/runnable: pyproject.toml requirements/runtime.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements/dev.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	$(PIP_INSTALL) -r requirements/runtime.txt
+	PIP_CONSTRAINT=requirements/dev.txt $(PIP_INSTALL) --no-deps --editable .
+	touch $@
+
+.venv/installed: .venv/runnable requirements/dev.txt
+	$(PIP_INSTALL) -r requirements/dev.txt
 	touch $@
 
 $(GOOGLEAPIS): | .venv/installed

@@ -4,6 +4,10 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.tools import need
 from tests.web.visitor import PATIENCE_MS, Visitor
 
+# Even without a screen, each new window would start processes for its address bar and for a page that never comes.
+UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNUSED_FEATURES}"]
+
 
 # Not for the whole session: Playwright keeps an event loop running, which would break other tests' `asyncio.run`.
 @pytest.fixture(scope="module")
@@ -11,7 +15,7 @@ def browser():
     program = need("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=str(program), args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=str(program), args=FLAGS)
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 from tests.web.games import Game, ScriptedGame
 
 HANDS = ["3C 7H", "5C", "6C"]
-MARKUP = "<img src=x onerror=alert(1)>{name}&amp;"
+MARKUP = "<img src=x onerror=alert(1)>{name}&amp;\x1b[31m"
 KEY = "a-key-for-this-test-only-0123456789"
 
 
-def test_markup_in_a_name_stays_text(server, visit):
+def test_markup_and_terminal_escapes_in_a_name_stay_text(server, visit):
     game = ScriptedGame(server, ["3C", "4C", "5C"])
     ada = visit(game.invite_link).join(MARKUP)
     expect(ada.seat(MARKUP).locator(".name")).to_have_text(MARKUP)
@@ -19,14 +19,6 @@ def test_markup_in_a_name_stays_text(server, visit):
     for place in (".standings h2", ".scores", ".log"):
         expect(ada.page.locator(place)).to_contain_text(MARKUP)
     expect(ada.page.locator("img")).to_have_count(0)
-
-
-def test_a_name_with_terminal_escapes_is_refused_and_can_be_mended(server, visit):
-    ada = visit(ScriptedGame(server, HANDS).invite_link).allow_failed_requests()
-    ada.ask_for_seat("\x1b[31mAda")
-    expect(ada.notice).to_contain_text("Name")
-    ada.join("Ada")
-    expect(ada.notice).to_have_count(0)
 
 
 @pytest.mark.parametrize("game_id", ["0000000000AA", "%3Cb%3E/../x"])

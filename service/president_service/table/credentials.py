@@ -1,6 +1,7 @@
 """Tokens, and who a caller is at a table.
 
-A token is a claim, signed with BLAKE2b under a key in the game's own snapshot, so replicas share no secret and no token is stored.
+A token is a claim, signed with BLAKE2b under a key in the game's own snapshot, so replicas share no secret and no
+token is stored.
 """
 
 import base64

@@ -120,20 +120,22 @@ def _pool(address: RedisAddress) -> ConnectionPool:
 
 
 async def _cluster_link(address: RedisAddress) -> ClusterLink:
+    options = _without_endpoint(address)
+    # Only a timeout of its own tells the library to look for a silent primary's successor.
+    options["socket_timeout"] = TIMEOUT / 2
     cluster = RedisCluster(
         startup_nodes=[ClusterNode(host, port) for host, port in address.hosts],
         # The named hosts stay known, for the day when every node comes back at a new address.
         dynamic_startup_nodes=False,
         require_full_coverage=False,
         retry=Retry(ConstantBackoff(0.05), retries=2),
-        # Only a timeout of its own tells the library to look for a silent primary's successor.
-        **_without_endpoint(address) | {"socket_timeout": TIMEOUT / 2},
+        **options,
     )
     await cluster.initialize()
 
     def dial(node: ClusterNode) -> AbstractConnection:
-        options: dict[str, Any] = address.options | {"host": node.host, "port": node.port}
-        pool = ConnectionPool(**options)
+        to_node: dict[str, Any] = address.options | {"host": node.host, "port": node.port}
+        pool = ConnectionPool(**to_node)
         connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
         return connection
 

@@ -1,7 +1,6 @@
 """One serving process: the only wiring, from start-up to shutdown."""
 
 import asyncio
-import gc
 import os
 import signal
 import socket
@@ -10,6 +9,7 @@ from typing import Final
 
 import uvloop
 
+from president_service import tuning
 from president_service.doors.gate import Gate
 from president_service.doors.grpc import GrpcDoor
 from president_service.doors.http import HttpDoor
@@ -38,6 +38,7 @@ _MOST_SEARCH_PROCESSES: Final = 4
 
 def run(settings: Settings, redis: RedisAddress, http_listener: socket.socket, on_ready: Callable[[], object]) -> None:
     """Serves until SIGTERM or SIGINT."""
+    tuning.stop_threads_preempting()
     uvloop.run(_serve(settings, redis, http_listener, on_ready))
 
 
@@ -65,8 +66,7 @@ async def _serve(
             tasks.create_task(grpc_door.report_health()),
             tasks.create_task(trim_feed(services.feed, settings.feed_retention)),
         ]
-        # All that exists by now lives as long as the process, so the collector need not look at it again.
-        gc.freeze()
+        tuning.collect_garbage_less()
         on_ready()
         await stop.wait()
 

@@ -105,7 +105,13 @@ def events_for(commit: Commit, audience: Audience, after: int = 0) -> Iterator[p
             event.CopyFrom(logged.shared)
             event.sequence = sequence
             event.time.CopyFrom(commit.time)
-            for part in logged.private_parts:
-                if part.audience & audience:
-                    event.MergeFrom(part.event)
+            if audience:
+                reveal(event, logged, audience)
             yield event
+
+
+def reveal(event: pb.Event, logged: LoggedEvent, audience: Audience) -> None:
+    """Adds to a public event what `audience` may see besides."""
+    for part in logged.private_parts:
+        if part.audience & audience:
+            event.MergeFrom(part.event)

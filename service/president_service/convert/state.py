@@ -57,7 +57,9 @@ def write_state(state: State, stored: PlayState, before: State | None = None) ->
         stored.hands[:] = map(bytes, state.hands)
     if before is None or state.won != before.won:
         stored.won[:] = map(bytes, state.won)
-    if before is None or state.table != before.table:
+    if before is not None and state.table[:-1] == before.table and state.table:
+        stored.table.append(_play_to_proto(state.table[-1]))
+    elif before is None or state.table != before.table:
         del stored.table[:]
         stored.table.extend(map(_play_to_proto, state.table))
 

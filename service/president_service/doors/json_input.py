@@ -28,7 +28,7 @@ _FLAGS: Final = {"true": True, "1": True, "false": False, "0": False}
 def parse(request_type: type[Message], body: bytes) -> Message:
     """An empty body is an empty request."""
     try:
-        value = json.loads(body, object_pairs_hook=_without_repeats) if body.strip() else {}
+        value = _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass")) if body.strip() else {}
     except json.JSONDecodeError as error:
         raise malformed("the body", f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
     except RecursionError:
@@ -56,6 +56,14 @@ def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
             raise malformed(quoted(name), "is given twice")
         values[name] = value
     return values
+
+
+_DECODER: Final = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+@cache
+def _members(enum: EnumType) -> dict[str | int, int]:
+    return {key: member.number for member in enum.values for key in (member.name, member.number)}
 
 
 @cache
@@ -125,10 +133,9 @@ def _integer(value: Any, path: str) -> int:
 
 
 def _enum(value: Any, enum: EnumType, path: str) -> int:
-    for member in enum.values:
-        if value == member.name or (type(value) is int and value == member.number):
-            return int(member.number)
-    raise not_in_enum(path, enum)
+    if type(value) not in (str, int) or value not in _members(enum):
+        raise not_in_enum(path, enum)
+    return _members(enum)[value]
 
 
 def _duration(value: Any, path: str) -> Duration:

@@ -3,20 +3,22 @@
 It gives what protobuf's own printer gives, several times faster, by working out once what each field needs.
 """
 
-import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Final, TypeAlias
 
+import orjson
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
 from president_service.convert.descriptors import Field, MessageType
 
 Converter: TypeAlias = Callable[[Any], Any]
 
-_ENCODE: Final = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_RECURRING: Final = ("Choice", "DealResult", "Duration", "Play", "Player", "Rules", "Timestamp")
+"""Parts of a view or an event that are mostly the same as in one printed a moment ago."""
 _PLAIN_TYPES: Final = (FieldDescriptor.TYPE_INT32, FieldDescriptor.TYPE_BOOL, FieldDescriptor.TYPE_STRING)
 
 
@@ -25,11 +27,12 @@ def to_json(message: Message) -> bytes:
 
 
 def to_dict(message: Message) -> Any:
+    """Its parts may be shared, so it must not be changed."""
     return _converter(message.DESCRIPTOR)(message)
 
 
 def dumps(value: Any) -> bytes:
-    return _ENCODE(value).encode()
+    return orjson.dumps(value)
 
 
 @cache
@@ -52,6 +55,14 @@ def _converter(message: MessageType) -> Converter:
     return convert
 
 
+@cache
+def _remembering_converter(message: MessageType) -> Converter:
+    parse = GetMessageClass(message).FromString  # type: ignore[arg-type]
+    convert = _converter(message)
+    remembered = lru_cache(maxsize=2048)(lambda encoded: convert(parse(encoded)))
+    return lambda value: remembered(value.SerializeToString())
+
+
 def _field_converter(field: Field) -> Converter | None:
     """None for a value that is printed as it is."""
     if _is_map(field):
@@ -64,7 +75,7 @@ def _field_converter(field: Field) -> Converter | None:
 
 def _value_converter(field: Field) -> Converter | None:
     if field.message_type:
-        return _converter(field.message_type)
+        return (_remembering_converter if field.message_type.name in _RECURRING else _converter)(field.message_type)
     if field.enum_type:
         names = {value.number: value.name for value in field.enum_type.values}
         return lambda number: names.get(number, number)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, Final, Protocol, TypeAlias
 
+import hiredis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import (
     ConnectionError as RedisConnectionError,
@@ -50,13 +51,13 @@ class ServerLink:
         self.dial = dial
         self._connection = dial()
         self._loop = asyncio.get_running_loop()
-        self._waiting: list[tuple[tuple[Argument, ...], asyncio.Future[Any]]] = []
+        self._waiting: list[tuple[bytes, asyncio.Future[Any]]] = []
         self._has_work = asyncio.Event()
         self._pump = asyncio.create_task(self._pump_batches())
 
     def send(self, *command: Argument) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self._waiting.append((command, reply))
+        self._waiting.append((hiredis.pack_command(command), reply))  # type: ignore[arg-type]
         self._has_work.set()
         return reply
 
@@ -89,7 +90,7 @@ class ServerLink:
                 else:
                     reply.set_result(answer)
 
-    async def _exchange_or_redial(self, commands: list[tuple[Argument, ...]]) -> list[Any]:
+    async def _exchange_or_redial(self, commands: list[bytes]) -> list[Any]:
         try:
             return await self._exchange(commands)
         except (RedisConnectionError, ReadOnlyError):
@@ -97,11 +98,11 @@ class ServerLink:
             await self._connection.disconnect(nowait=True)
             return await self._exchange(commands)
 
-    async def _exchange(self, commands: list[tuple[Argument, ...]]) -> list[Any]:
+    async def _exchange(self, commands: list[bytes]) -> list[Any]:
         connection = self._connection
         if not connection.is_connected:
             await connection.connect()  # type: ignore[no-untyped-call]
-        await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+        await connection.send_packed_command(b"".join(commands), check_health=False)
         answers = []
         for _ in commands:
             try:

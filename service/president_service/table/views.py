@@ -20,7 +20,7 @@ def game_view(table: Table, viewer: Viewer) -> Game:
             number=number, kind=seat.kind, name=seat.name, bot=seat.bot, away=seat.away, external_id=external_id
         )
         game.seating.append(number)
-    if sees_platform_fields:
+    if sees_platform_fields and snapshot.labels:
         game.labels.update(snapshot.labels)
     if viewer.is_host:
         game.invite_code = snapshot.invite_code

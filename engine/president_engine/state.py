@@ -91,29 +91,30 @@ class State:
     """A memo for `choices`, and no part of the state: it is neither compared, copied nor worth storing."""
 
     def copy(self) -> "State":
-        # Written out, since this runs on every move and dataclasses.replace is slow.
-        return State(
-            self.setup,
-            self.deal_number,
-            self.dealer,
-            self.seating,
-            self.points,
-            self.ranking,
-            self.streak,
-            self.phase,
-            self.turn,
-            self.hands,
-            self.won,
-            self.places,
-            self.stock,
-            self.table,
-            self.contenders,
-            self.drawers,
-            self.passed,
-            self.skipped,
-            self.revolution,
-            self.lead_card_due,
-        )
+        # Written out, since this runs on every move, and a dataclass's own `__init__` stays slow when compiled.
+        copy = State.__new__(State)
+        copy.setup = self.setup
+        copy.deal_number = self.deal_number
+        copy.dealer = self.dealer
+        copy.seating = self.seating
+        copy.points = self.points
+        copy.ranking = self.ranking
+        copy.streak = self.streak
+        copy.phase = self.phase
+        copy.turn = self.turn
+        copy.hands = self.hands
+        copy.won = self.won
+        copy.places = self.places
+        copy.stock = self.stock
+        copy.table = self.table
+        copy.contenders = self.contenders
+        copy.drawers = self.drawers
+        copy.passed = self.passed
+        copy.skipped = self.skipped
+        copy.revolution = self.revolution
+        copy.lead_card_due = self.lead_card_due
+        copy._choices = None
+        return copy
 
     def hand(self, player: Player) -> Cards:
         return self.hands[player - 1]

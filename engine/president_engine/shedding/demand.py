@@ -1,11 +1,10 @@
 """What the table asks of the next play. `fault` alone decides what may be played, for choices and for moves."""
 
-from dataclasses import dataclass
 from typing import Final
 
-from president_engine.cards import JOKER, JOKER_RANK, Card, Cards, Suit, card, card_name, cards
+from president_engine.cards import JOKER, JOKER_RANK, card, card_name, cards
 from president_engine.refusals import Reason
-from president_engine.rules import FollowCount, FollowRank, Ladder, Rules
+from president_engine.rules import FollowCount, FollowRank, Rules
 from president_engine.shedding.combinations import Combination, combine
 from president_engine.shedding.reversal import is_reversed
 from president_engine.shedding.suit_lock import locked_suits, obeys_lock
@@ -16,29 +15,23 @@ SPADE_THREE: Final = card("3S")
 _TWOS: Final = cards("2C 2D 2H 2S")
 
 
-@dataclass(slots=True)
 class Demand:
-    rules: Rules
-    ladder: Ladder
-    top: Combination | None
-    """None for a lead."""
-    reversed: bool
-    locked_suits: tuple[Suit, ...]
-    lead_card: Card | None
-    """The card that this play must include."""
-    trumps: Cards
-    """The cards that, played alone, may follow whatever their rank and suit."""
+    __slots__ = ("ladder", "lead_card", "locked_suits", "reversed", "rules", "top", "trumps")
 
-
-def demand_of(state: State) -> Demand:
-    rules = state.setup.rules
-    ladder = rules.ladder
-    top = combine(ladder, state.table[-1].cards, state.table[-1].joker_as) if state.table else None
-    lead_card = rules.lead_card if state.lead_card_due else None
-    trumps = _TWOS if rules.two_clears else ()
-    if rules.spade_three_beats_joker and top and top.cards == (JOKER,):
-        trumps += (SPADE_THREE,)
-    return Demand(rules, ladder, top, is_reversed(state), locked_suits(state), lead_card, trumps)
+    def __init__(self, state: State) -> None:
+        rules, table = state.setup.rules, state.table
+        self.rules = rules
+        self.ladder = rules.ladder
+        self.top = combine(self.ladder, table[-1].cards, table[-1].joker_as) if table else None
+        """None for a lead."""
+        self.reversed = is_reversed(state)
+        self.locked_suits = locked_suits(state)
+        self.lead_card = rules.lead_card if state.lead_card_due else None
+        """The card that this play must include."""
+        self.trumps = _TWOS if rules.two_clears else ()
+        """The cards that, played alone, may follow whatever their rank and suit."""
+        if rules.spade_three_beats_joker and table and table[-1].cards == (JOKER,):
+            self.trumps += (SPADE_THREE,)
 
 
 def fault(demand: Demand, play: Combination) -> Reason | None:

@@ -16,7 +16,7 @@ from president_engine.refusals import Reason, Refusal
 from president_engine.rules import FollowRank
 from president_engine.shedding.clearing import clears_table
 from president_engine.shedding.combinations import Combination
-from president_engine.shedding.demand import Demand, demand_of, is_equal_rank
+from president_engine.shedding.demand import Demand, is_equal_rank
 from president_engine.shedding.offers import choices_from
 from president_engine.shedding.places import is_foul, is_over, place_last_left, settle_place
 from president_engine.shedding.reading import legal_combination
@@ -44,7 +44,7 @@ def start(state: State, events: list[Event]) -> Turn | None:
 
 
 def choices(state: State, turn: Turn) -> tuple[Choice, ...]:
-    return choices_from(state.hand(turn.player), demand_of(state))
+    return choices_from(state.hand(turn.player), Demand(state))
 
 
 def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn | None:
@@ -65,7 +65,7 @@ def _pass(state: State, player: Player, move: Move, events: list[Event]) -> Turn
 def _play(state: State, player: Player, move: Move, events: list[Event]) -> Turn | None:
     check_action(move, Action.PLAY, "play or pass" if state.table else "lead with a play")
     check_held(state.hand(player), move.cards)
-    demand = demand_of(state)
+    demand = Demand(state)
     play = legal_combination(demand, move.cards, move.joker_as)
 
     _put_on_table(state, player, play, events)

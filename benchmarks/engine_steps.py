@@ -1,23 +1,40 @@
 """The table's rows for `engine_speed`, which also runs by itself."""
 
+import json
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks import engine_speed
 from benchmarks.rows import Options, Row
+from president_service.loadtest.plan import NoResult
+from tools import compiled
 
 _TARGET = 0.5
 
 
 def beside_open_spiel(options: Options) -> Iterator[Row]:
+    try:
+        yield from _rows(options, env=None)
+        with tempfile.TemporaryDirectory() as folder:
+            yield from _rows(options, compiled.build(Path(folder)))
+    except subprocess.CalledProcessError:
+        raise NoResult("it needs OpenSpiel and a C compiler; see the error above") from None
+
+
+def _rows(options: Options, env: dict[str, str] | None) -> Iterator[Row]:
     # Nothing needs starting here, so more and shorter rounds cost nothing and are steadier.
-    result = engine_speed.measure(rounds=3 * options.rounds, seconds=options.seconds / 10)
+    flags = ["--json", "--rounds", str(3 * options.rounds), "--seconds", str(options.seconds / 10)]
+    result = json.loads(subprocess.check_output([sys.executable, engine_speed.__file__, *flags], env=env))
+    build = "compiled" if result["compiled"] else "plain Python"
     for way, steps in result["steps_per_cpu_second"].items():
         ratio = steps["president"] / steps["dou_dizhu"]
         yield Row(
-            f"Engine alone, random play, against OpenSpiel's `dou_dizhu`: {way.replace('_', ' ')}",
+            f"Engine ({build}) against OpenSpiel's `dou_dizhu`: {way.replace('_', ' ')}",
             f"{ratio:.2f}×",
             f"{_TARGET}× or more",
             ratio >= _TARGET,
-            f"{steps['president']:,} player steps/s against {steps['dou_dizhu']:,}; "
-            f"{'compiled' if result['compiled'] else 'plain Python'}",
+            f"{steps['president']:,} player steps/s against {steps['dou_dizhu']:,}",
         )

@@ -100,7 +100,7 @@ class Client:
 
 
 def with_sorted_hand(seen):
-    return replace(seen, hand=sorted(seen.hand))
+    return replace(seen, hand=tuple(sorted(seen.hand)))
 
 
 @each_family

@@ -6,7 +6,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from president.v1.game_service_pb2 import PlayGameRequest
+from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse, WatchGameResponse
 from tests.service.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play
 from tests.support.api import TIMEOUT, Refused, Rest, bearer, frames, refusal, updates_of
 from tests.support.processes import wait_until
@@ -178,3 +178,10 @@ def test_play_game_is_for_players_and_starts_with_watch(rpc):
         assert refusal(next, updates).reason == "NOT_ALLOWED"
     with playing(rpc, table.tokens[1], move={"turn_number": 1, "move": play("3C")}) as (updates, _):
         assert refusal(next, updates).reason == "MALFORMED_REQUEST"
+
+
+def test_a_watch_response_is_a_play_response_on_the_wire():
+    def layout(message):
+        return {(field.number, field.name, field.type, field.message_type) for field in message.DESCRIPTOR.fields}
+
+    assert layout(WatchGameResponse) < layout(PlayGameResponse)

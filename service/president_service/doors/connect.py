@@ -24,6 +24,7 @@ from president_service.doors.gate import Arrival, Gate
 from president_service.doors.methods import METHODS, Method
 from president_service.errors import ApiError, Fault, malformed
 from president_service.handlers.reporting import Report
+from president_service.runtime.watch import HEARTBEAT
 
 Reader: TypeAlias = Callable[[], Message]
 """What our codecs decode to. The gate calls it, and so reports a request that cannot be read as it does any other."""
@@ -98,7 +99,7 @@ def _endpoint(gate: Gate, method: Method) -> Endpoint[Any, Any]:
             async with aclosing(gate.stream(method, _arrival.get(), read_request)) as updates:
                 async for update in updates:
                     # The library holds back the headers until the first message, and the client waits for them.
-                    yield WatchGameResponse(heartbeat=True) if update is None else update
+                    yield WatchGameResponse.FromString(update or HEARTBEAT)
         except ApiError as error:
             raise _as_connect_error(error) from None
 

@@ -14,6 +14,7 @@ from president_service.errors import ApiError, Fault
 from president_service.handlers.call import Call, Services
 from president_service.handlers.reporting import Report
 from president_service.logs import new_request_id, request_id
+from president_service.runtime.news import Update
 from president_service.runtime.throttle import Activity
 
 _SANE_REQUEST_ID: Final = re.compile(r"[\w.-]{1,64}", re.ASCII)
@@ -61,7 +62,7 @@ class Gate:
 
     async def stream(
         self, method: Method, arrival: Arrival, read_request: Callable[[], Any]
-    ) -> AsyncGenerator[Message | None, None]:
+    ) -> AsyncGenerator[Update | None, None]:
         """The first item comes at once: None if the stream is open but has nothing to say yet. Close it when done."""
         request_id.set(arrival.request_id)
         with Report(method.name, arrival.door, is_timed=False):

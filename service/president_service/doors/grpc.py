@@ -28,6 +28,8 @@ _OPTIONS: Final = (
     ("grpc.keepalive_permit_without_calls", True),
     # Finds clients that vanished without closing their streams.
     ("grpc.keepalive_time_ms", 60_000),
+    # Its bookkeeping costs memory for each connection, and we do not serve it.
+    ("grpc.enable_channelz", False),
 )
 
 
@@ -99,7 +101,7 @@ class GrpcDoor:
                     if response is None:
                         await context.send_initial_metadata(())
                     else:
-                        await context.write(response.SerializeToString())
+                        await context.write(response)
         except ApiError as error:
             await _abort(context, error)
 

@@ -31,7 +31,7 @@ async def serve(gate: Gate, method: Method, arrival: Arrival, read_request: Call
     try:
         async with aclosing(gate.stream(method, arrival, lambda: _resumed(read_request(), arrival))) as updates:
             async for update in updates:
-                await write(b": open\n\n" if update is None else _frame(update.SerializeToString()))
+                await write(b": open\n\n" if update is None else _frame(update))
     except ApiError as error:
         # A browser gives up for good on any status but 200, so a failure that may pass has to travel inside one.
         if is_open or error.retry_after is not None:

@@ -17,6 +17,7 @@ from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.reporting import Report
 from president_service.runtime.games import Outcome
+from president_service.runtime.news import Update, encoded
 from president_service.runtime.watch import Watch
 from president_service.table import play
 from president_service.table.change import Change
@@ -43,17 +44,9 @@ async def suggest_move(call: Call, request: pb.SuggestMoveRequest) -> pb.Suggest
     return pb.SuggestMoveResponse(turn_number=turn.number, move=move_to_proto(move))
 
 
-async def play_game(
-    call: Call, requests: AsyncIterator[pb.PlayGameRequest]
-) -> AsyncGenerator[pb.PlayGameResponse | None, None]:
-    first = await anext(requests, None)
-    if first is None or not first.HasField("watch"):
-        raise malformed("watch", "must be set in the stream's first message")
-    fields.not_negative(first.watch.after_sequence, "after_sequence")
-    table = await call.load(first.watch.game_id)
-    as_player(table, call.caller)
-    watch = Watch(call.services.games, table, call.caller, first.watch, pb.PlayGameResponse)
-    mover = asyncio.create_task(_take_moves(call, table.game_id, requests, watch))
+async def play_game(call: Call, requests: AsyncIterator[pb.PlayGameRequest]) -> AsyncGenerator[Update | None, None]:
+    watch = await _open_watch(call, await anext(requests, None))
+    mover = asyncio.create_task(_take_moves(call, requests, watch))
     try:
         async with aclosing(watch.updates(call.services.hub, call.services.settings.heartbeat)) as updates:
             async for update in updates:
@@ -62,15 +55,22 @@ async def play_game(
         mover.cancel()
 
 
-async def _take_moves(
-    call: Call, game_id: str, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch[pb.PlayGameResponse]
-) -> None:
+async def _open_watch(call: Call, first: pb.PlayGameRequest | None) -> Watch:
+    if first is None or not first.HasField("watch"):
+        raise malformed("watch", "must be set in the stream's first message")
+    fields.not_negative(first.watch.after_sequence, "after_sequence")
+    table = await call.load(first.watch.game_id)
+    as_player(table, call.caller)
+    return Watch(call.services.games, table, call.caller, first.watch)
+
+
+async def _take_moves(call: Call, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch) -> None:
     """A move that is refused or repeated gets an answer. A message that cannot be read ends the stream."""
     try:
         async for request in requests:
-            if (status := await _answer(call, game_id, request)) is not None:
+            if (status := await _answer(call, watch.game_id, request)) is not None:
                 answer = pb.MoveStatus(turn_number=request.move.turn_number, status=status)
-                await watch.interject(pb.PlayGameResponse(move_status=answer))
+                await watch.interject(encoded(pb.PlayGameResponse(move_status=answer)))
     except Exception as error:
         watch.fail(error)
 

@@ -12,6 +12,7 @@ from president_service.errors import ApiError, Fault
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.runtime.inbox import Inbox
+from president_service.runtime.news import Update
 from president_service.runtime.watch import Watch
 from president_service.table.credentials import as_viewer
 from president_service.table.table import Table
@@ -26,9 +27,9 @@ async def get_game(call: Call, request: pb.GetGameRequest) -> pb.GetGameResponse
     return pb.GetGameResponse(game=game_view(table, as_viewer(table, call.caller)))
 
 
-async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator[pb.WatchGameResponse | None, None]:
+async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator[Update | None, None]:
     fields.not_negative(request.after_sequence, "after_sequence")
-    watch = Watch(call.services.games, await call.load(request.game_id), call.caller, request, pb.WatchGameResponse)
+    watch = Watch(call.services.games, await call.load(request.game_id), call.caller, request)
     async with aclosing(watch.updates(call.services.hub, call.services.settings.heartbeat)) as updates:
         async for update in updates:
             yield update

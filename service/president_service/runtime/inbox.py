@@ -1,7 +1,6 @@
 """Where news of a game waits for one stream."""
 
 import asyncio
-from collections import deque
 from typing import Final
 
 from president_engine.moves import Player
@@ -18,7 +17,7 @@ class Inbox:
 
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.news: deque[News] = deque()
+        self.news: list[News] = []
         self.is_behind = True
         self.error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None

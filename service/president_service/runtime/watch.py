@@ -8,30 +8,29 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import closing
-from typing import Generic
+from typing import Final
 
 from president.store.v1.store_pb2 import Commit
-from president.v1.game_service_pb2 import WatchGameRequest
+from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president_service.convert.events import events_for, last_sequence
 from president_service.errors import StoreUnavailable
 from president_service.runtime.games import Games
 from president_service.runtime.hub import Hub
 from president_service.runtime.inbox import Inbox, Pulse
-from president_service.runtime.news import News, Update
+from president_service.runtime.news import News, Update, encoded
 from president_service.table.credentials import Caller, as_viewer
 from president_service.table.table import Table
 from president_service.table.views import game_view
 
+HEARTBEAT: Final = encoded(WatchGameResponse(heartbeat=True))
 
-class Watch(Generic[Update]):
-    def __init__(
-        self, games: Games, table: Table, caller: Caller, request: WatchGameRequest, update_type: type[Update]
-    ) -> None:
+
+class Watch:
+    def __init__(self, games: Games, table: Table, caller: Caller, request: WatchGameRequest) -> None:
         self._games = games
-        self._game_id = table.game_id
+        self.game_id = table.game_id
         self._caller = caller
         self._viewer = as_viewer(table, caller)
-        self._update_type: type[Update] = update_type
         self._include_game = request.include_game
         self._opening: AsyncIterator[Update | None] = self._open(table, request.HasField("after_sequence"))
         self._inbox = Inbox(self._viewer.player)
@@ -44,7 +43,7 @@ class Watch(Generic[Update]):
     async def updates(self, hub: Hub, heartbeat: float) -> AsyncGenerator[Update | None, None]:
         """Starts with None if the stream is open but has nothing to say yet."""
         inbox = self._inbox
-        with hub.listen(self._game_id, inbox), closing(Pulse(inbox, heartbeat)) as pulse:
+        with hub.listen(self.game_id, inbox), closing(Pulse(inbox, heartbeat)) as pulse:
             async for update in self._opening:
                 yield update
             while not self._is_over:
@@ -55,14 +54,14 @@ class Watch(Generic[Update]):
                     yield aside
                     sent.set_result(None)
                 elif inbox.news:
-                    if update := self._pass_on(inbox.news.popleft()):
+                    if update := self._pass_on(inbox.news.pop(0)):
                         pulse.reset()
                         yield update
                 elif pulse.is_due:
                     # A published commit can be lost without a trace, so a quiet stream checks the log too.
                     inbox.is_behind = True
                     pulse.reset()
-                    yield self._update_type(heartbeat=True)
+                    yield HEARTBEAT
                 elif inbox.is_behind:
                     async for update in self._try_to_catch_up():
                         pulse.reset()
@@ -97,8 +96,8 @@ class Watch(Generic[Update]):
         if commit.parent == self._commit_id and not commit.changes_seats:
             if not self._include_game or commit.removes_game:
                 self._sequence, self._commit_id, self._is_over = news.last_sequence, news.id, commit.ends_game
-                return news.update_for(self._viewer.audience, self._update_type)
-            table = self._games.remembered(self._game_id)
+                return news.update_for(self._viewer.audience)
+            table = self._games.remembered(self.game_id)
             if table and table.snapshot.commit_id == commit.id:
                 return self._advance([commit], table)
         self._inbox.is_behind = True
@@ -107,7 +106,7 @@ class Watch(Generic[Update]):
     async def _try_to_catch_up(self) -> AsyncIterator[Update]:
         self._inbox.is_behind = False
         try:
-            table = await self._games.load(self._game_id)
+            table = await self._games.load(self.game_id)
             self._viewer = as_viewer(table, self._caller)
             self._inbox.player = self._viewer.player
             async for update in self._catch_up(table, in_pages=False):
@@ -124,13 +123,11 @@ class Watch(Generic[Update]):
             for commits in [page] if in_pages else [[commit] for commit in page]:
                 yield self._advance(commits, table if commits[-1].id == table.snapshot.commit_id else None)
         if self._commit_id != table.snapshot.commit_id:
-            update = self._jump_to(table)
-            update.reset = True
-            yield update
+            yield self._jump_to(table, reset=True)
 
     def _advance(self, commits: Sequence[Commit], reached: Table | None = None) -> Update:
         """`reached` is the table after these commits, if they bring the client up to date."""
-        update = self._update_type()
+        update = WatchGameResponse()
         for commit in commits:
             update.events.extend(events_for(commit, self._viewer.audience, self._sequence))
         self._sequence = last_sequence(commits[-1])
@@ -139,10 +136,10 @@ class Watch(Generic[Update]):
             self._is_over = reached.is_over
             if self._include_game:
                 update.game.CopyFrom(game_view(reached, self._viewer))
-        return update
+        return encoded(update)
 
-    def _jump_to(self, table: Table) -> Update:
+    def _jump_to(self, table: Table, reset: bool = False) -> Update:
         self._sequence = table.sequence
         self._commit_id = table.snapshot.commit_id
         self._is_over = table.is_over
-        return self._update_type(game=game_view(table, self._viewer))
+        return encoded(WatchGameResponse(game=game_view(table, self._viewer), reset=reset))

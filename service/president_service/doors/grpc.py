@@ -30,6 +30,8 @@ _OPTIONS: Final = (
     ("grpc.keepalive_time_ms", 60_000),
     # Its bookkeeping costs memory for each connection, and we do not serve it.
     ("grpc.enable_channelz", False),
+    # Requests never fill the first window, so the pings that would tune its size are wasted.
+    ("grpc.http2.bdp_probe", False),
 )
 
 

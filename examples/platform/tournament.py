@@ -22,6 +22,7 @@ from president.v1.platform_service_pb2_grpc import PlatformServiceStub
 Response = TypeVar("Response")
 
 API_KEY = os.environ.get("PRESIDENT_API_KEY", "")
+PASSING_FAILURES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 LONG_POLL_SECONDS = 30
 LONGEST_NAME = 64
 
@@ -40,7 +41,7 @@ def send(method: Callable[..., Response], request: object) -> Response:
         try:
             return method(request, metadata=metadata, timeout=LONG_POLL_SECONDS + 10)
         except grpc.RpcError as error:
-            if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED):
+            if error.code() not in PASSING_FAILURES:
                 raise click.ClickException(f"{error.code().name}: {error.details()}") from None
             click.echo(f"The service is away ({error.code().name}); trying again.", err=True)
             time.sleep(1)

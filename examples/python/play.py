@@ -28,7 +28,7 @@ CHANNEL_OPTIONS = [
     ("grpc.http2.max_pings_without_data", 0),  # A client that only watches sends no data.
     ("grpc.max_reconnect_backoff_ms", 2_000),
 ]
-PASSING_FAILURES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+PASSING_FAILURES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 MAX_FAILURES = 30
 
 

@@ -18,7 +18,7 @@ class Failure(Exception):
 
     @property
     def may_pass(self) -> bool:
-        return self.code in ("UNAVAILABLE", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED")
+        return self.code in ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED")
 
 
 @dataclass(slots=True)

@@ -17,9 +17,9 @@ from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president.v1.game_service_pb2_grpc import GameServiceStub
 
 _CALL_SECONDS: Final = 10
-_PASSING_CODES: Final = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+_PASSING_CODES: Final = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 # A proxy or a dying server can also cut a stream with one of these.
-_CUT_CODES: Final = (*_PASSING_CODES, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN)
+_CUT_CODES: Final = (*_PASSING_CODES, grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN)
 _CHANNEL_OPTIONS: Final = (
     # Pings find out a connection that has died without a word.
     ("grpc.keepalive_time_ms", 30_000),

@@ -32,7 +32,7 @@ _NAMES = [*move_cost.CPU_TARGETS, *_BENCHMARKS]
 
 @click.command(epilog=f"ROWS, by default all: {', '.join(_NAMES)}.")
 @click.argument("names", metavar="[ROWS]...", type=click.Choice(_NAMES), nargs=-1)
-@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rounds for each contender.")
+@click.option("--rounds", type=click.IntRange(1), default=5, show_default=True, help="Rounds for each contender.")
 @click.option("--seconds", type=click.IntRange(1), default=5, show_default=True, help="Measured seconds in a round.")
 @click.option("--warm-up", type=click.IntRange(1), default=6, show_default=True, help="Seconds of load before those.")
 @click.option("--rate", type=click.IntRange(1), default=500, show_default=True, help="Moves a second, where steady.")

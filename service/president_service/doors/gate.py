@@ -53,7 +53,7 @@ class Gate:
             call = self._admit(arrival)
             try:
                 request = read_request()
-                report.is_timed = not (hasattr(request, "wait") and request.HasField("wait"))
+                report.is_timed = not (method.can_long_poll and request.HasField("wait"))
                 response: Message = await method.handler(call, request)
             except ApiError as error:
                 await _count_failed_lookup(call, error)

@@ -31,6 +31,7 @@ class Method:
     response_type: type[Message]
     client_streaming: bool
     server_streaming: bool
+    can_long_poll: bool
     verb: str
     """Like `route`, empty for a method that REST does not offer."""
     route: str
@@ -50,6 +51,7 @@ def _method(descriptor: MethodDescriptor) -> Method:
         response_type=GetMessageClass(descriptor.output_type),
         client_streaming=descriptor.client_streaming,
         server_streaming=descriptor.server_streaming,
+        can_long_poll="wait" in descriptor.input_type.fields_by_name,
         verb=verb.upper(),
         route=getattr(rule, verb) if verb else "",
         handler=handler,

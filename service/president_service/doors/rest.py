@@ -20,7 +20,9 @@ _WATCH_TOKEN: Final = ("watch_token", "watchToken")
 
 
 def rest_routes(gate: Gate) -> list[Route]:
-    routes = dict.fromkeys(method.route for method in METHODS if method.route)
+    # Routes are tried in turn, and nearly every call is a move.
+    methods = sorted(METHODS, key=lambda method: method.name != "MakeMove")
+    routes = dict.fromkeys(method.route for method in methods if method.route)
     register_url_convertor("id", _IdConvertor())
     return [Route(route.replace("}", ":id}"), _Endpoint(gate, route)) for route in routes]
 
@@ -50,7 +52,7 @@ class _Endpoint:
             read_request = await _request_reader(method, arrival, scope, receive)
             if method.server_streaming:
                 await until_hung_up(receive, sse.serve(self._gate, method, arrival, read_request, send))
-            elif "wait" in method.request_type.DESCRIPTOR.fields_by_name:
+            elif method.can_long_poll:
                 await until_hung_up(receive, self._answer(method, arrival, read_request, send))
             else:
                 await self._answer(method, arrival, read_request, send)
@@ -65,9 +67,11 @@ class _Endpoint:
 
 
 async def _request_reader(method: Method, arrival: Arrival, scope: Scope, receive: Receive) -> Callable[[], Message]:
-    query = parse_qsl(scope["query_string"].decode(errors="replace"), keep_blank_values=True)
-    arrival.watch_token = next((value for name, value in query if name in _WATCH_TOKEN), None)
-    query = [(name, value) for name, value in query if name not in _WATCH_TOKEN]
+    query = []
+    if scope["query_string"]:
+        given = parse_qsl(scope["query_string"].decode(errors="replace"), keep_blank_values=True)
+        arrival.watch_token = next((value for name, value in given if name in _WATCH_TOKEN), None)
+        query = [(name, value) for name, value in given if name not in _WATCH_TOKEN]
     body: bytes | ApiError
     try:
         body = await read_body(arrival, receive)

@@ -21,7 +21,8 @@ def test_the_readme_takes_a_newcomer_to_a_first_move(tmp_path):
     port = free_port()
     settings = {"PRESIDENT_HTTP_PORT": str(port), "PRESIDENT_GRPC_PORT": "0", "PRESIDENT_DATA_DIR": str(tmp_path)}
     assert RUN.split()[:2] == ["make", "run"]
-    server = Make([need("make"), "-C", ROOT, "run"], tmp_path, settings).start()
+    # Make hands the ARGS of `make test` down to this one, unless they are set anew.
+    server = Make([need("make"), "-C", ROOT, "run", "ARGS="], tmp_path, settings).start()
     output = tmp_path / "commands.log"
     with output.open("w") as file:
         commands = (FIRST_MOVE + "echo\n" + WATCH).replace("8080", str(port))

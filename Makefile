@@ -10,7 +10,7 @@ run: .venv/runnable ## Start the service. Pass flags as ARGS='--http-port 9000'.
 	@exec $(BIN)/president serve $(ARGS)
 
 test: .venv/installed $(GOOGLEAPIS) ## Run the tests.
-	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 soak: .venv/installed ## Play 200 games on replicas that keep being killed.
 	SOAK_GAMES=200 $(BIN)/pytest -s tests/resilience/test_soak.py $(ARGS)

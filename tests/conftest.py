@@ -3,6 +3,11 @@ import pytest
 from tests.support.processes import RedisServer, Server
 
 
+def pytest_collection_modifyitems(items):
+    """Long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server in loopback mode, shared by all tests that leave it running."""

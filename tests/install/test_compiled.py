@@ -1,8 +1,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.tools import ROOT, need
 from tools import compiled
+
+pytestmark = pytest.mark.long
 
 
 def test_the_compiled_engine_plays_by_the_same_rules(tmp_path):

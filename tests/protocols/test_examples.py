@@ -13,6 +13,8 @@ from tests.protocols.lossy_proxy import LossyProxy
 from tests.support.processes import wait_until
 from tests.support.tools import need
 
+pytestmark = pytest.mark.long
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TYPESCRIPT = EXAMPLES / "typescript"
 

@@ -11,6 +11,8 @@ from tests.resilience.replicas import Replica, Watcher, moves_in, retried, watch
 from tests.resilience.stores import ClusterNode, Node, Sentinel
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.long
+
 KEYS = Keys("president")
 
 

@@ -8,7 +8,7 @@ from tests.resilience.replicas import Replica
 from tests.resilience.soak import ROUNDS, TIME_LIMIT, Soak
 from tests.support.processes import wait_until
 
-pytestmark = pytest.mark.timeout(TIME_LIMIT + 120)
+pytestmark = [pytest.mark.long, pytest.mark.timeout(TIME_LIMIT + 120)]
 
 
 @pytest.fixture

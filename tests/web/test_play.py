@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.web.games import ScriptedGame
 from tests.web.visitor import PHONE
 
+pytestmark = pytest.mark.long
+
 CHOSEN = '[aria-pressed="true"]'
 DECK = [rank + suit for rank in "3 4 5 6 7 8 9 10 J Q K A 2".split() for suit in "CDHS"]  # noqa: SIM905
 

@@ -7,6 +7,8 @@ from tests.support.processes import wait_until
 from tests.web.games import Game
 from tests.web.visitor import PHONE
 
+pytestmark = pytest.mark.long
+
 BOT = 3
 
 

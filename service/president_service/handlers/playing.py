@@ -21,13 +21,13 @@ from president_service.runtime.news import Update, encoded
 from president_service.runtime.watch import Watch
 from president_service.table import play
 from president_service.table.change import Change
-from president_service.table.credentials import Viewer, as_player
+from president_service.table.credentials import as_player
 from president_service.table.views import game_view
 
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveResponse:
-    outcome, mover = await _move(call, request.game_id, request)
-    return pb.MakeMoveResponse(game=game_view(outcome.table, mover))
+    table = (await _move(call, request.game_id, request)).table
+    return pb.MakeMoveResponse(game=game_view(table, as_player(table, call.caller)))
 
 
 async def suggest_move(call: Call, request: pb.SuggestMoveRequest) -> pb.SuggestMoveResponse:
@@ -80,24 +80,20 @@ async def _answer(call: Call, game_id: str, request: pb.PlayGameRequest) -> Stat
         with Report("MakeMove", "grpc_stream"):
             if not request.HasField("move"):
                 raise malformed("move", "must be set in every message after the first")
-            outcome, _ = await _move(call, game_id, request.move)
+            outcome = await _move(call, game_id, request.move)
     except ApiError as error:
         return error.status()
     return None if outcome.changed else Status()
 
 
-async def _move(call: Call, game_id: str, request: pb.MakeMoveRequest | pb.TurnMove) -> tuple[Outcome, Viewer]:
+async def _move(call: Call, game_id: str, request: pb.MakeMoveRequest | pb.TurnMove) -> Outcome:
     if request.turn_number < 1:
         raise malformed("turn_number", "is required: send the `turn.number` that the move answers")
     if not request.HasField("move"):
         raise malformed("move", "is required")
     move = move_from_proto(request.move)
-    mover = Viewer()
 
     def decide(change: Change) -> None:
-        nonlocal mover
-        mover = as_player(change, call.caller)
-        play.make_move(change, mover.player, request.turn_number, move)
+        play.make_move(change, as_player(change, call.caller).player, request.turn_number, move)
 
-    outcome = await call.change(game_id, decide)
-    return outcome, mover
+    return await call.change(game_id, decide)

@@ -36,6 +36,11 @@ def flush_scripts(soak, nodes):
     soak.count("script flushes")
 
 
+def fill_every_node(nodes):
+    """Game ids are random, so the first few games may all miss a node."""
+    wait_until(lambda: all(node.send("DBSIZE") for node in nodes))
+
+
 def test_games_outlast_killed_replicas_and_dropped_replies(soak_on, store):
     soak = soak_on(store.url)
     tally = soak.run(*[soak.kill_a_replica] * 3)
@@ -66,6 +71,7 @@ def test_games_outlast_a_redis_that_restarts_forgets_scripts_and_cuts_connection
 def test_games_outlast_the_same_on_a_cluster(soak_on, cluster):
     soak = soak_on(f"redis+cluster://{','.join(node.address for node in cluster)}")
     tally = soak.run(
+        lambda: fill_every_node(cluster),
         soak.kill_a_replica,
         lambda: flush_scripts(soak, cluster),
         lambda: cut_subscribers(soak, cluster),

@@ -13,6 +13,8 @@ RUN python -m venv --without-pip /opt/president \
     && python -m pip install --no-cache-dir --constraint requirements/dev.txt hatchling
 
 COPY pyproject.toml README.md ./
+COPY cli/ cli/
+COPY clients/python/ clients/python/
 COPY engine/ engine/
 COPY service/ service/
 RUN python -m hatchling build --target wheel \

@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-GOOGLEAPIS := .tools/googleapis
-PROTOS := $(sort $(shell find proto -name '*.proto'))
+PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
+PROTOS := $(sort $(wildcard proto/president/v1/*.proto))
 
 .PHONY: run test soak bench lint generate lock
 
 run: .venv/runnable ## Start the service. Pass flags as ARGS='--http-port 9000'.
 	@exec $(BIN)/president serve $(ARGS)
 
-test: .venv/installed $(GOOGLEAPIS) ## Run the tests.
+test: .venv/installed ## Run the tests.
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 soak: .venv/installed ## Play 200 games on replicas that keep being killed.
@@ -19,7 +19,7 @@ bench: .venv/installed ## Measure the service and the engine beside their peers.
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: .venv/installed $(GOOGLEAPIS) ## Check style, types, imports and protos.
+lint: .venv/installed ## Check style, types, imports and protos.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,11 +27,10 @@ lint: .venv/installed $(GOOGLEAPIS) ## Check style, types, imports and protos.
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code proto
 
-generate: .venv/installed $(GOOGLEAPIS) ## Rewrite all that is derived from proto/.
-	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --python_out=service --pyi_out=service $(PROTOS)
-	$(BIN)/python -m grpc_tools.protoc -Iproto -I$(GOOGLEAPIS) --grpc_python_out=service $(filter %_service.proto,$(PROTOS))
-	find service/president -type d ! -name __pycache__ -exec touch {}/__init__.py \;
-	touch service/president/py.typed
+generate: .venv/installed ## Rewrite all that is derived from proto/.
+	$(PROTOC) --python_out=clients/python --pyi_out=clients/python $(PROTOS)
+	$(PROTOC) --grpc_python_out=clients/python $(filter %_service.proto,$(PROTOS))
+	$(PROTOC) -Iservice --python_out=service --pyi_out=service service/president_service/schema/store.proto
 	$(BIN)/python -m tools.describe
 
 lock: .venv/installed ## Pin the dependencies of pyproject.toml.
@@ -49,8 +48,3 @@ LOCK_FLAGS := --universal --python-version 3.11 --no-header --no-annotate
 .venv/installed: .venv/runnable requirements/dev.txt
 	$(PIP_INSTALL) -r requirements/dev.txt
 	touch $@
-
-$(GOOGLEAPIS): | .venv/installed
-	mkdir -p $@/google/api $@/google/rpc
-	cp .venv/lib/python*/site-packages/google/api/annotations.proto .venv/lib/python*/site-packages/google/api/http.proto $@/google/api
-	cp .venv/lib/python*/site-packages/google/rpc/status.proto .venv/lib/python*/site-packages/google/rpc/error_details.proto $@/google/rpc

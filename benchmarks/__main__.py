@@ -11,9 +11,9 @@ import click
 
 from benchmarks import background, engine_steps, growth, memory, move_cost
 from benchmarks.rows import Options, Row, markdown
-from president_service.loadtest.client import Failure
-from president_service.loadtest.plan import NoResult
-from president_service.store.binary import find_server
+from president_cli.loadtest.client import Failure
+from president_cli.loadtest.plan import NoResult
+from president_service.process.redis_program import find_server
 
 _Benchmark = Callable[[Options], Iterable[Row]]
 

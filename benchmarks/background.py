@@ -14,7 +14,7 @@ from benchmarks.windows import Window, interleave, measure
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, GAME_STATUS_PLAYING
 from president.v1.game_service_pb2 import CreateGameRequest, GetGameRequest, NewPlayer
 from president.v1.game_service_pb2_grpc import GameServiceStub
-from president_service.loadtest.plan import NoResult
+from president_cli.loadtest.plan import NoResult
 
 BOT_GAMES = 100
 

@@ -10,16 +10,16 @@ from collections.abc import Iterable
 from random import Random
 from time import thread_time
 
+from president_cli.simulation.matches import Simulation, play_matches
+from president_cli.simulation.players import Bot, bot
+from president_cli.simulation.report import as_text
+from president_cli.simulation.standings import Breakdown, Row, tally
 from president_engine import PRESETS, Action, Event, Move, Setup, apply, new_game
 from president_engine.bots import BotLevel, heuristic_move
-from president_engine.cards import JOKER
+from president_engine.playing_cards import JOKER
 from president_engine.rules import Rules
 from president_engine.state import Phase
-from president_engine.view import View, view
-from president_service.simulation.matches import Simulation, play_matches
-from president_service.simulation.players import Bot, bot
-from president_service.simulation.report import as_text
-from president_service.simulation.standings import Breakdown, Row, tally
+from president_engine.views import View, view
 
 
 def naive_move(seen: View, _events: Iterable[Event], _rng: Random) -> Move:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import engine_speed
 from benchmarks.rows import Options, Row
-from president_service.loadtest.plan import NoResult
+from president_cli.loadtest.plan import NoResult
 from tools import compiled
 
 _TARGET = 0.5

@@ -8,13 +8,13 @@ from functools import partial
 import uvloop
 
 from benchmarks import servers
+from benchmarks.groups import play_until, seated
 from benchmarks.rows import Options, Row
-from benchmarks.tables import play_until, seated
 from benchmarks.usage import cpu_seconds
 from benchmarks.windows import interleave, measure
 from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
-from president_service.loadtest.grpc_client import UnaryClient
-from president_service.loadtest.table import Table
+from president_cli.loadtest.group import Group
+from president_cli.loadtest.grpc_client import UnaryClient
 
 FEW_GAMES, MANY_GAMES = 1_000, 100_000
 LAST_DEAL = 100
@@ -65,10 +65,10 @@ async def _costs_by_deal(server: servers.Server) -> dict[int, tuple[float, float
     moves: Counter[int] = Counter()
     server_cpu, redis_cpu = {1: 0.0, LAST_DEAL: 0.0}, {1: 0.0, LAST_DEAL: 0.0}
 
-    def is_past(deal: int, table: Table) -> bool:
+    def is_past(deal: int, table: Group) -> bool:
         return table.game_is_over or table.deal > deal
 
-    def ends_burst(deal: int, table: Table, made: int) -> bool:
+    def ends_burst(deal: int, table: Group, made: int) -> bool:
         return made == _MOVES_IN_A_BURST or is_past(deal, table)
 
     async with seated(plan) as old:

@@ -9,11 +9,11 @@ import redis
 import uvloop
 
 from benchmarks import servers
+from benchmarks.groups import play_until, seated
 from benchmarks.rows import Options, Row
-from benchmarks.tables import play_until, seated
 from benchmarks.usage import resident_bytes
-from president_service.loadtest.plan import NoResult, Plan, Transport
-from president_service.loadtest.run import allow_open_files
+from president_cli.loadtest.plan import NoResult, Plan, Transport
+from president_cli.loadtest.run import allow_open_files
 
 STREAMS = 10_000
 

@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks import servers
 from benchmarks.rows import Options, Row
 from benchmarks.windows import Window, interleave, measure, peer_players
-from president_service.loadtest.plan import Transport
+from president_cli.loadtest.plan import Transport
 
 CPU_TARGETS: dict[Transport, float] = {"stream": 1.0, "rest": 1.25, "unary": 1.75}
 

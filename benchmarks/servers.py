@@ -15,7 +15,8 @@ from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.rows import Options
-from president_service.loadtest.plan import Address, NoResult, Plan, Transport
+from president_cli.address import Address
+from president_cli.loadtest.plan import NoResult, Plan, Transport
 
 PEER_FOLDER = Path(__file__).parent / "boardgame_io"
 

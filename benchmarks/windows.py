@@ -10,9 +10,9 @@ from statistics import median
 from benchmarks.rows import Options
 from benchmarks.servers import PEER_FOLDER, Server
 from benchmarks.usage import cpu_seconds
-from president_service.loadtest.plan import NoResult, Plan
-from president_service.loadtest.run import run
-from president_service.loadtest.tally import Tally, in_sequence
+from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.run import run
+from president_cli.loadtest.tally import Tally, in_sequence
 
 Players = Callable[[Plan, Callable[[Tally], None]], object]
 

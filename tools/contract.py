@@ -105,7 +105,7 @@ def _compile(root: Path) -> FileDescriptorSet:
     protos = sorted(path.relative_to(root) for path in root.glob("proto/president/v1/*.proto"))
     with tempfile.TemporaryDirectory() as folder:
         compiled = Path(folder, "contract.binpb")
-        flags = ["-Iproto", "-I.tools/googleapis", "--include_imports", "--include_source_info", f"-o{compiled}"]
+        flags = ["-Iproto", "--include_imports", "--include_source_info", f"-o{compiled}"]
         subprocess.run([sys.executable, "-m", "grpc_tools.protoc", *flags, *protos], cwd=root, check=True)
         return FileDescriptorSet.FromString(compiled.read_bytes())
 

@@ -3,7 +3,6 @@
 The names below, and those of `president_engine.bots`, are the public interface.
 """
 
-from president_engine.cards import JOKER, Card, Cards, Suit, card, card_name, card_names, cards
 from president_engine.chance import Chance
 from president_engine.events import (
     CardsMoved,
@@ -33,11 +32,12 @@ from president_engine.game import apply, choices, new_game
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.moves import NOBODY, Action, Choice, Move, Player
 from president_engine.narration import narrate
+from president_engine.playing_cards import JOKER, Card, Cards, Suit, card, card_name, card_names, cards
 from president_engine.presets import PRESETS, Preset, preset
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import BlindDraw, FollowCount, FollowRank, LaterLead, RankOrder, Revolution, Rules
 from president_engine.state import Phase, Play, State, Title, Turn
-from president_engine.view import PlayerView, View, view
+from president_engine.views import PlayerView, View, view
 
 __all__ = [
     "JOKER",

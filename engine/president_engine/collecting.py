@@ -1,6 +1,5 @@
 """Collecting: while the stock lasts, everybody plays one card to a trick, and the highest takes the pile."""
 
-from president_engine.cards import JOKER, Card, Cards
 from president_engine.events import (
     CardsPlayed,
     ContestStarted,
@@ -12,6 +11,7 @@ from president_engine.events import (
     enter_phase,
 )
 from president_engine.moves import NOBODY, Action, Choice, Move, Player, check_action, check_held
+from president_engine.playing_cards import JOKER, Card, Cards
 from president_engine.refusals import Reason, Refusal
 from president_engine.state import Phase, Play, State, Turn
 

@@ -1,11 +1,11 @@
 """Dealing: the first step of a deal."""
 
 from president_engine import standings
-from president_engine.cards import Cards
 from president_engine.chance import Chance
 from president_engine.events import DealStarted, Event
 from president_engine.game_setup import COLLECTING_HAND_SIZE, ScriptedDeal
 from president_engine.moves import NOBODY, Player
+from president_engine.playing_cards import Cards
 from president_engine.state import State
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-from president_engine.cards import Card, Cards, Suit
 from president_engine.moves import Action, Choice, Player
+from president_engine.playing_cards import Card, Cards, Suit
 from president_engine.state import Phase, Play, State, Title, Turn
 
 

@@ -1,8 +1,8 @@
 """The exchange: the last deal's losers give their best cards to its winners, and get any cards back."""
 
-from president_engine.cards import Cards
 from president_engine.events import CardsMoved, Event, enter_phase
 from president_engine.moves import Action, Choice, Move, check_action, check_held
+from president_engine.playing_cards import Cards
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Ladder
 from president_engine.state import Phase, State, Turn

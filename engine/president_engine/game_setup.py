@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Final
 
-from president_engine.cards import Cards, card_name
 from president_engine.moves import NOBODY, Player
+from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Rules
 

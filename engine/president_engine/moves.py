@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Final, TypeAlias
 
-from president_engine.cards import Cards, card_name
+from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
 
 Player: TypeAlias = int

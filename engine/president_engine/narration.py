@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Final
 
-from president_engine.cards import card_name
 from president_engine.events import (
     CardsMoved,
     CardsPlayed,
@@ -27,6 +26,7 @@ from president_engine.events import (
     TurnStarted,
 )
 from president_engine.moves import Action
+from president_engine.playing_cards import card_name
 from president_engine.state import Phase, Play
 from president_engine.wording import counted, listed, spelled, suit_words
 

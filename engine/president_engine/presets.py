@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from president_engine.cards import card
+from president_engine.playing_cards import card
 from president_engine.refusals import Reason, Refusal, quoted
 from president_engine.rules import FollowCount, FollowRank, LaterLead, RankOrder, Revolution, Rules
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from enum import Enum, auto
 from typing import Final
 
-from president_engine.cards import JOKER, NATURAL_CARDS, TWO, Card, Cards, card, rank_of
+from president_engine.playing_cards import JOKER, NATURAL_CARDS, TWO, Card, Cards, card, rank_of
 from president_engine.refusals import Reason, Refusal
 
 MIN_PLAYERS: Final = 3

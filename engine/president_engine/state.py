@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from president_engine.cards import Card, Cards, without
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.moves import NOBODY, Choice, Player
+from president_engine.playing_cards import Card, Cards, without
 
 __all__ = ["NOBODY", "Phase", "Play", "Player", "ScriptedDeal", "Setup", "State", "Title", "Turn"]
 

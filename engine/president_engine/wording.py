@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from president_engine.cards import RANK_NAMES, Card, Rank, Suit, card_names
+from president_engine.playing_cards import RANK_NAMES, Card, Rank, Suit, card_names
 
 _RANK_WORDS: Final = (*RANK_NAMES[:9], "jack", "queen", "king", "ace", "joker")
 _SIZE_WORDS: Final = ("three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

@@ -1,7 +1,7 @@
-# Dart, over Connect. The whole workspace is the input, so that Google's protos are generated too.
+# Dart, over Connect. Google's protos are generated too.
 version: v2
 inputs:
-  - directory: .
+  - directory: proto
 plugins:
   - remote: buf.build/protocolbuffers/dart
     out: examples/gen/dart

@@ -2,6 +2,7 @@
 version: v2
 inputs:
   - directory: proto
+    paths: [proto/president]
 managed:
   enabled: true
   disable:

@@ -2,6 +2,7 @@
 version: v2
 inputs:
   - directory: proto
+    paths: [proto/president]
 plugins:
   - remote: buf.build/protocolbuffers/java
     out: examples/gen/java

@@ -1,7 +1,7 @@
-# Swift, over Connect. The whole workspace is the input, so that Google's protos are generated too.
+# Swift, over Connect. Google's protos are generated too.
 version: v2
 inputs:
-  - directory: .
+  - directory: proto
 plugins:
   - remote: buf.build/apple/swift
     out: examples/gen/swift

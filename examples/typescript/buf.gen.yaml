@@ -1,8 +1,8 @@
 version: v2
 clean: true
 inputs:
-  # The whole workspace: the contract, and the Google protos for its imports and error details.
-  - directory: ../..
+  # The contract, and the Google protos for its imports and error details.
+  - directory: ../../proto
 plugins:
   - local: protoc-gen-es
     out: gen

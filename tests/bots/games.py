@@ -6,7 +6,7 @@ from typing import NamedTuple
 from president_engine import Action, Move, Phase, Rules, ScriptedDeal, Setup, State, apply, cards, new_game
 from president_engine.bots import heuristic_move, random_move
 from president_engine.events import DealStarted, seen_by
-from president_engine.view import View, view
+from president_engine.views import View, view
 from tests.support.random_games import random_setup, with_short_deals
 
 

@@ -6,9 +6,9 @@ from random import Random
 from president_engine.bots.hand import cards_of, shape_of, sort_hand
 from president_engine.bots.playout import Playout, read_position
 from president_engine.bots.trick import read_trick
-from president_engine.cards import without
+from president_engine.playing_cards import without
 from president_engine.state import Phase
-from president_engine.view import view
+from president_engine.views import view
 from tests.bots.games import heuristic, moments, odd_setups
 from tests.support.random_games import preset_setups
 

@@ -8,7 +8,7 @@ from random import Random
 from president_engine import Action, CardsPlayed, Move, Phase, RankOrder, card, cards
 from president_engine.bots.memory import recall
 from president_engine.bots.sampling import sample_deals
-from president_engine.cards import rank_of
+from president_engine.playing_cards import rank_of
 from tests.bots.games import after, moments, odd_setups, scripted
 from tests.support.random_games import preset_setups
 

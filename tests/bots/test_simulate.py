@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
+from president_cli.commands.simulate import simulate
+from president_cli.house_rules import with_house_rules, written_out
+from president_cli.simulation.estimates import Mean
 from president_engine import PRESETS, FollowRank, Revolution, Rules, card
-from president_service.cli.simulate import simulate
-from president_service.simulation.estimates import Mean
-from president_service.simulation.house_rules import with_house_rules, written_out
 
 
 def run(line):

@@ -6,10 +6,10 @@ import pytest
 
 from president.v1.game_pb2 import You
 from president.v1.moves_pb2 import MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Choice
+from president_cli.terminal.answers import NotUnderstood, read_move
+from president_cli.terminal.menu import entries, joker_readings
 from president_engine import Action, apply, card_names, choices
 from president_service.convert.moves import choice_to_proto, move_from_proto
-from president_service.terminal.answers import NotUnderstood, read_move
-from president_service.terminal.menu import entries, joker_readings
 from tests.support.random_games import random_game, random_setup, with_short_deals
 
 FOLLOWING_A_PAIR = You(

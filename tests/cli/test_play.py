@@ -9,7 +9,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
-from president_service.cli.play import play as play_command
+from president_cli.commands.play import play as play_command
 from tests.cli.terminal import Terminal
 from tests.support.processes import free_port
 from tests.support.tools import need

@@ -10,11 +10,11 @@ import pytest
 from click.testing import CliRunner
 from google.protobuf.json_format import MessageToDict
 
+from president_cli.commands.replay import replay as replay_command
+from president_cli.records.reading import read_record
+from president_cli.records.replaying import replay, setup_of
 from president_engine import PRESETS, DealEnded, card_names
-from president_service.cli.replay import replay as replay_command
 from president_service.convert.rules import rules_to_proto
-from president_service.records.reading import read_record
-from president_service.records.replaying import replay, setup_of
 from tests.support.processes import wait_until
 from tests.support.random_games import random_setup, with_short_deals
 

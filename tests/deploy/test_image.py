@@ -2,7 +2,7 @@
 
 import re
 
-from president_service.cli.serve import serve
+from president_cli.commands.serve import serve
 from tests.deploy.manifests import DEPLOY, attempt, run
 from tests.support.processes import free_port
 from tests.support.tools import ROOT

@@ -1,13 +1,13 @@
 from dataclasses import fields
 from random import Random
 
-from president.store.v1.store_pb2 import PlayState, Snapshot
 from president.v1 import rules_pb2
 from president_engine import Rules, State
 from president_service.convert.rules import rules_to_proto
 from president_service.convert.state import script_to_proto, write_state
+from president_service.game.stored import StoredGame
+from president_service.schema.store_pb2 import PlayState, Snapshot
 from president_service.store import formats
-from president_service.table.table import Table
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
 
 
@@ -15,13 +15,13 @@ def test_every_state_of_random_games_survives_being_stored():
     rng, used = Random(1), set()
     for setup in [*preset_setups(1), *(with_short_deals(random_setup(rng), rng) for _ in range(120))]:
         snapshot = Snapshot(
-            facts={"rules": rules_to_proto(setup.rules), "deal_count": setup.deal_count},
+            shared={"rules": rules_to_proto(setup.rules), "deal_count": setup.deal_count},
             seats=[{}] * setup.player_count,
             scripts=map(script_to_proto, setup.scripted_deals),
         )
         for step in random_game(setup, rng):
             write_state(step.after, snapshot.play, step.before)
-            assert Table.from_snapshot(formats.decode(Snapshot, formats.encode(snapshot))).state == step.after
+            assert StoredGame.from_snapshot(formats.decode(Snapshot, formats.encode(snapshot))).state == step.after
             used |= {field.name for field, _ in snapshot.play.ListFields()}
     assert used == set(PlayState.DESCRIPTOR.fields_by_name)
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from president_service.loadtest.plan import Address
+from president_cli.address import Address
 
 
 class Relay:

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
-from president_service.cli.loadtest import loadtest as command
+from president_cli.commands.loadtest import loadtest as command
 
 KEY = "a-key-for-the-load-tests"
 

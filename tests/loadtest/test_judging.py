@@ -1,11 +1,12 @@
 import pytest
 
-from president_service.loadtest.client import Failure, Update
-from president_service.loadtest.plan import Address, NoResult, Plan
-from president_service.loadtest.report import render
-from president_service.loadtest.result import Thresholds, judge
-from president_service.loadtest.seat import Seat
-from president_service.loadtest.tally import Histogram, Tally, in_sequence, side_by_side
+from president_cli.address import Address
+from president_cli.loadtest.client import Failure, Update
+from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.report import render
+from president_cli.loadtest.result import Thresholds, judge
+from president_cli.loadtest.seat import Seat
+from president_cli.loadtest.tally import Histogram, Tally, in_sequence, side_by_side
 
 SERVER = Address("127.0.0.1", 1)
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from president_engine import PRESETS, Action, Move, Setup
-from president_engine.cards import JOKER, card_names
+from president_engine.playing_cards import JOKER, card_names
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
 
 SCALE = int(os.environ.get("PROPERTY_SCALE", "1"))

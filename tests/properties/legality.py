@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from president_engine.cards import JOKER, NATURAL_CARDS, card, card_name
+from president_engine.playing_cards import JOKER, NATURAL_CARDS, card, card_name
 from president_engine.rules import FollowCount, FollowRank, RankOrder, Rules
 
 RANK = {each: card_name(each)[:-1] for each in NATURAL_CARDS} | {JOKER: "JK"}

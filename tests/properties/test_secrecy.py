@@ -19,7 +19,7 @@ from president_engine import (
     seen_by,
     view,
 )
-from president_engine.cards import JOKER, without
+from president_engine.playing_cards import JOKER, without
 from tests.properties.corpus import FAMILIES, each_family, games, position, turns, wild_moves
 
 

@@ -16,7 +16,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from president_service.doors.methods import METHODS
+from president_service.transports.methods import METHODS
 from tests.protocols.games import bearer, create_game, finished_game, short_game
 from tools.describe import ROOT, descriptions
 

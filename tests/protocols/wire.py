@@ -13,7 +13,7 @@ from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
-from president_service.doors.methods import METHODS
+from president_service.transports.methods import METHODS
 from tests.protocols.games import bearer
 
 BY_NAME = {method.name: method for method in METHODS}

@@ -4,8 +4,8 @@ from itertools import islice
 
 import pytest
 
-from president.store.v1.store_pb2 import Commit, Snapshot
 from president.v1.platform_service_pb2 import DeleteGameRequest
+from president_service.schema.store_pb2 import Commit, Snapshot
 from president_service.store.formats import FORMAT
 from president_service.store.keys import Keys, shard_of
 from tests.resilience.replicas import BOT, Replica, refusal_of

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.store.v1.store_pb2 import Commit, Snapshot
+from president_service.schema.store_pb2 import Commit, Snapshot
 from president_service.store.keys import Keys
 from tests.resilience.replicas import Replica, Watcher, moves_in, retried, watchers_of
 from tests.resilience.stores import ClusterNode, Node, Sentinel
@@ -29,7 +29,7 @@ def pair(start, store, wire):
 
 def stored_sequence(node, sitting):
     data = node.send("HGET", KEYS.game(sitting.game_id), "snapshot")
-    return Snapshot.FromString(data or b"").facts.sequence
+    return Snapshot.FromString(data or b"").shared.sequence
 
 
 def assert_snapshot_matches_log(node, sitting):
@@ -38,7 +38,7 @@ def assert_snapshot_matches_log(node, sitting):
     assert [commit.parent for commit in commits] == [b"", *(commit.id for commit in commits[:-1])]
     assert (commits[-1].id, sum(len(commit.events) for commit in commits)) == (
         snapshot.commit_id,
-        snapshot.facts.sequence,
+        snapshot.shared.sequence,
     )
 
 

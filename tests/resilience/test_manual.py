@@ -3,8 +3,8 @@
 import re
 from datetime import timedelta
 
+from president_cli.commands.serve import serve
 from president_service import limits, metrics
-from president_service.cli.serve import serve
 from tests.support.tools import ROOT
 
 MANUAL = (ROOT / "docs" / "operations.md").read_text()

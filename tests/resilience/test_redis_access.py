@@ -6,7 +6,7 @@ import pytest
 
 from president.v1.game_service_pb2 import CreateGameRequest
 from president_service.errors import StartupError
-from president_service.store.connect import RedisAddress
+from president_service.store.address import RedisAddress
 from tests.resilience.replicas import PERSON, Replica, Watcher, refusal_of
 from tests.resilience.stores import ClusterNode, Node, Sentinel, form_cluster
 from tests.support.processes import PRESIDENT, free_port, wait_until

@@ -4,11 +4,11 @@ import socket
 
 import grpc
 
-from president.store.v1.store_pb2 import Commit
 from president.v1.game_service_pb2 import WatchGameRequest
 from president.v1.game_service_pb2_grpc import GameServiceStub
+from president_service.runtime.broadcast import Broadcast
 from president_service.runtime.inbox import Inbox
-from president_service.runtime.news import News
+from president_service.schema.store_pb2 import Commit
 from tests.resilience.replicas import Replica, Watcher, sse_updates
 from tests.support.processes import wait_until
 
@@ -52,6 +52,6 @@ def test_what_waits_for_a_watcher_does_not_grow_with_the_game():
     inbox = Inbox(player=0)
     inbox.is_behind = False
     for _ in range(10_000):
-        inbox.put(News(Commit()))
-    assert len(inbox.news) == 32
+        inbox.put(Broadcast(Commit()))
+    assert len(inbox.broadcasts) == 32
     assert inbox.is_behind

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict, MessageToJson, Parse
 
 from president_engine import Refusal, card, card_name
-from president_service.doors import json_input, json_output
+from president_service.transports import json_input, json_output
 from tests.service.messages import TEXTS, arbitrary_json, arbitrary_message, mutated
 from tests.service.tables import OPEN, SHORT_HANDS, Table, people
 from tests.support.api import METHOD, TIMEOUT, Refused, bearer

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from president.store.v1.store_pb2 import Commit
 from president_engine import NOBODY, seen_by
 from president_service.convert.audience import HOST, KEY_HOLDERS, only
 from president_service.convert.events import events_for, write_event
 from president_service.convert.history import event_from_proto
+from president_service.schema.store_pb2 import Commit
 from tests.service.tables import Table, people, play, script
 from tests.support.api import refusal
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals

@@ -11,7 +11,7 @@ from google.rpc import code_pb2, error_details_pb2, status_pb2
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
-from president_service.doors.methods import METHODS
+from president_service.transports.methods import METHODS
 
 TIMEOUT = 60
 METHOD = {method.name: method for method in METHODS}

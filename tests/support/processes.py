@@ -11,7 +11,7 @@ from pathlib import Path
 
 import redis
 
-from president_service.store.binary import find_server
+from president_service.process.redis_program import find_server
 
 PRESIDENT = str(Path(sys.executable).with_name("president"))
 _ports_given = set()

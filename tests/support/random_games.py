@@ -7,8 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from president_engine import PRESETS, Choice, Event, Move, Refusal, ScriptedDeal, Setup, State, apply, choices, new_game
-from president_engine.cards import JOKER, NATURAL_CARDS, card, rank_of, suit_of
 from president_engine.game_setup import COLLECTING_HAND_SIZE
+from president_engine.playing_cards import JOKER, NATURAL_CARDS, card, rank_of, suit_of
 from president_engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 
 # A value that is listed twice comes up twice as often. Switches and enums need no entry.

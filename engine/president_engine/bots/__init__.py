@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
-from president_engine.bots.chance import random_move
 from president_engine.bots.heuristic import heuristic_move
+from president_engine.bots.random_bot import random_move
 from president_engine.bots.search import search_move
 
 __all__ = ["BotLevel", "heuristic_move", "random_move", "search_move"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, TypeAlias
 
 from president_engine.bots.order import JOKER_RUNG, LARGEST_SET, Order, highest, lowest
-from president_engine.cards import JOKER, SUITS, Card, Cards, card_of, rank_of, suit_of
+from president_engine.playing_cards import JOKER, SUITS, Card, Cards, card_of, rank_of, suit_of
 from president_engine.rules import TOP
 
 Shape: TypeAlias = tuple[int, int, int, int, bool]

@@ -6,11 +6,11 @@ from president_engine.bots.hand import Shape, cards_of, shape_of, sort_hand
 from president_engine.bots.order import Order
 from president_engine.bots.tactics import choose
 from president_engine.bots.trick import read_trick
-from president_engine.cards import JOKER, Card, Cards, Rank, rank_of
 from president_engine.moves import Action, Choice, Move
+from president_engine.playing_cards import JOKER, Card, Cards, Rank, rank_of
 from president_engine.rules import TOP
 from president_engine.state import Phase
-from president_engine.view import View
+from president_engine.views import View
 
 _WORTH_A_FIGHT: Final = -0.3
 _WORTH_A_JOKER: Final = 1.5

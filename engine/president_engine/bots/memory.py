@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president_engine.bots.order import order_for
-from president_engine.cards import JOKER, Card
 from president_engine.events import (
     CardsMoved,
     CardsPlayed,
@@ -19,9 +18,10 @@ from president_engine.events import (
     StockCardDrawn,
 )
 from president_engine.moves import Action
+from president_engine.playing_cards import JOKER, Card
 from president_engine.rules import TOP
 from president_engine.state import NOBODY, Player
-from president_engine.view import View
+from president_engine.views import View
 
 
 @dataclass(slots=True, eq=False)

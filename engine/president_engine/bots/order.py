@@ -7,7 +7,7 @@ is reversed. Several rungs make a bit mask.
 from functools import lru_cache
 from typing import Final
 
-from president_engine.cards import Card, card, rank_of
+from president_engine.playing_cards import Card, card, rank_of
 from president_engine.rules import TOP, FollowCount, FollowRank, Revolution, Rules
 
 JOKER_RUNG: Final = TOP + 1

@@ -15,7 +15,7 @@ from president_engine.bots.trick import Trick, read_trick
 from president_engine.events import CardsPlayed, Event, TurnSkipped
 from president_engine.rules import TOP
 from president_engine.state import Player, Title
-from president_engine.view import View
+from president_engine.views import View
 
 
 class Position(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Final
 
 from president_engine.bots.memory import Trace, recall
 from president_engine.bots.tells import Tells, read_tells
-from president_engine.cards import JOKER, Card, rank_of
 from president_engine.events import Event
 from president_engine.moves import NOBODY
-from president_engine.view import View
+from president_engine.playing_cards import JOKER, Card, rank_of
+from president_engine.views import View
 
 _WARM_UP: Final = 12  # Stirs before the first deal, so that the arbitrary start is forgotten.
 _MOST_DEALS: Final = 2000  # More would tell a search next to nothing new.

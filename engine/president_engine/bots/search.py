@@ -11,11 +11,11 @@ from president_engine.bots.heuristic import heuristic_move
 from president_engine.bots.order import Order
 from president_engine.bots.playout import Playout, read_position
 from president_engine.bots.sampling import sample_deals
-from president_engine.cards import rank_of, without
 from president_engine.events import DealStarted, Event, seen_by
 from president_engine.moves import Move
+from president_engine.playing_cards import rank_of, without
 from president_engine.state import Phase
-from president_engine.view import View
+from president_engine.views import View
 
 _BATCH: Final = 8  # Deals between one weeding of the moves and the next, and the least that count as evidence.
 _ALL_ALIKE: Final = 48  # Deals after which moves that have never placed differently count as equal.

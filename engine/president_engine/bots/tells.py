@@ -10,12 +10,12 @@ from typing import Final, TypeAlias
 from president_engine.bots.hand import shape_of
 from president_engine.bots.order import JOKER_RUNG, order_for
 from president_engine.bots.trick import Trick
-from president_engine.cards import JOKER_RANK, rank_of
 from president_engine.events import CardsPlayed, Event, Passed, PhaseStarted, RankOrderReversed, SuitsLocked, TrickEnded
 from president_engine.moves import NOBODY, Player
+from president_engine.playing_cards import JOKER_RANK, rank_of
 from president_engine.rules import TOP
 from president_engine.state import Phase, Play
-from president_engine.view import View
+from president_engine.views import View
 
 Tells: TypeAlias = list[list[list[float]]]
 """By player number, rank and count: how well it fits their moves that the player now holds so many of that rank."""

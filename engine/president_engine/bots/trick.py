@@ -3,7 +3,7 @@
 from president_engine.bots.hand import Shape, shape_of
 from president_engine.bots.order import JOKER_RUNG, Order, order_for
 from president_engine.rules import TOP
-from president_engine.view import View
+from president_engine.views import View
 
 
 class Trick:

@@ -1,7 +1,7 @@
 """The plays that end a trick at once."""
 
-from president_engine.cards import EIGHT, TWO, rank_of
 from president_engine.events import TrickEnd
+from president_engine.playing_cards import EIGHT, TWO, rank_of
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import Combination, combine
 from president_engine.shedding.demand import Demand, is_trump

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Final
 
-from president_engine.cards import JOKER, SUITS, Cards, Rank, Suit, card_of, rank_of, suit_of
+from president_engine.playing_cards import JOKER, SUITS, Cards, Rank, Suit, card_of, rank_of, suit_of
 from president_engine.rules import TOP, Ladder
 from president_engine.wording import set_words, spelled
 

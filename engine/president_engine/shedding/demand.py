@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from president_engine.cards import JOKER, JOKER_RANK, card, card_name, cards
+from president_engine.playing_cards import JOKER, JOKER_RANK, card, card_name, cards
 from president_engine.refusals import Reason
 from president_engine.rules import FollowCount, FollowRank, Rules
 from president_engine.shedding.combinations import Combination, combine

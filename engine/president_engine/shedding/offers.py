@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import combinations, groupby
 from typing import Final, TypeAlias
 
-from president_engine.cards import JOKER_RANK, SUITS, Cards, suit_of
 from president_engine.moves import Action, Choice
+from president_engine.playing_cards import JOKER_RANK, SUITS, Cards, suit_of
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import SHORTEST_RUN, Combination, as_sets, combine, naturals_of, stretches
 from president_engine.shedding.demand import SPADE_THREE, Demand, fault

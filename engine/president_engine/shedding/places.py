@@ -1,8 +1,8 @@
 """Going out, for better or for worse."""
 
-from president_engine.cards import JOKER
 from president_engine.events import Event, Finish, PlayerFinished
 from president_engine.moves import Player
+from president_engine.playing_cards import JOKER
 from president_engine.rules import TOP
 from president_engine.shedding.combinations import Combination
 from president_engine.shedding.demand import Demand

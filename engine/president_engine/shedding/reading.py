@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from president_engine.cards import JOKER, Cards, rank_of, suit_of
+from president_engine.playing_cards import JOKER, Cards, rank_of, suit_of
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Rules
 from president_engine.shedding.combinations import Combination, as_runs, as_sets, naturals_of

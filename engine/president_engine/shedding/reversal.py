@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from president_engine.cards import JACK
+from president_engine.playing_cards import JACK
 from president_engine.rules import Revolution
 from president_engine.shedding.combinations import Combination, combine
 from president_engine.state import State

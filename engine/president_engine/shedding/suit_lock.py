@@ -1,6 +1,6 @@
 """`suit_lock`: once a play has the same suits as the one before it, the rest of the trick must too."""
 
-from president_engine.cards import JOKER_RANK, Suit
+from president_engine.playing_cards import JOKER_RANK, Suit
 from president_engine.shedding.combinations import Combination, combine
 from president_engine.state import State
 

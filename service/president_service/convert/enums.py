@@ -14,7 +14,7 @@ from president_service.errors import ApiError, malformed
 E = TypeVar("E", bound=Enum)
 
 
-class Twins(Generic[E]):
+class EnumMap(Generic[E]):
     """The engine's None is protobuf's UNSPECIFIED."""
 
     def __init__(self, engine: type[E], proto: EnumType) -> None:
@@ -40,9 +40,9 @@ def not_in_enum(field: str, enum: EnumType) -> ApiError:
     return malformed(field, f"must be one of {', '.join(value.name for value in enum.values if value.number)}")
 
 
-ACTIONS: Final = Twins(Action, moves_pb2.MoveAction.DESCRIPTOR)
-BOT_LEVELS: Final = Twins(BotLevel, game_pb2.BotLevel.DESCRIPTOR)
-FINISHES: Final = Twins(Finish, events_pb2.Finish.DESCRIPTOR)
-PHASES: Final = Twins(Phase, game_pb2.Phase.DESCRIPTOR)
-TITLES: Final = Twins(Title, game_pb2.Title.DESCRIPTOR)
-TRICK_ENDS: Final = Twins(TrickEnd, events_pb2.TrickEnd.DESCRIPTOR)
+ACTIONS: Final = EnumMap(Action, moves_pb2.MoveAction.DESCRIPTOR)
+BOT_LEVELS: Final = EnumMap(BotLevel, game_pb2.BotLevel.DESCRIPTOR)
+FINISHES: Final = EnumMap(Finish, events_pb2.Finish.DESCRIPTOR)
+PHASES: Final = EnumMap(Phase, game_pb2.Phase.DESCRIPTOR)
+TITLES: Final = EnumMap(Title, game_pb2.Title.DESCRIPTOR)
+TRICK_ENDS: Final = EnumMap(TrickEnd, events_pb2.TrickEnd.DESCRIPTOR)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from president.store.v1.store_pb2 import Commit, LoggedEvent
 from president.v1 import events_pb2 as pb
 from president_engine import events as engine
-from president_engine.cards import card_name, card_names
+from president_engine.playing_cards import card_name, card_names
 from president_service.convert.audience import Audience, only
 from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
 from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, write_turn
+from president_service.schema.store_pb2 import Commit, LoggedEvent
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:

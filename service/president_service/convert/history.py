@@ -2,8 +2,8 @@
 
 from president.v1 import events_pb2 as pb
 from president_engine import events as engine
-from president_engine.cards import card
 from president_engine.moves import Player
+from president_engine.playing_cards import card
 from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
 from president_service.convert.moves import (
     cards_from_proto,

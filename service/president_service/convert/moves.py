@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from president.v1 import game_pb2, moves_pb2
-from president_engine.cards import Cards, Suit, card, card_names
 from president_engine.game_setup import ScriptedDeal
 from president_engine.moves import Choice, Move
+from president_engine.playing_cards import Cards, Suit, card, card_names
 from president_engine.state import Play, Turn
 from president_service import limits
 from president_service.convert.enums import ACTIONS

@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from president.store.v1.store_pb2 import Commit, LoggedEvent
 from president.v1.events_pb2 import CardsMoved, CardsPlayed, Event
 from president.v1.game_pb2 import Game
 from president.v1.moves_pb2 import MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Move
 from president.v1.record_pb2 import GameRecord, RecordedDeal
 from president_service.convert.audience import ALL_PLAYERS
 from president_service.convert.events import events_for
+from president_service.schema.store_pb2 import Commit, LoggedEvent
 
 RECORD_FORMAT: Final = 1
 

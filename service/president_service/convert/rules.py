@@ -4,14 +4,14 @@ from dataclasses import fields, replace
 from typing import Any, Final
 
 from president.v1 import rules_pb2
-from president_engine.cards import card, card_name
+from president_engine.playing_cards import card, card_name
 from president_engine.presets import Preset
 from president_engine.rules import Rules
-from president_service.convert.enums import Twins
+from president_service.convert.enums import EnumMap
 
 _DEFAULTS: Final = Rules()
-_ENUMS: Final[dict[str, Twins[Any]]] = {
-    option.name: Twins(type(getattr(_DEFAULTS, option.name)), option.enum_type)
+_ENUMS: Final[dict[str, EnumMap[Any]]] = {
+    option.name: EnumMap(type(getattr(_DEFAULTS, option.name)), option.enum_type)
     for option in rules_pb2.Rules.DESCRIPTOR.fields
     if option.enum_type
 }
@@ -19,7 +19,7 @@ _ENUMS: Final[dict[str, Twins[Any]]] = {
 
 def rules_to_proto(rules: Rules) -> rules_pb2.Rules:
     options = {option.name: getattr(rules, option.name) for option in fields(rules) if option.init}
-    options |= {name: twins.to_proto(options[name]) for name, twins in _ENUMS.items()}
+    options |= {name: enum_map.to_proto(options[name]) for name, enum_map in _ENUMS.items()}
     options["lead_card"] = "" if rules.lead_card is None else card_name(rules.lead_card)
     return rules_pb2.Rules(**options)
 

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from president.store.v1.store_pb2 import DealScript, PlayState, Snapshot, TablePlay
 from president.v1 import rules_pb2
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.rules import Rules
@@ -10,6 +9,7 @@ from president_engine.state import Play, State
 from president_service.convert.enums import PHASES
 from president_service.convert.moves import turn_from_proto, write_turn
 from president_service.convert.rules import rules_from_proto
+from president_service.schema.store_pb2 import DealScript, PlayState, Snapshot, TablePlay
 
 
 def script_to_proto(deal: ScriptedDeal) -> DealScript:
@@ -19,9 +19,9 @@ def script_to_proto(deal: ScriptedDeal) -> DealScript:
 def setup_of(snapshot: Snapshot) -> Setup:
     """Raises the engine's refusal if the seats, the rules and the scripted deals do not fit together."""
     return Setup(
-        _stored_rules(snapshot.facts.rules.SerializeToString()),
+        _stored_rules(snapshot.shared.rules.SerializeToString()),
         len(snapshot.seats),
-        snapshot.facts.deal_count,
+        snapshot.shared.deal_count,
         tuple(ScriptedDeal(tuple(map(tuple, deal.hands)), tuple(deal.stock), deal.dealer) for deal in snapshot.scripts),
     )
 

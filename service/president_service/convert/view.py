@@ -1,8 +1,8 @@
 """The engine's view into the public one."""
 
 from president.v1.game_pb2 import Game
-from president_engine.cards import card_names
-from president_engine.view import View
+from president_engine.playing_cards import card_names
+from president_engine.views import View
 from president_service.convert.enums import PHASES, TITLES
 from president_service.convert.moves import choice_to_proto, play_to_proto, suits_to_proto, write_turn
 

@@ -1,1 +1,1 @@
-"""One function for each call, named after it. Handlers know no door."""
+"""One function for each call of the API, listed in `registry`. Handlers know no transport."""

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from president_service import limits
+from president_service.auth.caller import Caller
+from president_service.auth.rate_limits import Activity, RateLimiter
 from president_service.errors import ApiError, Fault, malformed
+from president_service.game.stored import StoredGame
 from president_service.handlers import fields
-from president_service.runtime.games import Decision, Games, Once, Outcome
+from president_service.runtime.games import Decision, Games, IdempotencyKey, Outcome
 from president_service.runtime.hub import Hub
 from president_service.runtime.search import Searcher
-from president_service.runtime.throttle import Activity, Throttle
 from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
-from president_service.table.credentials import Caller
-from president_service.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Services:
     index: GameIndex
     feed: Feed
     searcher: Searcher
-    throttle: Throttle
+    rate_limiter: RateLimiter
 
 
 class Repeatable(Protocol):
@@ -41,32 +41,34 @@ class Repeatable(Protocol):
 class Call:
     services: Services
     caller: Caller
+    transport: str
+    """Only a label for logs and metrics."""
 
-    async def load(self, game_id: str) -> Table:
-        self.services.throttle.refuse_guesser(self.caller)
+    async def load(self, game_id: str) -> StoredGame:
+        self.services.rate_limiter.refuse_guesser(self.caller)
         return await self.services.games.load(fields.game_id(game_id))
 
     async def change(self, game_id: str, decide: Decision, request: Repeatable | None = None) -> Outcome:
         """A repeat of `request` is answered from its receipt. `decide` does not run, so nor do its checks."""
-        self.services.throttle.refuse_guesser(self.caller)
+        self.services.rate_limiter.refuse_guesser(self.caller)
         return await self.services.games.change(
-            fields.game_id(game_id), decide, self.once(request) if request else None
+            fields.game_id(game_id), decide, self.idempotency_key(request) if request else None
         )
 
-    def once(self, request: Repeatable) -> Once | None:
+    def idempotency_key(self, request: Repeatable) -> IdempotencyKey | None:
         if not request.request_id:
             return None
         if len(request.request_id) not in limits.REQUEST_ID_LENGTHS:
             raise malformed("request_id", "must be 16 to 128 random characters, such as a UUID")
         # Which key was used does not count, so that a retry can span a rotation of keys.
         sender = f"{type(request).__name__} {self.caller.has_key} {self.caller.token} ".encode(errors="replace")
-        return Once(
+        return IdempotencyKey(
             receipt_name="receipt:" + _digest(request.request_id.encode()).hex(),
             fingerprint=_digest(sender + request.SerializeToString(deterministic=True)),
         )
 
     async def spend(self, activity: Activity) -> None:
-        await self.services.throttle.spend(activity, self.caller)
+        await self.services.rate_limiter.spend(activity, self.caller)
 
     def require_key(self, to: str) -> None:
         if self.caller.token:

@@ -3,23 +3,24 @@
 from datetime import timedelta
 from typing import Final
 
-from president.store.v1.store_pb2 import Grant, Seat, Snapshot
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import PLAYER_KIND_OPEN, Game
 from president_engine.game_setup import Setup
 from president_engine.moves import Player
 from president_engine.presets import PRESETS, preset
 from president_service import limits
+from president_service.auth.rate_limits import Activity
+from president_service.auth.tokens import as_player, credential, host_token, host_viewer, redeem
 from president_service.convert.moves import scripted_deal_from_proto
 from president_service.convert.rules import preset_to_proto, rules_from_proto, rules_to_proto
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError, Fault, malformed
+from president_service.game import codes, lobby, seats
+from president_service.game.codes import new_key
+from president_service.game.views import game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
-from president_service.runtime.throttle import Activity
-from president_service.table import codes, lobby, seats
-from president_service.table.credentials import as_player, credential, host_token, host_viewer, new_key, redeem
-from president_service.table.views import game_view
+from president_service.schema.store_pb2 import Grant, Seat, Snapshot
 
 _DEAL_COUNT: Final = 3
 _BOT_DELAY: Final = timedelta(seconds=0.6)
@@ -33,37 +34,37 @@ async def list_presets(call: Call, request: pb.ListPresetsRequest) -> pb.ListPre
 async def create_game(call: Call, request: pb.CreateGameRequest) -> pb.CreateGameResponse:
     if call.caller.token or not call.services.settings.public:
         call.require_key("create a game")
-    once = call.once(request)
+    key = call.idempotency_key(request)
     plan = _plan(call, request)
-    plan.facts.game_id = codes.game_id_from(request.request_id.encode()) if once else codes.new_game_id()
+    plan.shared.game_id = codes.game_id_from(request.request_id.encode()) if key else codes.new_game_id()
     await call.spend(Activity.CREATE)
-    outcome = await call.services.games.create(plan.facts.game_id, lambda change: lobby.create(change, plan), once)
+    outcome = await call.services.games.create(plan.shared.game_id, lambda change: lobby.create(change, plan), key)
     if not outcome.changed and not outcome.is_repeat:
         raise ApiError(Fault.REQUEST_ID_REUSED, "this request_id names another game: make a new one")
-    table = outcome.table
+    game = outcome.game
     return pb.CreateGameResponse(
-        game=game_view(table, host_viewer(call.caller)),
-        host_token=host_token(table),
-        invite_code=table.snapshot.invite_code,
-        credentials=[credential(table, grant) for grant in outcome.grants],
+        game=game_view(game, host_viewer(call.caller)),
+        host_token=host_token(game),
+        invite_code=game.snapshot.invite_code,
+        credentials=[credential(game, grant) for grant in outcome.grants],
     )
 
 
 async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
-    call.once(request)
+    call.idempotency_key(request)
     old = await call.load(request.game_id)
     player = as_player(old, call.caller).player
     plan = lobby.plan_rematch(old)
-    next_game_id = plan.facts.game_id
+    next_game_id = plan.shared.game_id
     games = call.services.games
-    if old.snapshot.facts.next_game_id:
+    if old.snapshot.shared.next_game_id:
         new = await games.load(next_game_id)
     else:
         # Two commits, as the games may be in different shards. Each is safe to repeat, and any caller finishes the job.
         await call.spend(Activity.CREATE)
-        new = (await games.create(next_game_id, lambda change: lobby.create(change, plan))).table
+        new = (await games.create(next_game_id, lambda change: lobby.create(change, plan))).game
         await games.change(old.game_id, lambda change: lobby.link_rematch(change, next_game_id))
-    issued, viewer = redeem(new, Grant(player=player, tenure=old.seat(player).tenure), call.caller)
+    issued, viewer = redeem(new, Grant(player=player, token_epoch=old.seat(player).token_epoch), call.caller)
     return pb.RematchResponse(game=game_view(new, viewer), credential=issued)
 
 
@@ -75,16 +76,16 @@ def _plan(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     if not 1 <= deal_count <= limits.DEALS:
         raise malformed("deal_count", f"must be from 1 to {limits.DEALS}, not {deal_count}")
     setup = Setup(rules, len(request.players), deal_count, tuple(map(scripted_deal_from_proto, request.scripted_deals)))
-    facts = Game(
+    shared = Game(
         preset=chosen.name,
         rules=rules_to_proto(rules),
         deal_count=deal_count,
         scripted=bool(setup.scripted_deals),
         allow_spectators=request.allow_spectators if request.HasField("allow_spectators") else not call.caller.has_key,
     )
-    _set_pace(request, facts)
+    _set_pace(request, shared)
     return Snapshot(
-        facts=facts,
+        shared=shared,
         seats=[_seat(call, player, entry) for player, entry in enumerate(request.players, 1)],
         scripts=map(script_to_proto, setup.scripted_deals),
         labels=_labels(call, request),
@@ -92,17 +93,17 @@ def _plan(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     )
 
 
-def _set_pace(request: pb.CreateGameRequest, facts: Game) -> None:
+def _set_pace(request: pb.CreateGameRequest, shared: Game) -> None:
     if turn_timeout := fields.duration(request.turn_timeout, "turn_timeout", limits.TURN_TIMEOUT):
-        facts.turn_timeout.FromTimedelta(turn_timeout)
+        shared.turn_timeout.FromTimedelta(turn_timeout)
     bot_delay = _BOT_DELAY
     if request.HasField("bot_delay"):
         bot_delay = fields.duration(request.bot_delay, "bot_delay", limits.BOT_DELAY)
     deal_pause = _BOT_DELAYS_IN_A_PAUSE * bot_delay
     if request.HasField("deal_pause"):
         deal_pause = fields.duration(request.deal_pause, "deal_pause", limits.DEAL_PAUSE)
-    facts.bot_delay.FromTimedelta(bot_delay)
-    facts.deal_pause.FromTimedelta(deal_pause)
+    shared.bot_delay.FromTimedelta(bot_delay)
+    shared.deal_pause.FromTimedelta(deal_pause)
 
 
 def _seat(call: Call, player: Player, entry: pb.NewPlayer) -> Seat:

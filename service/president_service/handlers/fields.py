@@ -8,7 +8,7 @@ from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
 from president_service import limits
 from president_service.convert.enums import BOT_LEVELS
 from president_service.errors import game_not_found, malformed
-from president_service.table import codes
+from president_service.game import codes
 
 
 def game_id(typed: str) -> str:

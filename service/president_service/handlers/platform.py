@@ -7,20 +7,20 @@ from typing import Final
 
 from google.protobuf.message import DecodeError
 
-from president.store.v1.store_pb2 import FeedCursor
 from president.v1 import platform_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_DELETED, GameStatus
+from president_service.auth.tokens import identify
 from president_service.convert.enums import not_in_enum
 from president_service.errors import ApiError, Fault, malformed
+from president_service.game.stored import StoredGame
+from president_service.game.views import game_view
 from president_service.handlers import fields
-from president_service.handlers.bookmarks import seal, unseal
 from president_service.handlers.call import Call
+from president_service.handlers.cursors import seal, unseal
+from president_service.schema.store_pb2 import FeedCursor
 from president_service.store import index
 from president_service.store.feed import Place
 from president_service.store.keys import SHARDS
-from president_service.table.credentials import identify
-from president_service.table.table import Table
-from president_service.table.views import game_view
 
 _GAMES_PAGE_SIZE: Final = 50
 _LARGEST_GAMES_PAGE: Final = 200
@@ -40,9 +40,9 @@ async def list_games(call: Call, request: pb.ListGamesRequest) -> pb.ListGamesRe
 
     positions = await call.services.index.newest(terms[0], before.decode(errors="replace"), size + 1)
     response = pb.ListGamesResponse()
-    for table in await asyncio.gather(*(_listed(call, index.game_id_at(each)) for each in positions[:size])):
-        if table and index.terms_of(table.snapshot).issuperset(terms):
-            response.games.append(game_view(table, identify(table, call.caller)))
+    for game in await asyncio.gather(*(_listed(call, index.game_id_at(each)) for each in positions[:size])):
+        if game and index.terms_of(game.snapshot).issuperset(terms):
+            response.games.append(game_view(game, identify(game, call.caller)))
     if len(positions) > size:
         response.next_page_token = seal(positions[size - 1].encode(), purpose)
     return response
@@ -51,7 +51,7 @@ async def list_games(call: Call, request: pb.ListGamesRequest) -> pb.ListGamesRe
 async def delete_game(call: Call, request: pb.DeleteGameRequest) -> pb.DeleteGameResponse:
     call.require_key("delete a game")
     # No receipt outlives its game, so a request id can only say that a missing game is what the caller wants.
-    may_be_gone = call.once(request) is not None
+    may_be_gone = call.idempotency_key(request) is not None
     try:
         await call.change(request.game_id, lambda change: change.remove_game(END_REASON_DELETED))
     except ApiError as error:
@@ -91,7 +91,7 @@ def _terms(request: pb.ListGamesRequest) -> list[str]:
     return terms or [index.EVERY_GAME]
 
 
-async def _listed(call: Call, game_id: str) -> Table | None:
+async def _listed(call: Call, game_id: str) -> StoredGame | None:
     """None for a game that has just gone, or is damaged: it must not hide the others."""
     try:
         return await call.services.games.load(game_id)

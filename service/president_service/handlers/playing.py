@@ -9,36 +9,36 @@ from google.rpc.status_pb2 import Status
 from president.v1 import game_service_pb2 as pb
 from president_engine.bots import BotLevel
 from president_engine.refusals import Reason
-from president_engine.view import view
+from president_engine.views import view
+from president_service.auth.tokens import as_player
 from president_service.convert.enums import BOT_LEVELS
 from president_service.convert.moves import move_from_proto, move_to_proto
 from president_service.errors import ApiError, malformed
+from president_service.game import play
+from president_service.game.change import Change
+from president_service.game.views import game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.reporting import Report
+from president_service.runtime.broadcast import Update, encoded
 from president_service.runtime.games import Outcome
-from president_service.runtime.news import Update, encoded
 from president_service.runtime.watch import Watch
-from president_service.table import play
-from president_service.table.change import Change
-from president_service.table.credentials import as_player
-from president_service.table.views import game_view
 
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveResponse:
-    table = (await _move(call, request.game_id, request)).table
-    return pb.MakeMoveResponse(game=game_view(table, as_player(table, call.caller)))
+    game = (await _move(call, request.game_id, request)).game
+    return pb.MakeMoveResponse(game=game_view(game, as_player(game, call.caller)))
 
 
 async def suggest_move(call: Call, request: pb.SuggestMoveRequest) -> pb.SuggestMoveResponse:
     level = BOT_LEVELS.from_proto(fields.bot_level(request.bot))
-    table = await call.load(request.game_id)
-    player = as_player(table, call.caller).player
-    state, turn = table.in_play()
+    game = await call.load(request.game_id)
+    player = as_player(game, call.caller).player
+    state, turn = game.in_play()
     if turn.player != player:
         raise ApiError(Reason.NOT_YOUR_TURN, f"it is player {turn.player}'s turn, so there is no move to suggest")
     if level is BotLevel.SEARCH:
-        move = await call.services.searcher.move(table, player)
+        move = await call.services.searcher.move(game, player)
     else:
         move = play.quick_move(view(state, player), level)
     return pb.SuggestMoveResponse(turn_number=turn.number, move=move_to_proto(move))
@@ -59,9 +59,9 @@ async def _open_watch(call: Call, first: pb.PlayGameRequest | None) -> Watch:
     if first is None or not first.HasField("watch"):
         raise malformed("watch", "must be set in the stream's first message")
     fields.not_negative(first.watch.after_sequence, "after_sequence")
-    table = await call.load(first.watch.game_id)
-    as_player(table, call.caller)
-    return Watch(call.services.games, table, call.caller, first.watch)
+    game = await call.load(first.watch.game_id)
+    as_player(game, call.caller)
+    return Watch(call.services.games, game, call.caller, first.watch)
 
 
 async def _take_moves(call: Call, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch) -> None:
@@ -77,7 +77,7 @@ async def _take_moves(call: Call, requests: AsyncIterator[pb.PlayGameRequest], w
 
 async def _answer(call: Call, game_id: str, request: pb.PlayGameRequest) -> Status | None:
     try:
-        with Report("MakeMove", "grpc_stream"):
+        with Report("MakeMove", f"{call.transport}_stream"):
             if not request.HasField("move"):
                 raise malformed("move", "must be set in every message after the first")
             outcome = await _move(call, game_id, request.move)

@@ -15,11 +15,11 @@ from president_service.logs import log, request_id
 class Report:
     """Lets no exception out but an ApiError, or a cancellation."""
 
-    __slots__ = ("_door", "_method", "_start", "is_timed")
+    __slots__ = ("_method", "_start", "_transport", "is_timed")
 
-    def __init__(self, method: str, door: str, is_timed: bool = True) -> None:
+    def __init__(self, method: str, transport: str, is_timed: bool = True) -> None:
         self._method = method
-        self._door = door
+        self._transport = transport
         self.is_timed = is_timed
 
     def __enter__(self) -> "Report":
@@ -30,16 +30,16 @@ class Report:
         if self.is_timed:
             _seconds(self._method).observe(time.perf_counter() - self._start)
         if not isinstance(raised, Exception):
-            _calls(self._method, self._door, "CANCELLED" if raised else "OK").inc()
-            log.debug("call", method=self._method, door=self._door)
+            _calls(self._method, self._transport, "CANCELLED" if raised else "OK").inc()
+            log.debug("call", method=self._method, door=self._transport)
             return
         error = _as_answer(raised)
-        _calls(self._method, self._door, error.code_name).inc()
+        _calls(self._method, self._transport, error.code_name).inc()
         # Never the message: it is for the caller alone, and may name their cards.
         if error.reason in (Fault.INTERNAL, Fault.GAME_CORRUPT):
-            log.error("call_failed", method=self._method, door=self._door, reason=error.reason, exc_info=raised)
+            log.error("call_failed", method=self._method, door=self._transport, reason=error.reason, exc_info=raised)
         else:
-            log.info("call_refused", method=self._method, door=self._door, reason=error.reason)
+            log.info("call_refused", method=self._method, door=self._transport, reason=error.reason)
         if error is not raised:
             raise error from None
 
@@ -53,8 +53,8 @@ def _as_answer(raised: Exception) -> ApiError:
 
 
 @cache
-def _calls(method: str, door: str, code: str) -> Counter:
-    return metrics.CALLS.labels(method, door, code)
+def _calls(method: str, transport: str, code: str) -> Counter:
+    return metrics.CALLS.labels(method, transport, code)
 
 
 @cache

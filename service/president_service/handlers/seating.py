@@ -3,23 +3,15 @@
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_HOST, Game
 from president_service import limits
+from president_service.auth.rate_limits import Activity
+from president_service.auth.tokens import as_host, as_player, host_viewer, identify, is_same_secret, redeem, spectator
 from president_service.errors import ApiError, Fault
+from president_service.game import codes, lobby, seats
+from president_service.game.change import Change
+from president_service.game.views import game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call, Repeatable
 from president_service.runtime.games import Decision
-from president_service.runtime.throttle import Activity
-from president_service.table import codes, lobby, seats
-from president_service.table.change import Change
-from president_service.table.credentials import (
-    as_host,
-    as_player,
-    host_viewer,
-    identify,
-    is_same_secret,
-    redeem,
-    spectator,
-)
-from president_service.table.views import game_view
 
 
 async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
@@ -36,17 +28,17 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
 
     await call.spend(Activity.SEAT_CHANGE)
     outcome = await call.change(request.game_id, decide, request)
-    issued, viewer = redeem(outcome.table, outcome.grants[0], call.caller)
-    return pb.JoinGameResponse(game=game_view(outcome.table, viewer), credential=issued)
+    issued, viewer = redeem(outcome.game, outcome.grants[0], call.caller)
+    return pb.JoinGameResponse(game=game_view(outcome.game, viewer), credential=issued)
 
 
 async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
     def decide(change: Change) -> None:
         seats.leave(change, as_player(change, call.caller).player)
 
-    table = (await call.change(request.game_id, decide, request)).table
-    may_watch = table.snapshot.facts.allow_spectators
-    return pb.LeaveGameResponse(game=game_view(table, spectator(call.caller)) if may_watch else None)
+    game = (await call.change(request.game_id, decide, request)).game
+    may_watch = game.snapshot.shared.allow_spectators
+    return pb.LeaveGameResponse(game=game_view(game, spectator(call.caller)) if may_watch else None)
 
 
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
@@ -85,7 +77,7 @@ async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb
 
     await call.spend(Activity.SEAT_CHANGE)
     outcome = await call.change(request.game_id, decide, request)
-    issued, _ = redeem(outcome.table, outcome.grants[0], call.caller)
+    issued, _ = redeem(outcome.game, outcome.grants[0], call.caller)
     return pb.IssueCredentialResponse(credential=issued)
 
 
@@ -96,8 +88,8 @@ async def set_autoplay(call: Call, request: pb.SetAutoplayRequest) -> pb.SetAuto
         seats.set_away(change, player, request.enabled)
 
     await call.spend(Activity.SEAT_CHANGE)
-    table = (await call.change(request.game_id, decide, request)).table
-    return pb.SetAutoplayResponse(game=game_view(table, as_player(table, call.caller)))
+    game = (await call.change(request.game_id, decide, request)).game
+    return pb.SetAutoplayResponse(game=game_view(game, as_player(game, call.caller)))
 
 
 async def _host_does(call: Call, game_id: str, request: Repeatable, act: Decision) -> Game:
@@ -105,7 +97,7 @@ async def _host_does(call: Call, game_id: str, request: Repeatable, act: Decisio
         as_host(change, call.caller)
         act(change)
 
-    return game_view((await call.change(game_id, decide, request)).table, host_viewer(call.caller))
+    return game_view((await call.change(game_id, decide, request)).game, host_viewer(call.caller))
 
 
 def _check_invite(typed: str, code: str) -> None:

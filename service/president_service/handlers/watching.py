@@ -6,25 +6,25 @@ from contextlib import aclosing, suppress
 from typing import Final
 
 from president.v1 import game_service_pb2 as pb
+from president_service.auth.tokens import as_viewer
 from president_service.convert.events import events_for
 from president_service.convert.record import Recorder
 from president_service.errors import ApiError, Fault
+from president_service.game.stored import StoredGame
+from president_service.game.views import game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
+from president_service.runtime.broadcast import Update
 from president_service.runtime.inbox import Inbox
-from president_service.runtime.news import Update
 from president_service.runtime.watch import Watch
-from president_service.table.credentials import as_viewer
-from president_service.table.table import Table
-from president_service.table.views import game_view
 
 _PAGE_SIZE: Final = 200
 _LARGEST_PAGE: Final = 1000
 
 
 async def get_game(call: Call, request: pb.GetGameRequest) -> pb.GetGameResponse:
-    table = await call.load(request.game_id)
-    return pb.GetGameResponse(game=game_view(table, as_viewer(table, call.caller)))
+    game = await call.load(request.game_id)
+    return pb.GetGameResponse(game=game_view(game, as_viewer(game, call.caller)))
 
 
 async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator[Update | None, None]:
@@ -40,17 +40,15 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
     fields.not_negative(after, "after_sequence")
     size = fields.page_size(request.page_size, _PAGE_SIZE, _LARGEST_PAGE)
     wait = fields.wait_seconds(request.wait)
-    table = await call.load(request.game_id)
-    if wait and table.sequence == after:
-        table = await _await_change(call, table, wait)
-    viewer = as_viewer(table, call.caller)
-    if after > table.sequence:
-        raise ApiError(
-            Fault.CURSOR_EXPIRED, f"the log ends at event {table.sequence}: fetch the game and go on from it"
-        )
+    game = await call.load(request.game_id)
+    if wait and game.sequence == after:
+        game = await _await_change(call, game, wait)
+    viewer = as_viewer(game, call.caller)
+    if after > game.sequence:
+        raise ApiError(Fault.CURSOR_EXPIRED, f"the log ends at event {game.sequence}: fetch the game and go on from it")
 
-    response = pb.ListEventsResponse(has_more=table.sequence > after + size)
-    async for page in call.services.games.history(table, after):
+    response = pb.ListEventsResponse(has_more=game.sequence > after + size)
+    async for page in call.services.games.history(game, after):
         for commit in page:
             response.events.extend(events_for(commit, viewer.audience, after))
         if len(response.events) >= size:
@@ -60,27 +58,27 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
 
 
 async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
-    table = await call.load(request.game_id)
-    viewer = as_viewer(table, call.caller)
-    if table.snapshot.facts.scripted and not viewer.is_host:
+    game = await call.load(request.game_id)
+    viewer = as_viewer(game, call.caller)
+    if game.snapshot.shared.scripted and not viewer.is_host:
         raise ApiError(Fault.NOT_ALLOWED, "only the host may export a scripted game: others may still play its deals")
-    recorder = Recorder(game_view(table, viewer))
-    async for page in call.services.games.history(table, 0):
+    recorder = Recorder(game_view(game, viewer))
+    async for page in call.services.games.history(game, 0):
         for commit in page:
             recorder.add(commit)
     return pb.ExportGameResponse(record=recorder.record)
 
 
-async def _await_change(call: Call, table: Table, seconds: float) -> Table:
+async def _await_change(call: Call, game: StoredGame, seconds: float) -> StoredGame:
     """The game once it has changed, or as it is when the time is up or the server shuts down."""
-    inbox = Inbox(as_viewer(table, call.caller).player)
-    with call.services.hub.listen(table.game_id, inbox), suppress(TimeoutError):
+    inbox = Inbox(as_viewer(game, call.caller).player)
+    with call.services.hub.listen(game.game_id, inbox), suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while not inbox.news and not inbox.error:
+            while not inbox.broadcasts and not inbox.error:
                 if not inbox.is_behind:
                     await inbox.wait()
                     continue
                 inbox.is_behind = False
-                if (await call.load(table.game_id)).snapshot.commit_id != table.snapshot.commit_id:
+                if (await call.load(game.game_id)).snapshot.commit_id != game.snapshot.commit_id:
                     break
-    return await call.load(table.game_id)
+    return await call.load(game.game_id)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from president.store.v1.store_pb2 import Commit
 from president_engine.moves import Player
 from president_service import metrics
 from president_service.errors import ApiError, Fault
+from president_service.runtime.broadcast import Broadcast
 from president_service.runtime.inbox import Inbox
-from president_service.runtime.news import News
+from president_service.schema.store_pb2 import Commit
 from president_service.store.keys import Keys
-from president_service.store.link import Dial
+from president_service.store.link import ConnectionFactory
 from president_service.store.subscriber import Subscriber
 
 
@@ -24,8 +24,8 @@ class _Room:
 
 
 class Hub:
-    def __init__(self, dial: Dial, keys: Keys, max_streams: int, max_game_streams: int) -> None:
-        self.subscriber = Subscriber(dial, keys, self.deliver)
+    def __init__(self, new_connection: ConnectionFactory, keys: Keys, max_streams: int, max_game_streams: int) -> None:
+        self.subscriber = Subscriber(new_connection, keys, self.deliver)
         self.is_closing = False
         self._max_streams = max_streams
         self._max_game_streams = max_game_streams
@@ -36,14 +36,14 @@ class Hub:
         room = self._rooms.get(game_id)
         if room is None:
             return
-        news = None
+        broadcast = None
         if commit is not None:
             if commit.id in room.recent_ids:
                 return
             room.recent_ids.append(commit.id)
-            news = News(commit)
+            broadcast = Broadcast(commit)
         for inbox in room.inboxes:
-            inbox.put(news)
+            inbox.put(broadcast)
 
     @contextmanager
     def listen(self, game_id: str, inbox: Inbox) -> Iterator[None]:

@@ -4,7 +4,7 @@ import asyncio
 from typing import Final
 
 from president_engine.moves import Player
-from president_service.runtime.news import News
+from president_service.runtime.broadcast import Broadcast
 
 _CAPACITY: Final = 32
 _TIMER_SLACK: Final = 0.005
@@ -13,21 +13,21 @@ _TIMER_SLACK: Final = 0.005
 class Inbox:
     """It never makes a sender wait, and never grows: a stream that falls behind reads the log instead."""
 
-    __slots__ = ("_waiter", "error", "is_behind", "news", "player")
+    __slots__ = ("_waiter", "broadcasts", "error", "is_behind", "player")
 
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.news: list[News] = []
+        self.broadcasts: list[Broadcast] = []
         self.is_behind = True
         self.error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
 
-    def put(self, news: News | None) -> None:
+    def put(self, broadcast: Broadcast | None) -> None:
         """None says only that the log may have grown."""
-        if news is None or len(self.news) >= _CAPACITY:
+        if broadcast is None or len(self.broadcasts) >= _CAPACITY:
             self.is_behind = True
         else:
-            self.news.append(news)
+            self.broadcasts.append(broadcast)
         self.wake()
 
     def fail(self, error: Exception) -> None:
@@ -44,7 +44,7 @@ class Inbox:
         return self._waiter
 
 
-class Pulse:
+class HeartbeatTimer:
     """Wakes an inbox whose stream has been quiet for a while. Every message resets it, so that must be cheap."""
 
     __slots__ = ("_due", "_inbox", "_interval", "_loop", "_timer", "is_due")

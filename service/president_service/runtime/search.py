@@ -12,14 +12,14 @@ from typing import Final
 from president.v1.game_service_pb2 import ListEventsResponse
 from president_engine.bots import heuristic_move, search_move
 from president_engine.moves import Move, Player
-from president_engine.view import View, view
+from president_engine.views import View, view
 from president_service.convert.audience import only
 from president_service.convert.events import events_for
 from president_service.convert.history import event_from_proto
+from president_service.game.stored import StoredGame
 from president_service.logs import log
-from president_service.orphans import on_parent_death
+from president_service.parent_watch import on_parent_death
 from president_service.runtime.games import Games
-from president_service.table.table import Table
 
 _PATIENCE: Final = 3.0
 """Seconds to wait beyond the budget, which covers starting a process."""
@@ -33,14 +33,14 @@ class Searcher:
         self._pool: ProcessPoolExecutor | None = None
         self._running = 0
 
-    async def move(self, table: Table, player: Player) -> Move:
+    async def move(self, game: StoredGame, player: Player) -> Move:
         """The heuristic's move, if every process is busy or the search fails."""
-        state, _ = table.in_play()
+        state, _ = game.in_play()
         seen = view(state, player)
         if self._running < self.processes:
             self._running += 1
             try:
-                events = await self._events_of_deal(table, player)
+                events = await self._events_of_deal(game, player)
                 if move := await self._search_elsewhere(seen, events):
                     return move
             finally:
@@ -51,10 +51,10 @@ class Searcher:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    async def _events_of_deal(self, table: Table, player: Player) -> bytes:
+    async def _events_of_deal(self, game: StoredGame, player: Player) -> bytes:
         deal = ListEventsResponse()
-        before_deal = table.snapshot.deal_sequence - 1
-        async for page in self._games.history(table, before_deal):
+        before_deal = game.snapshot.deal_sequence - 1
+        async for page in self._games.history(game, before_deal):
             for commit in page:
                 deal.events.extend(events_for(commit, only(player), before_deal))
         return deal.SerializeToString()

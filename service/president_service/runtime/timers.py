@@ -10,14 +10,14 @@ from typing import Final
 
 from president_service import metrics
 from president_service.errors import ApiError, Fault
+from president_service.game.change import Change
+from president_service.game.play import do_what_is_due, searching_player
+from president_service.game.stored import StoredGame
 from president_service.logs import log, new_request_id, request_id
 from president_service.runtime.games import Games, now_ms
 from president_service.runtime.search import Searcher
 from president_service.store.due import DueTimes
 from president_service.store.keys import SHARDS
-from president_service.table.change import Change
-from president_service.table.play import do_what_is_due, searching_player
-from president_service.table.table import Table
 
 _SWEEP_INTERVAL: Final = 1.0
 _GRACE_MS: Final = 250
@@ -39,14 +39,14 @@ class Timers:
         self._queued: set[str] = set()
         self._no_context = contextvars.Context()
 
-    def arm(self, table: Table) -> None:
+    def arm(self, game: StoredGame) -> None:
         """Expiry is left to the sweep, which is prompt enough for it."""
-        if timer := self._armed.pop(table.game_id, None):
+        if timer := self._armed.pop(game.game_id, None):
             timer.cancel()
-        if table.snapshot.move_due_ms and not table.is_over:
-            delay = (table.snapshot.move_due_ms - now_ms()) / 1000
-            self._armed[table.game_id] = asyncio.get_running_loop().call_later(
-                delay, self._fire, table.game_id, context=self._no_context
+        if game.snapshot.move_due_ms and not game.is_over:
+            delay = (game.snapshot.move_due_ms - now_ms()) / 1000
+            self._armed[game.game_id] = asyncio.get_running_loop().call_later(
+                delay, self._fire, game.game_id, context=self._no_context
             )
 
     async def run(self) -> None:
@@ -101,21 +101,21 @@ class Timers:
                 await self._due_times.postpone(game_id, now_ms() + _FAULT_PAUSE_MS)
 
     async def _attend(self, game_id: str) -> None:
-        table = self._games.remembered(game_id) or await self._games.load(game_id)
-        player = searching_player(table, now_ms())
-        move = await self._searcher.move(table, player) if player else None
+        game = self._games.cached(game_id) or await self._games.load(game_id)
+        player = searching_player(game, now_ms())
+        move = await self._searcher.move(game, player) if player else None
         due_ms = 0
 
         def decide(change: Change) -> None:
             nonlocal due_ms
             due_ms = change.snapshot.move_due_ms
-            if change.state == table.state:
+            if change.state == game.state:
                 do_what_is_due(change, move)
             elif not searching_player(change, change.now_ms):
                 do_what_is_due(change)
 
         outcome = await self._games.change(game_id, decide)
         if not outcome.changed:
-            self.arm(outcome.table)
+            self.arm(outcome.game)
         elif due_ms:
             metrics.TIMER_LAG.observe((now_ms() - due_ms) / 1000)

@@ -10,29 +10,30 @@ from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import closing
 from typing import Final
 
-from president.store.v1.store_pb2 import Commit
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
+from president_service.auth.caller import Caller
+from president_service.auth.tokens import as_viewer
 from president_service.convert.events import events_for, last_sequence
 from president_service.errors import StoreUnavailable
+from president_service.game.stored import StoredGame
+from president_service.game.views import game_view
+from president_service.runtime.broadcast import Broadcast, Update, encoded
 from president_service.runtime.games import Games
 from president_service.runtime.hub import Hub
-from president_service.runtime.inbox import Inbox, Pulse
-from president_service.runtime.news import News, Update, encoded
-from president_service.table.credentials import Caller, as_viewer
-from president_service.table.table import Table
-from president_service.table.views import game_view
+from president_service.runtime.inbox import HeartbeatTimer, Inbox
+from president_service.schema.store_pb2 import Commit
 
 HEARTBEAT: Final = encoded(WatchGameResponse(heartbeat=True))
 
 
 class Watch:
-    def __init__(self, games: Games, table: Table, caller: Caller, request: WatchGameRequest) -> None:
+    def __init__(self, games: Games, game: StoredGame, caller: Caller, request: WatchGameRequest) -> None:
         self._games = games
-        self.game_id = table.game_id
+        self.game_id = game.game_id
         self._caller = caller
-        self._viewer = as_viewer(table, caller)
+        self._viewer = as_viewer(game, caller)
         self._include_game = request.include_game
-        self._opening: AsyncIterator[Update | None] = self._open(table, request.HasField("after_sequence"))
+        self._opening: AsyncIterator[Update | None] = self._open(game, request.HasField("after_sequence"))
         self._inbox = Inbox(self._viewer.player)
         self._aside: tuple[Update, asyncio.Future[None]] | None = None
         # How far the client has got. A cursor does not say which commit it stands at, so at first that is unknown.
@@ -43,7 +44,7 @@ class Watch:
     async def updates(self, hub: Hub, heartbeat: float) -> AsyncGenerator[Update | None, None]:
         """Starts with None if the stream is open but has nothing to say yet."""
         inbox = self._inbox
-        with hub.listen(self.game_id, inbox), closing(Pulse(inbox, heartbeat)) as pulse:
+        with hub.listen(self.game_id, inbox), closing(HeartbeatTimer(inbox, heartbeat)) as timer:
             async for update in self._opening:
                 yield update
             while not self._is_over:
@@ -53,18 +54,18 @@ class Watch:
                     (aside, sent), self._aside = self._aside, None
                     yield aside
                     sent.set_result(None)
-                elif inbox.news:
-                    if update := self._pass_on(inbox.news.pop(0)):
-                        pulse.reset()
+                elif inbox.broadcasts:
+                    if update := self._pass_on(inbox.broadcasts.pop(0)):
+                        timer.reset()
                         yield update
-                elif pulse.is_due:
+                elif timer.is_due:
                     # A published commit can be lost without a trace, so a quiet stream checks the log too.
                     inbox.is_behind = True
-                    pulse.reset()
+                    timer.reset()
                     yield HEARTBEAT
                 elif inbox.is_behind:
                     async for update in self._try_to_catch_up():
-                        pulse.reset()
+                        timer.reset()
                         yield update
                 else:
                     await inbox.wait()
@@ -79,54 +80,54 @@ class Watch:
     def fail(self, error: Exception) -> None:
         self._inbox.fail(error)
 
-    async def _open(self, table: Table, has_cursor: bool) -> AsyncIterator[Update | None]:
+    async def _open(self, game: StoredGame, has_cursor: bool) -> AsyncIterator[Update | None]:
         if not has_cursor:
-            yield self._jump_to(table)
-        elif self._sequence != table.sequence:
-            async for update in self._catch_up(table, in_pages=True):
+            yield self._jump_to(game)
+        elif self._sequence != game.sequence:
+            async for update in self._catch_up(game, in_pages=True):
                 yield update
-        elif table.is_over:
+        elif game.is_over:
             self._is_over = True
         else:
-            view = self._jump_to(table)
+            view = self._jump_to(game)
             yield view if self._include_game else None
 
-    def _pass_on(self, news: News) -> Update | None:
-        commit = news.commit
+    def _pass_on(self, broadcast: Broadcast) -> Update | None:
+        commit = broadcast.commit
         if commit.parent == self._commit_id and not commit.changes_seats:
             if not self._include_game or commit.removes_game:
-                self._sequence, self._commit_id, self._is_over = news.last_sequence, news.id, commit.ends_game
-                return news.update_for(self._viewer.audience)
-            table = self._games.remembered(self.game_id)
-            if table and table.snapshot.commit_id == commit.id:
-                return self._advance([commit], table)
+                self._sequence, self._commit_id, self._is_over = broadcast.last_sequence, broadcast.id, commit.ends_game
+                return broadcast.update_for(self._viewer.audience)
+            game = self._games.cached(self.game_id)
+            if game and game.snapshot.commit_id == commit.id:
+                return self._advance([commit], game)
         self._inbox.is_behind = True
         return None
 
     async def _try_to_catch_up(self) -> AsyncIterator[Update]:
         self._inbox.is_behind = False
         try:
-            table = await self._games.load(self.game_id)
-            self._viewer = as_viewer(table, self._caller)
+            game = await self._games.load(self.game_id)
+            self._viewer = as_viewer(game, self._caller)
             self._inbox.player = self._viewer.player
-            async for update in self._catch_up(table, in_pages=False):
+            async for update in self._catch_up(game, in_pages=False):
                 yield update
         except StoreUnavailable:
             # The stream outlasts an outage: only while it stays open can it tell that a failover changed history.
             self._inbox.is_behind = True
             await asyncio.sleep(random.uniform(0.25, 1))
 
-    async def _catch_up(self, table: Table, in_pages: bool) -> AsyncIterator[Update]:
-        async for page in self._games.history(table, self._sequence):
+    async def _catch_up(self, game: StoredGame, in_pages: bool) -> AsyncIterator[Update]:
+        async for page in self._games.history(game, self._sequence):
             if self._commit_id and page[0].parent != self._commit_id:
                 break
             for commits in [page] if in_pages else [[commit] for commit in page]:
-                yield self._advance(commits, table if commits[-1].id == table.snapshot.commit_id else None)
-        if self._commit_id != table.snapshot.commit_id:
-            yield self._jump_to(table, reset=True)
+                yield self._advance(commits, game if commits[-1].id == game.snapshot.commit_id else None)
+        if self._commit_id != game.snapshot.commit_id:
+            yield self._jump_to(game, reset=True)
 
-    def _advance(self, commits: Sequence[Commit], reached: Table | None = None) -> Update:
-        """`reached` is the table after these commits, if they bring the client up to date."""
+    def _advance(self, commits: Sequence[Commit], reached: StoredGame | None = None) -> Update:
+        """`reached` is the game after these commits, if they bring the client up to date."""
         update = WatchGameResponse()
         for commit in commits:
             update.events.extend(events_for(commit, self._viewer.audience, self._sequence))
@@ -138,8 +139,8 @@ class Watch:
                 update.game.CopyFrom(game_view(reached, self._viewer))
         return encoded(update)
 
-    def _jump_to(self, table: Table, reset: bool = False) -> Update:
-        self._sequence = table.sequence
-        self._commit_id = table.snapshot.commit_id
-        self._is_over = table.is_over
-        return encoded(WatchGameResponse(game=game_view(table, self._viewer), reset=reset))
+    def _jump_to(self, game: StoredGame, reset: bool = False) -> Update:
+        self._sequence = game.sequence
+        self._commit_id = game.snapshot.commit_id
+        self._is_over = game.is_over
+        return encoded(WatchGameResponse(game=game_view(game, self._viewer), reset=reset))

@@ -13,7 +13,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisClusterException
 
 from president_service.errors import StoreUnavailable
-from president_service.store.link import FAILURES, TIMEOUT, Argument, Dial, ServerLink, explained
+from president_service.store.link import FAILURES, TIMEOUT, Argument, ConnectionFactory, ServerLink, explained
 
 _DETOURS_AT_ONCE: Final = 4
 
@@ -25,10 +25,10 @@ class ClusterLink:
     those that fail on the direct way: it follows redirections, and learns from them where the slots have gone.
     """
 
-    def __init__(self, cluster: RedisCluster, dial_node: Callable[[ClusterNode], AbstractConnection]) -> None:
+    def __init__(self, cluster: RedisCluster, new_node_connection: Callable[[ClusterNode], AbstractConnection]) -> None:
         # A cluster passes every published message to every node, so any one will do for subscribing.
-        self.dial: Dial = lambda: dial_node(choice(cluster.get_nodes()))
-        self._dial_node = dial_node
+        self.new_connection: ConnectionFactory = lambda: new_node_connection(choice(cluster.get_nodes()))
+        self._new_node_connection = new_node_connection
         self._cluster = cluster
         self._cluster.response_callbacks.clear()
         self._links: dict[str, ServerLink] = {}
@@ -57,7 +57,7 @@ class ClusterLink:
     def _link_to_primary_of(self, key: str) -> ServerLink:
         node = self._cluster.nodes_manager.get_node_from_slot(self._cluster.keyslot(key))
         if node.name not in self._links:
-            self._links[node.name] = ServerLink(partial(self._dial_node, node))
+            self._links[node.name] = ServerLink(partial(self._new_node_connection, node))
         return self._links[node.name]
 
     async def _ask_library(self, *command: Argument, to: ClusterNode | str | None = None) -> Any:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Final, TypeAlias
 
-from president.store.v1.store_pb2 import FeedItem
 from president.v1.platform_service_pb2 import FeedEntry
 from president_service.errors import ApiError, Fault
 from president_service.logs import log
+from president_service.schema.store_pb2 import FeedItem
 from president_service.store import formats
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import Link

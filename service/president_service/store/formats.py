@@ -4,9 +4,9 @@ from typing import Final, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from president.store.v1.store_pb2 import Commit, FeedItem, Snapshot
-from president_engine.cards import JOKER
+from president_engine.playing_cards import JOKER
 from president_service.errors import ApiError, Fault, game_corrupt
+from president_service.schema.store_pb2 import Commit, FeedItem, Snapshot
 
 FORMAT: Final = 1
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final
 
-from president.store.v1.store_pb2 import Commit, FeedItem, Receipt, Snapshot
 from president.v1.platform_service_pb2 import FeedEntry
 from president_service.errors import game_corrupt, game_not_found
+from president_service.schema.store_pb2 import Commit, FeedItem, Receipt, Snapshot
 from president_service.store import formats
 from president_service.store.index import index_entries
 from president_service.store.keys import Keys, shard_of
@@ -47,13 +47,13 @@ class GameStore:
         receipt: tuple[str, Receipt] | None,
     ) -> bool:
         """False if another commit got there first."""
-        facts = snapshot.facts
+        shared = snapshot.shared
         stored = await _COMMIT.run(
             self._link,
-            *self._addresses(facts.game_id),
+            *self._addresses(shared.game_id),
             commit.parent,
             commit.id,
-            facts.sequence,
+            shared.sequence,
             formats.encode(commit),
             formats.encode(snapshot),
             due_ms,
@@ -83,7 +83,7 @@ def _snapshot(game_id: str, data: bytes | None) -> Snapshot:
     if data is None:
         raise game_not_found()
     snapshot = formats.decode(Snapshot, data)
-    if snapshot.facts.game_id != game_id or not formats.is_whole(snapshot):
+    if snapshot.shared.game_id != game_id or not formats.is_whole(snapshot):
         raise game_corrupt()
     return snapshot
 

@@ -6,7 +6,7 @@ import heapq
 from itertools import chain
 from typing import Final
 
-from president.store.v1.store_pb2 import Snapshot
+from president_service.schema.store_pb2 import Snapshot
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import Link
 
@@ -30,7 +30,7 @@ def external_id_term(external_id: str) -> str:
 def terms_of(snapshot: Snapshot) -> set[str]:
     return {
         EVERY_GAME,
-        status_term(snapshot.facts.status),
+        status_term(snapshot.shared.status),
         *(label_term(f"{key}={value}") for key, value in snapshot.labels.items()),
         *(external_id_term(seat.external_id) for seat in snapshot.seats if seat.external_id),
     }
@@ -38,7 +38,7 @@ def terms_of(snapshot: Snapshot) -> set[str]:
 
 def index_entries(snapshot: Snapshot) -> str:
     # A game's position never changes, which is what keeps paging stable.
-    position = f"{snapshot.facts.create_time.ToMilliseconds():0{_TIME_DIGITS}x}{snapshot.facts.game_id}"
+    position = f"{snapshot.shared.create_time.ToMilliseconds():0{_TIME_DIGITS}x}{snapshot.shared.game_id}"
     return "\n".join(f"{term} {position}" for term in terms_of(snapshot))
 
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from president_service.errors import ApiError, StartupError
-from president_service.store.connect import RedisAddress, connect, primaries_info
+from president_service.store.address import RedisAddress, connect, primaries_info
 from president_service.store.keys import Keys
 from president_service.store.link import cause_of
 

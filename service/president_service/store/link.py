@@ -21,7 +21,7 @@ from redis.exceptions import (
 from president_service.errors import StoreUnavailable, game_corrupt
 
 Argument: TypeAlias = bytes | str | int
-Dial: TypeAlias = Callable[[], AbstractConnection]
+ConnectionFactory: TypeAlias = Callable[[], AbstractConnection]
 """Makes a connection to Redis that is not yet open."""
 
 TIMEOUT: Final = 3.0
@@ -30,7 +30,7 @@ FAILURES: Final = (RedisError, RedisClusterException, OSError)
 
 
 class Link(Protocol):
-    dial: Dial
+    new_connection: ConnectionFactory
 
     def send(self, *command: Argument) -> Awaitable[Any]:
         """Gives the reply as RESP2 has it. Raises an ApiError, caused by the library's error, or NoScriptError."""
@@ -47,9 +47,9 @@ class Link(Protocol):
 class ServerLink:
     """One connection to one primary. Commands that arrive while others are in flight travel together."""
 
-    def __init__(self, dial: Dial) -> None:
-        self.dial = dial
-        self._connection = dial()
+    def __init__(self, new_connection: ConnectionFactory) -> None:
+        self.new_connection = new_connection
+        self._connection = new_connection()
         self._loop = asyncio.get_running_loop()
         self._waiting: list[tuple[bytes, asyncio.Future[Any]]] = []
         self._has_work = asyncio.Event()
@@ -78,7 +78,7 @@ class ServerLink:
             batch, self._waiting = self._waiting, []
             try:
                 async with asyncio.timeout(TIMEOUT):
-                    answers = await self._exchange_or_redial([command for command, _ in batch])
+                    answers = await self._exchange_or_reconnect([command for command, _ in batch])
             except Exception as failure:
                 await self._connection.disconnect(nowait=True)
                 answers = [failure] * len(batch)
@@ -90,7 +90,7 @@ class ServerLink:
                 else:
                     reply.set_result(answer)
 
-    async def _exchange_or_redial(self, commands: list[bytes]) -> list[Any]:
+    async def _exchange_or_reconnect(self, commands: list[bytes]) -> list[Any]:
         try:
             return await self._exchange(commands)
         except (RedisConnectionError, ReadOnlyError):

@@ -12,19 +12,19 @@ from president_service.store.link import FAILURES, ServerLink
 class SentinelLink(ServerLink):
     def __init__(self, pool: SentinelConnectionPool) -> None:
         self._pool = pool
-        self._dialled: WeakSet[Connection] = WeakSet()
-        super().__init__(self._dial_primary)
+        self._connections: WeakSet[Connection] = WeakSet()
+        super().__init__(self._new_primary_connection)
 
     async def ping(self) -> None:
         """A deposed primary that is still up takes writes for seconds more, all of them doomed. So this leaves it."""
         with suppress(*FAILURES):  # Games go on while the sentinels are down.
             primary = await self._pool.get_master_address()  # type: ignore[no-untyped-call]
-            for connection in list(self._dialled):
+            for connection in list(self._connections):
                 if connection.is_connected and (connection.host, connection.port) != primary:
                     await connection.disconnect(nowait=True)
         await super().ping()
 
-    def _dial_primary(self) -> Connection:
+    def _new_primary_connection(self) -> Connection:
         connection: Connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-        self._dialled.add(connection)
+        self._connections.add(connection)
         return connection

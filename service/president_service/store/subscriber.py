@@ -7,24 +7,26 @@ from typing import Final
 
 from redis.asyncio.connection import AbstractConnection
 
-from president.store.v1.store_pb2 import Commit
 from president_service.errors import ApiError
 from president_service.logs import log
+from president_service.schema.store_pb2 import Commit
 from president_service.store import formats
 from president_service.store.keys import Keys
-from president_service.store.link import FAILURES, TIMEOUT, Dial
+from president_service.store.link import FAILURES, TIMEOUT, ConnectionFactory
 
 _PING_INTERVAL: Final = 5.0
-_REDIAL_DELAY: Final = 0.25
+_RECONNECT_DELAY: Final = 0.25
 
 
 class Subscriber:
-    """Calls `on_news` with each commit of a wanted game, or with None when some may have been missed."""
+    """Calls `on_commit` with each commit of a wanted game, or with None when some may have been missed."""
 
-    def __init__(self, dial: Dial, keys: Keys, on_news: Callable[[str, Commit | None], None]) -> None:
-        self._dial = dial
+    def __init__(
+        self, new_connection: ConnectionFactory, keys: Keys, on_commit: Callable[[str, Commit | None], None]
+    ) -> None:
+        self._new_connection = new_connection
         self._keys = keys
-        self._on_news = on_news
+        self._on_commit = on_commit
         self._wanted: dict[bytes, str] = {}
         self._changed: set[bytes] = set()
         self._has_changes = asyncio.Event()
@@ -42,7 +44,7 @@ class Subscriber:
 
     async def run(self) -> None:
         while True:
-            connection = self._dial()
+            connection = self._new_connection()
             try:
                 async with asyncio.timeout(TIMEOUT):
                     await connection.connect()  # type: ignore[no-untyped-call]
@@ -56,7 +58,7 @@ class Subscriber:
                 log.debug("subscriber_disconnected")
             finally:
                 await connection.disconnect(nowait=True)
-            await asyncio.sleep(_REDIAL_DELAY)
+            await asyncio.sleep(_RECONNECT_DELAY)
 
     def _note_change(self, channel: bytes) -> None:
         self._changed.add(channel)
@@ -76,9 +78,9 @@ class Subscriber:
             self._heard = True
             match reply:
                 case [b"message", bytes(channel), bytes(data)] if channel in self._wanted:
-                    self._on_news(self._wanted[channel], _commit_if_readable(data))
+                    self._on_commit(self._wanted[channel], _commit_if_readable(data))
                 case [b"subscribe", bytes(channel), _] if channel in self._wanted:
-                    self._on_news(self._wanted[channel], None)
+                    self._on_commit(self._wanted[channel], None)
 
     async def _check_alive(self, connection: AbstractConnection) -> None:
         """A connection that was cut without a word looks just like a quiet one."""

@@ -3,7 +3,7 @@
 import { h, redraw } from "../dom.js";
 import { t } from "../i18n.js";
 import { recall } from "../saved.js";
-import { Sitting } from "../sitting.js";
+import { Session } from "../session.js";
 import { deadEnd } from "../views/dead-end.js";
 import { dock } from "../views/dock.js";
 import { felt } from "../views/felt.js";
@@ -14,33 +14,33 @@ import { scores } from "../views/scores.js";
 import { tableMenu } from "../views/table-menu.js";
 
 export function gameScreen({ gameId, inviteCode }, signal) {
-  const sitting = new Sitting(gameId, signal);
+  const session = new Session(gameId, signal);
   const form = { name: recall("name") ?? "", bot: "BOT_LEVEL_HEURISTIC", inviteCode };
-  const clock = setInterval(() => sitting.game?.turn?.deadline && redraw(), 500);
+  const clock = setInterval(() => session.game?.turn?.deadline && redraw(), 500);
   signal.addEventListener("abort", () => clearInterval(clock));
 
   return () => {
-    const { game, refusal, keys } = sitting;
+    const { game, refusal, keys } = session;
     if (keys.credential) form.inviteCode = "";
     // A game that allows no spectators is hidden from a guest until they have joined it.
     const hidden = refusal?.reason === "NOT_ALLOWED";
-    if (hidden ? form.inviteCode || sitting.isHost : form.inviteCode && game && !refusal) {
-      return { game, content: invitation(sitting, form) };
+    if (hidden ? form.inviteCode || session.isHost : form.inviteCode && game && !refusal) {
+      return { game, content: invitation(session, form) };
     }
-    if (refusal) return { content: deadEnd(refusal, refusal.reason === "BAD_CREDENTIAL" && (() => sitting.watch())) };
+    if (refusal) return { content: deadEnd(refusal, refusal.reason === "BAD_CREDENTIAL" && (() => session.watch())) };
     if (!game) return {};
-    if (game.status === "GAME_STATUS_WAITING") return { game, content: lobby(sitting, form) };
-    return { game, title: sitting.isMyTurn && t("prompt.yourTurn"), content: table(sitting) };
+    if (game.status === "GAME_STATUS_WAITING") return { game, content: lobby(session, form) };
+    return { game, title: session.isMyTurn && t("prompt.yourTurn"), content: table(session) };
   };
 }
 
-function table(sitting) {
-  const { game } = sitting;
+function table(session) {
+  const { game } = session;
   return h(
     "main.table",
     { "data-sequence": game.sequence, "data-phase": game.phase },
-    h("div.play-area", {}, felt(sitting), dock(sitting)),
-    h("aside.panels", {}, scores(sitting), log(sitting), tableMenu(sitting)),
-    announcer(sitting),
+    h("div.play-area", {}, felt(session), dock(session)),
+    h("aside.panels", {}, scores(session), log(session), tableMenu(session)),
+    announcer(session),
   );
 }

@@ -14,19 +14,19 @@ const PASS = { action: "MOVE_ACTION_PASS" };
 let keyboardInUse = false;
 addEventListener("pointerdown", () => (keyboardInUse = false));
 
-export function dock(sitting) {
-  const { game, me, selection, isMyTurn } = sitting;
-  if (isOver(game)) return afterwards(sitting);
+export function dock(session) {
+  const { game, me, selection, isMyTurn } = session;
+  if (isOver(game)) return afterwards(session);
   queueMicrotask(keepFocus);
   return h(
     "section.dock",
-    { "aria-label": t("dock.label"), class: { "my-turn": isMyTurn }, onkeydown: (event) => shortcut(event, sitting) },
-    h("p.prompt", { role: "status" }, prompt(sitting)),
+    { "aria-label": t("dock.label"), class: { "my-turn": isMyTurn }, onkeydown: (event) => shortcut(event, session) },
+    h("p.prompt", { role: "status" }, prompt(session)),
     me && [
       selection.draw && blindDraw(game, selection),
-      hand(sitting),
+      hand(session),
       game.you.wonCards.length > 0 && h("p.won-cards", {}, t("dock.won"), " ", cardChips(game.you.wonCards)),
-      h("div.controls", {}, isMyTurn && jokerChoice(selection), buttons(sitting)),
+      h("div.controls", {}, isMyTurn && jokerChoice(selection), buttons(session)),
     ],
   );
 }
@@ -76,8 +76,8 @@ function jokerChoice(selection) {
 }
 
 // The buttons are never `disabled`, which would drop the keyboard's focus each time that the turn moves on.
-function buttons(sitting) {
-  const { selection, isMyTurn, isPassHinted, me } = sitting;
+function buttons(session) {
+  const { selection, isMyTurn, isPassHinted, me } = session;
   const action = (selection.draw ?? selection.cardChoices[0])?.action ?? "MOVE_ACTION_PLAY";
   const onlyPass = isMyTurn && selection.mayPass && !selection.cardChoices.length;
   const button = (name, label, enabled, primary, onclick) =>
@@ -85,30 +85,30 @@ function buttons(sitting) {
   return h(
     "div.buttons",
     {},
-    me.away && button("come-back", t("dock.comeBack"), true, true, () => sitting.setAutoplay(false)),
+    me.away && button("come-back", t("dock.comeBack"), true, true, () => session.setAutoplay(false)),
     !me.place && [
-      button("hint", t("dock.hint"), isMyTurn, false, () => sitting.hint()),
-      button("pass", t("dock.pass"), isMyTurn && selection.mayPass, onlyPass || isPassHinted, () => pass(sitting)),
-      button("send", t(`dock.${action}`), isMyTurn && selection.move, selection.isLegal, () => send(sitting)),
+      button("hint", t("dock.hint"), isMyTurn, false, () => session.hint()),
+      button("pass", t("dock.pass"), isMyTurn && selection.mayPass, onlyPass || isPassHinted, () => pass(session)),
+      button("send", t(`dock.${action}`), isMyTurn && selection.move, selection.isLegal, () => send(session)),
     ],
   );
 }
 
-const pass = (sitting) => sitting.selection.mayPass && sitting.move(PASS);
-const send = (sitting) => sitting.move(sitting.selection.move);
+const pass = (session) => session.selection.mayPass && session.move(PASS);
+const send = (session) => session.move(session.selection.move);
 
-function shortcut(event, sitting) {
+function shortcut(event, session) {
   keyboardInUse = true;
   const onCard = event.target.matches(".slot, input");
   const action = {
-    enter: onCard && sitting.selection.move && send,
+    enter: onCard && session.selection.move && send,
     p: pass,
-    h: () => sitting.hint(),
-    escape: () => sitting.selection.clear(),
+    h: () => session.hint(),
+    escape: () => session.selection.clear(),
   }[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (!event.repeat) action(sitting);
+  if (!event.repeat) action(session);
 }
 
 /** A card that is played takes the focus with it. This hands the focus to its neighbour. */
@@ -118,8 +118,8 @@ function keepFocus() {
   }
 }
 
-function afterwards(sitting) {
-  const { game, me } = sitting;
+function afterwards(session) {
+  const { game, me } = session;
   const next = game.nextGameId;
   const mayRematch = me && game.dealNumber > 0;
   return h(
@@ -130,7 +130,7 @@ function afterwards(sitting) {
       "div.buttons",
       {},
       h("a.button", { href: HOME }, t("common.newGame")),
-      mayRematch && h("button.primary", { onclick: () => sitting.rematch() }, t(next ? "end.join" : "end.rematch")),
+      mayRematch && h("button.primary", { onclick: () => session.rematch() }, t(next ? "end.join" : "end.rematch")),
       !me && next && h("a.button.primary", { href: gameLink(next) }, t("end.watch")),
     ),
   );

@@ -20,8 +20,8 @@ function sides({ seating, you }) {
   };
 }
 
-export function felt(sitting) {
-  const { game } = sitting;
+export function felt(session) {
+  const { game } = session;
   if (isOver(game)) return h("section.felt.over", {}, standings(game));
   const seated = Object.entries(sides(game));
   const sideOf = (number) => seated.find(([, numbers]) => numbers.includes(number))[0];
@@ -35,6 +35,6 @@ export function felt(sitting) {
         numbers.map((number) => seat(game, number)),
       ),
     ),
-    centre(sitting, sideOf),
+    centre(session, sideOf),
   );
 }

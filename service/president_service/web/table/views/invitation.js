@@ -10,28 +10,28 @@ import { namesOf } from "./player.js";
 
 export const openSeats = (game) => game.players.filter(({ kind }) => kind === "PLAYER_KIND_OPEN");
 
-export function invitation(sitting, guest) {
-  const { game } = sitting;
+export function invitation(session, guest) {
+  const { game } = session;
   const onWatch = game && (() => location.assign(gameLink(game.gameId)));
   if (game && isOver(game)) return deadEnd({ reason: "GAME_OVER" }, onWatch);
   // While a join is on its way, the seat that filled the game may be this guest's own.
-  if (game && !openSeats(game).length && !sitting.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
+  if (game && !openSeats(game).length && !session.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
   const seated = game?.players.filter(({ name }) => name).map(({ number }) => number) ?? [];
   return h(
     "main.sheet.narrow.invitation",
     {},
     h("h2", {}, t("join.title")),
     seated.length > 0 && h("p", {}, say("join.seated", { names: namesOf(game, seated) })),
-    joinForm(sitting, guest),
+    joinForm(session, guest),
     waysOn(onWatch),
   );
 }
 
-export function joinForm(sitting, guest) {
+export function joinForm(session, guest) {
   return form(
     "form.join",
-    () => sitting.join(guest.name.trim(), guest.inviteCode),
+    () => session.join(guest.name.trim(), guest.inviteCode),
     nameField(guest),
-    h("button.primary", { "aria-disabled": sitting.busy }, t("join.sit")),
+    h("button.primary", { "aria-disabled": session.busy }, t("join.sit")),
   );
 }

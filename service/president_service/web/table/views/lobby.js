@@ -9,8 +9,8 @@ import { joinForm, openSeats } from "./invitation.js";
 import { avatar, nameOf, youTag } from "./player.js";
 import { endButton, leaveButton, removeButton } from "./table-menu.js";
 
-export function lobby(sitting, form) {
-  const { game, keys, isHost, me } = sitting;
+export function lobby(session, form) {
+  const { game, keys, isHost, me } = session;
   const count = openSeats(game).length;
   return h(
     "main.sheet.narrow.lobby",
@@ -20,19 +20,19 @@ export function lobby(sitting, form) {
     h(
       "ol.lobby-seats",
       {},
-      game.players.map((player) => seat(sitting, player, form)),
+      game.players.map((player) => seat(session, player, form)),
     ),
-    isHost && !me && joinForm(sitting, form),
-    isHost ? hostControls(sitting, form) : h("p", {}, t("lobby.patience")),
-    h("div.buttons", {}, leaveButton(sitting), endButton(sitting)),
+    isHost && !me && joinForm(session, form),
+    isHost ? hostControls(session, form) : h("p", {}, t("lobby.patience")),
+    h("div.buttons", {}, leaveButton(session), endButton(session)),
   );
 }
 
-function seat(sitting, player, form) {
-  const { game, isHost } = sitting;
+function seat(session, player, form) {
+  const { game, isHost } = session;
   const { number, kind } = player;
   // Seat 0 is the first open one. Naming this seat would throw out a friend who had just taken it.
-  const seatBot = () => sitting.seatBot(0, form.bot);
+  const seatBot = () => session.seatBot(0, form.bot);
   return h(
     "li",
     { key: number },
@@ -41,16 +41,16 @@ function seat(sitting, player, form) {
     youTag(game, number),
     kind === "PLAYER_KIND_BOT" && h("small", {}, botLevel(player.bot)),
     isHost && player === openSeats(game)[0] && h("button.quiet", { onclick: seatBot }, t("lobby.seatBot")),
-    removeButton(sitting, player, form.bot),
+    removeButton(session, player, form.bot),
   );
 }
 
-function hostControls(sitting, form) {
+function hostControls(session, form) {
   return h(
     "div.host-controls",
     {},
     botField(form),
-    h("button.primary", { onclick: () => sitting.start(form.bot) }, t("lobby.startWithBots")),
-    h("button", { onclick: () => sitting.start() }, t("lobby.startWithout")),
+    h("button.primary", { onclick: () => session.start(form.bot) }, t("lobby.startWithBots")),
+    h("button", { onclick: () => session.start() }, t("lobby.startWithout")),
   );
 }

@@ -4,10 +4,10 @@ import { ordinal, say, t } from "../i18n.js";
 import { cardChips } from "./card.js";
 import { nameOf } from "./player.js";
 
-export function prompt(sitting) {
-  const { game, me } = sitting;
+export function prompt(session) {
+  const { game, me } = session;
   if (me?.away) return t("prompt.away");
-  if (sitting.isMyTurn) return ownTurn(sitting);
+  if (session.isMyTurn) return ownTurn(session);
   if (!game.turn || game.turn.player === me?.number) return t("prompt.sending");
   const waiting = say("prompt.waiting", { name: nameOf(game, game.turn.player) });
   if (!me) return [t("prompt.watching"), " ", waiting];

@@ -8,8 +8,8 @@ import { removeButton } from "./table-menu.js";
 
 const DEALS_SHOWN = 3;
 
-export function scores(sitting) {
-  const { game } = sitting;
+export function scores(session) {
+  const { game } = session;
   const results = game.results.slice(-DEALS_SHOWN);
   const heading = (text, label) => h("th", { scope: "col", "aria-label": label }, text);
   const row = (player) =>
@@ -19,7 +19,7 @@ export function scores(sitting) {
       h(
         "th",
         { scope: "row" },
-        h("div", {}, nameOf(game, player.number), youTag(game, player.number), removeButton(sitting, player)),
+        h("div", {}, nameOf(game, player.number), youTag(game, player.number), removeButton(session, player)),
       ),
       results.map(({ finishOrder, points }) => h("td", {}, points[finishOrder.indexOf(player.number)])),
       h("td.total", {}, player.points),

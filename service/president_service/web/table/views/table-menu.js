@@ -8,36 +8,36 @@ import { isOver } from "../watch.js";
 import { checkField, linkField } from "./fields.js";
 import { nameOf } from "./player.js";
 
-export function tableMenu(sitting) {
-  const { game, me } = sitting;
+export function tableMenu(session) {
+  const { game, me } = session;
   if (isOver(game)) return null;
   return h(
     "section.panel.table-menu",
     { "aria-label": t("menu.title") },
     game.scripted && h("small", {}, t("table.scripted")),
-    me && checkField("autoplay", t("menu.autoplay"), me.away, (on) => sitting.setAutoplay(on)),
+    me && checkField("autoplay", t("menu.autoplay"), me.away, (on) => session.setAutoplay(on)),
     game.allowSpectators && linkField(t("menu.watchLink"), gameLink(game.gameId)),
-    h("div.buttons", {}, leaveButton(sitting), endButton(sitting)),
+    h("div.buttons", {}, leaveButton(session), endButton(session)),
   );
 }
 
-export function leaveButton(sitting) {
-  const question = sitting.game.dealNumber ? "menu.leaveGame" : "menu.leaveLobby";
-  const onclick = () => askFirst(t(question), t("menu.leave"), () => sitting.leave());
-  return sitting.me && h("button.quiet", { key: "leave", onclick }, t("menu.leave"));
+export function leaveButton(session) {
+  const question = session.game.dealNumber ? "menu.leaveGame" : "menu.leaveLobby";
+  const onclick = () => askFirst(t(question), t("menu.leave"), () => session.leave());
+  return session.me && h("button.quiet", { key: "leave", onclick }, t("menu.leave"));
 }
 
-export function endButton(sitting) {
-  const onclick = () => askFirst(t("menu.endGame"), t("menu.end"), () => sitting.end());
-  return sitting.isHost && h("button.quiet", { key: "end", onclick }, t("menu.end"));
+export function endButton(session) {
+  const onclick = () => askFirst(t("menu.endGame"), t("menu.end"), () => session.end());
+  return session.isHost && h("button.quiet", { key: "end", onclick }, t("menu.end"));
 }
 
 /** Lets the host put a bot in another person's place. */
-export function removeButton(sitting, player, bot) {
-  const { game, isHost, me } = sitting;
+export function removeButton(session, player, bot) {
+  const { game, isHost, me } = session;
   if (!isHost || player === me || player.kind !== "PLAYER_KIND_PERSON" || isOver(game)) return null;
   const question = say("menu.removePlayer", { name: nameOf(game, player.number) });
-  const onclick = () => askFirst(question, t("menu.remove"), () => sitting.seatBot(player.number, bot));
+  const onclick = () => askFirst(question, t("menu.remove"), () => session.seatBot(player.number, bot));
   const label = t("menu.removeName", { name: player.name });
   return h("button.quiet.remove", { onclick, "aria-label": label, title: label }, "×");
 }

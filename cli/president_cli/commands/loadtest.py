@@ -1,0 +1,165 @@
+"""`president loadtest`: real games against a running server."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any, get_args
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from president_cli.address import Address
+from president_cli.loadtest.plan import NoResult, Plan, Transport
+from president_cli.loadtest.report import render
+from president_cli.loadtest.result import Result, Thresholds, judge
+from president_cli.loadtest.run import run
+from president_cli.loadtest.tally import Tally
+
+_FAILED = 3
+_GRPC_PORT, _HTTP_PORT = 50051, 8080
+
+
+def _amount(example: str, units: dict[str, float], most: float) -> Callable[[str], float]:
+    """A parser of positive numbers that may carry one of these units."""
+
+    def parse(text: str) -> float:
+        typed = text.strip().lower()
+        number = typed.rstrip(ascii_lowercase + "/")
+        unit = typed.removeprefix(number)
+        try:
+            amount = float(re.sub(r",(?=\d{3}\b)", "", number)) * (units[unit] if unit else 1)
+        except (ValueError, KeyError):
+            amount = math.nan
+        if not 0 < amount <= most:
+            raise ValueError(f"{text!r} is not an amount above 0 and up to {most:,.0f}, such as {example}")
+        return amount
+
+    return parse
+
+
+_seconds = _amount("30, 90s or 5m", {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}, most=86_400)
+_milliseconds = _amount("50, 50ms or 1s", {"ms": 1, "s": 1000}, most=86_400_000)
+_rate = _amount("500 or 2k", {"/s": 1, "k": 1000, "k/s": 1000}, most=1e9)
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[ -~]*", text.strip()):
+        raise ValueError("an API key holds only printable ASCII characters")
+    return text.strip()
+
+
+@click.command()
+@click.option("--grpc", metavar="HOST:PORT", help=f"For stream and unary.  [default: 127.0.0.1:{_GRPC_PORT}]")
+@click.option("--http", metavar="URL", help=f"For rest.  [default: http://127.0.0.1:{_HTTP_PORT}]")
+@click.option(
+    "--transport",
+    type=click.Choice(get_args(Transport), case_sensitive=False),
+    help="PlayGame; MakeMove with WatchGame; or POST with SSE.  [default: stream, or rest given only --http]",
+)
+@click.option("--games", type=click.IntRange(1, 1_000_000), default=50, show_default=True, help="Games at a time.")
+@click.option("--players", type=click.IntRange(2, 100), default=4, show_default=True, help="Players in each game.")
+@click.option("--preset", default="president", show_default=True, help="The game to play.")
+@click.option("--deals", type=click.IntRange(1, 100), default=3, show_default=True, help="Deals in each game.")
+@click.option("--rate", type=_rate, metavar="MOVES_PER_S", help="Over all games.  [default: as fast as possible]")
+@click.option("--duration", type=_seconds, default="30s", show_default=True, metavar="S", help="How long to play.")
+@click.option("--api-key", type=_key, default="", metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates the games.")
+@click.option("--processes", type=click.IntRange(1, 256), default=1, show_default=True, help="To share the games.")
+@click.option("--max-errors", type=click.IntRange(0), default=0, show_default=True, help="Fail with more errors.")
+@click.option("--max-p99", type=_milliseconds, metavar="MS", help="Fail with a higher p99 latency.")
+@click.option("--min-rate", type=_rate, metavar="MOVES_PER_S", help="Fail with fewer moves a second.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE.html",
+    help="Also draw latency and throughput over time.",
+)
+def loadtest(
+    grpc: str | None,
+    http: str | None,
+    transport: Transport | None,
+    max_errors: int,
+    max_p99: float | None,
+    min_rate: float | None,
+    as_json: bool,
+    report: Path | None,
+    **load: Any,
+) -> None:
+    """Play real games against a server, and measure it.
+
+    Exits with 0 if the server passed, 3 if it failed, and 1 if the run gave no result.
+    """
+    transport = transport or ("rest" if http is not None and grpc is None else "stream")
+    load["processes"] = min(load["processes"], load["games"])
+    plan = Plan(_address(transport, grpc, http), transport, **load)
+    if report and not (report.parent.is_dir() and os.access(report.parent, os.W_OK)):
+        raise click.BadParameter(f"{str(report.parent)!r} is not a writable folder", param_hint="--report")
+    try:
+        with _progress(plan) as show:
+            seconds = run(plan, show)
+        result = judge(plan, seconds, Thresholds(max_errors, max_p99, min_rate))
+    except NoResult as problem:
+        raise click.ClickException(_printable(str(problem))) from None
+    click.echo(json.dumps(result.as_json(), indent=2) if as_json else _summary(result))
+    if report:
+        try:
+            report.write_text(render(result), encoding="utf-8")
+        except OSError as error:
+            raise click.FileError(str(report), error.strerror) from None
+    if result.failures:
+        raise SystemExit(_FAILED)
+
+
+def _address(transport: Transport, grpc: str | None, http: str | None) -> Address:
+    flag, given, other, port = (
+        ("--http", http, grpc, _HTTP_PORT) if transport == "rest" else ("--grpc", grpc, http, _GRPC_PORT)
+    )
+    if given is None and other is not None:
+        # Falling back on loopback would test some other server than the one named.
+        raise click.UsageError(f"--transport {transport} needs {flag}")
+    try:
+        return Address("127.0.0.1", port) if given is None else Address.parse(given, port)
+    except ValueError as error:
+        raise click.BadParameter(f"{given!r} is not an address: {error}", param_hint=flag) from None
+
+
+@contextmanager
+def _progress(plan: Plan) -> Iterator[Callable[[Tally], None]]:
+    """A bar on a terminal, and elsewhere a line every few seconds."""
+    console = Console(stderr=True)
+    columns = BarColumn(20), TextColumn("{task.description}")
+    seconds = errors = 0
+    with Progress(
+        *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(f"Seating {plan.games * plan.players:,} players", total=plan.duration)
+
+        def show(tally: Tally) -> None:
+            nonlocal seconds, errors
+            seconds += 1
+            errors += tally.errors.total()
+            p99 = tally.latency.milliseconds(99)
+            line = f"{seconds:4} s {tally.moves_per_second:7,.0f} moves/s   p99 {p99:,.1f} ms   errors {errors:,}"
+            bar.update(task, completed=seconds, description=line, refresh=True)
+            if not console.is_terminal and seconds % 5 == 1:
+                click.echo(line, err=True)
+
+        yield show
+
+
+def _summary(result: Result) -> str:
+    lines = [result.title, *(f"  {label:17}{text}" for label, text in result.figures().items())]
+    lines += [f"Warning: {warning}" for warning in result.warnings]
+    lines += [f"Failed: {failure}" for failure in result.failures] or ["Passed"]
+    return "\n".join(map(_printable, lines))
+
+
+def _printable(text: str) -> str:
+    """A server's words may hold anything, and must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

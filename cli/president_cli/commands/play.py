@@ -1,0 +1,191 @@
+"""`president play`: a game in the terminal."""
+
+import getpass
+import re
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any, Final
+
+import click
+from rich.console import Console
+
+from president.v1 import game_service_pb2 as api
+from president_cli.address import Address
+from president_cli.house_rules import rules_to_proto, with_house_rules
+from president_cli.plain_text import plain, spell_out_unencodable
+from president_cli.terminal import joining, seats
+from president_cli.terminal.connection import CallError, Connection
+from president_cli.terminal.screen import Screen, Tone
+from president_cli.terminal.seats import Seat, Server
+from president_cli.terminal.session import Parting, TerminalGame
+from president_engine import Refusal, presets
+
+_GRPC_PORT: Final = 50051
+_USUAL_SEATS: Final = 4
+_SEATS: Final = click.IntRange(0, 99)
+_BOT_LEVELS: Final = click.Choice(("random", "heuristic", "search"), case_sensitive=False)
+
+
+def _address(text: str) -> Address:
+    return Address.parse(text, _GRPC_PORT)
+
+
+def _secret(text: str) -> str:
+    if not re.fullmatch(r"[ -~]*", text.strip()):
+        raise ValueError("it may hold only printable ASCII characters")
+    return text.strip()
+
+
+def _text(text: str) -> str:
+    """Bytes that are not text in the terminal's encoding cannot be sent."""
+    return text.encode(errors="replace").decode().strip()
+
+
+def _seconds(text: str) -> timedelta:
+    typed = re.fullmatch(r"(\d{1,6}(?:\.\d*)?|\.\d+) ?(ms|s|m|)", text.strip().lower())
+    if not typed:
+        raise ValueError("expected a time such as 30s, 500ms or 2m")
+    return timedelta(seconds=float(typed[1]) * {"ms": 0.001, "m": 60}.get(typed[2], 1))
+
+
+@click.command()
+@click.argument("game", required=False, type=_text)
+@click.argument("invite_code", default="", type=_text)
+@click.option("--name", default="", type=_text, metavar="NAME", help="Your name.  [default: your login]")
+@click.option("--resume", is_flag=True, help="Go back to the seat that you last had.")
+@click.option(
+    "--token", default="", type=_secret, metavar="TOKEN", help="Take the seat in GAME that this token is for."
+)
+@click.option("--grpc", type=_address, metavar="HOST:PORT", help="grpcs://… for TLS.  [default: 127.0.0.1:50051]")
+@click.option("--tls-ca", type=click.Path(exists=True, dir_okay=False), help="Use TLS, and trust these certificates.")
+@click.option("--api-key", default="", type=_secret, metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates games.")
+@click.option("--preset", type=_text, metavar="NAME", help="The game to create.  [default: president]")
+@click.option("--rule", multiple=True, type=_text, metavar="OPTION=VALUE", help="Change a rule. May be repeated.")
+@click.option("--open-seats", type=_SEATS, metavar="N", help="Seats for people to join.  [default: 0]")
+@click.option("--bots", type=_SEATS, metavar="N", help="Seats for bots.  [default: enough to make four]")
+@click.option("--bot-level", type=_BOT_LEVELS, help="How well they play.  [default: heuristic]")
+@click.option("--bot-delay", type=_seconds, metavar="TIME", help="Their pause before a move.  [default: 0.6s]")
+@click.option("--deals", type=click.IntRange(1, 100), metavar="N", help="Deals in the game.  [default: 3]")
+@click.option("--turn-timeout", type=_seconds, metavar="TIME", help="The time allowed for a move.  [default: any]")
+def play(
+    game: str | None,
+    invite_code: str,
+    name: str,
+    resume: bool,
+    token: str,
+    grpc: Address | None,
+    tls_ca: str | None,
+    api_key: str,
+    **new_game: Any,
+) -> None:
+    """Play in the terminal, against bots or people.
+
+    \b
+    president play                      a new game against three bots
+    president play --open-seats 1       a new game, with a seat for a friend
+    president play GAME INVITE_CODE     join; a web table's invite link will do too
+    president play GAME                 go back to your seat, or watch
+    """
+    new_game = {option: value for option, value in new_game.items() if value not in (None, ())}
+    creating = game is None and not resume
+    if new_game and not creating:
+        raise click.UsageError(f"--{next(iter(new_game)).replace('_', '-')} is only for a new game")
+    if token and game is None:
+        raise click.UsageError("--token needs the GAME that it is for")
+
+    spell_out_unencodable()
+    screen = Screen(Console(highlight=False))
+    try:
+        request = _new_game(name or _login(), **new_game) if creating else None
+        game_id, invite_code = ("", "") if game is None else joining.read_invitation(game, invite_code)
+        saved = None if creating or token else joining.find_seat(game_id, name or (invite_code and _login()))
+        if resume and not saved:
+            raise joining.NoSeat("there is no unfinished game to go back to")
+        server = _server(grpc, tls_ca, saved)
+        report_retry = partial(screen.say, "The server does not answer. Trying again…", tone=Tone.NOTICE)
+        with closing(joining.connect(server, report_retry)) as connection:
+            if request:
+                seat = joining.create(connection, server, request, api_key)
+            elif saved:
+                seat = replace(saved, server=server)
+                other = " To take another, give another --name." if invite_code else ""
+                screen.say(f"Going back to your seat{seat.name and ' as '}{seat.name}.{other}")
+            elif invite_code and not token:
+                invited = api.JoinGameRequest(game_id=game_id, invite_code=invite_code, name=name or _login())
+                seat = joining.join(connection, server, invited)
+            else:
+                seat = Seat(server, game_id, name, token)
+            _sit(connection, screen, seat, from_the_start=creating or bool(invite_code and not saved))
+    except (joining.NoSeat, Refusal) as error:
+        raise click.ClickException(plain(str(error))) from None
+
+
+def _new_game(
+    name: str,
+    preset: str = "president",
+    rule: tuple[str, ...] = (),
+    open_seats: int = 0,
+    bots: int | None = None,
+    bot_level: str = "heuristic",
+    deals: int = 0,
+    **times: timedelta,
+) -> api.CreateGameRequest:
+    bot = api.NewPlayer(bot=f"BOT_LEVEL_{bot_level.upper()}")
+    bots = _USUAL_SEATS - 1 - open_seats if bots is None else bots
+    return api.CreateGameRequest(
+        preset=preset,
+        rules=rules_to_proto(with_house_rules(presets.preset(preset).rules, rule)) if rule else None,
+        players=[api.NewPlayer(name=name), *[api.NewPlayer()] * open_seats, *[bot] * bots],
+        deal_count=deals,
+        bot_delay=times.get("bot_delay"),
+        turn_timeout=times.get("turn_timeout"),
+    )
+
+
+def _server(address: Address | None, tls_ca: str | None, saved: Seat | None) -> Server:
+    server = saved.server if saved else Server(f"127.0.0.1:{_GRPC_PORT}")
+    if address and (address.authority != server.address or address.tls):
+        server = Server(address.authority, address.tls, server.tls_ca if address.tls else "")
+    return replace(server, tls=True, tls_ca=str(Path(tls_ca).resolve())) if tls_ca else server
+
+
+def _sit(connection: Connection, screen: Screen, seat: Seat, *, from_the_start: bool) -> None:
+    way_back = _keep(seat)
+    role = "Type help for help." if seat.token else "You have no seat in it, and are watching."
+    screen.say(f"Game {seat.game_id}. {role}", tone=Tone.QUIET)
+    try:
+        parting = TerminalGame(connection, screen, seat).run(from_the_start=from_the_start)
+    except KeyboardInterrupt:
+        parting = Parting.QUIT
+    except CallError as error:
+        screen.drop_prompt()
+        if seat.token and error.reason in ("GAME_NOT_FOUND", "BAD_CREDENTIAL"):
+            seats.forget(seat)
+            gone = "that seat is no longer yours: it was given up, or the host has taken it back"
+            raise joining.NoSeat(gone if error.reason == "BAD_CREDENTIAL" else error.message) from None
+        cause = "the server cannot be reached" if error.unreachable else error.message
+        raise joining.NoSeat(f"{cause}. {way_back}" if seat.token else cause) from None
+    if parting is not Parting.QUIT:
+        seats.forget(seat)
+    elif seat.token:
+        screen.say(way_back)
+
+
+def _keep(seat: Seat) -> str:
+    """Saves the seat, and says how to get back to it."""
+    command = "president play --resume"
+    try:
+        if seat.token:
+            seats.save(seat)
+    except OSError:
+        command = seat.server.command(seat.game_id, "--token", seat.token)
+    return f"Your seat is kept. To go back to it: {command}"
+
+
+def _login() -> str:
+    with suppress(OSError, KeyError):
+        return _text(getpass.getuser())
+    return "Player"

@@ -1,0 +1,159 @@
+"""`president serve`."""
+
+import os
+import re
+from collections.abc import Callable
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any, Final
+
+import click
+from platformdirs import user_data_path
+
+from president_service.errors import StartupError
+from president_service.settings import Settings
+
+_SECONDS_IN: Final = {"ms": 0.001, "s": 1, "": 1, "m": 60, "h": 3600, "d": 86400}
+_LONGEST_DURATION: Final = 3650 * _SECONDS_IN["d"]
+
+
+class _Parsed(click.ParamType[Any]):
+    """A value read by a function that raises ValueError. In the environment, a list is separated by commas."""
+
+    envvar_list_splitter = ","
+
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value.strip()) if isinstance(value, str) else value
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _delay(text: str) -> float:
+    parts = re.fullmatch(r"(\d+(?:\.\d+)?) ?(ms|s|m|h|d|)", text.lower())
+    if not parts:
+        raise ValueError(f"{text!r} is not a duration such as 500ms, 30s, 10m, 12h or 7d")
+    seconds = float(parts[1]) * _SECONDS_IN[parts[2]]
+    if seconds > _LONGEST_DURATION:
+        raise ValueError("it may be at most 3650d")
+    return seconds
+
+
+def _duration(text: str) -> float:
+    if (seconds := _delay(text)) < _SECONDS_IN["ms"]:
+        raise ValueError("it must be at least 1ms")
+    return seconds
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text):
+        raise ValueError("a key must be printable ASCII with no spaces, and cannot be empty")
+    return text
+
+
+def _prefix(text: str) -> str:
+    if not re.fullmatch(r"[\w.:/-]{1,64}", text, re.ASCII):
+        raise ValueError("a prefix is 1 to 64 letters, digits and . : / _ -")
+    return text
+
+
+def _origin(text: str) -> str:
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
+        raise ValueError(f"{text!r} is neither * nor an origin such as https://example.com")
+    return origin
+
+
+_DURATION: Final = _Parsed("duration", _duration)
+_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
+_PORT: Final = click.IntRange(0, 65535)
+_COUNT: Final = click.IntRange(min=1)
+_RATE: Final = click.IntRange(min=0)
+
+
+def _setting(flag: str, description: str, *, field: str = "", **options: Any) -> click.Option:
+    name = flag.removeprefix("--").replace("-", "_")
+    variable = f"PRESIDENT_{name.upper()}"
+    return click.Option(
+        [flag, field or name], help=description, envvar=variable, show_envvar=True, show_default=True, **options
+    )
+
+
+_SETTINGS: Final[list[click.Parameter]] = [
+    _setting("--host", "The address to listen on. Any but loopback needs --api-key or --public.", default="127.0.0.1"),
+    _setting("--http-port", "For REST, SSE, Connect and pages; 0 picks a free one.", type=_PORT, default=8080),
+    _setting("--grpc-port", "For native gRPC; 0 picks a free one.", type=_PORT, default=50051),
+    _setting("--workers", "Serving processes.", type=click.IntRange(1, 256), default=1),
+    _setting("--tls-cert", "A PEM certificate chain: turns TLS on for both ports.", type=_FILE),
+    _setting("--tls-key", "The certificate's private key.", type=_FILE),
+    _setting(
+        "--redis-url",
+        "redis://HOST, redis+sentinel://HOST,HOST/NAME or redis+cluster://HOST,HOST; rediss for TLS. "
+        "Without it, a private Redis is run.",
+    ),
+    _setting("--key-prefix", "Starts every key in Redis.", type=_Parsed("text", _prefix), default="president"),
+    _setting(
+        "--data-dir",
+        "Where the private Redis keeps its data.",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=user_data_path("president"),
+    ),
+    _setting("--no-redis-download", "Never download a server for the private Redis.", is_flag=True),
+    _setting(
+        "--api-key", "A key for platforms. Repeatable.", field="api_keys", type=_Parsed("key", _key), multiple=True
+    ),
+    _setting("--public", "Let anyone create games, within the rate limits.", is_flag=True),
+    _setting(
+        "--cors-origin",
+        "A web origin that may call the API, or *. Repeatable.",
+        field="cors_origins",
+        type=_Parsed("origin", _origin),
+        multiple=True,
+    ),
+    _setting(
+        "--trusted-proxy",
+        "An address or network whose X-Forwarded-For is believed. Repeatable.",
+        field="trusted_proxies",
+        type=_Parsed("network", lambda text: ip_network(text, strict=False)),
+        multiple=True,
+    ),
+    _setting("--max-streams", "Open streams and long polls in a process.", type=_COUNT, default=20_000),
+    _setting("--max-game-streams", "The same, for one game.", type=_COUNT, default=200),
+    _setting("--create-rate", "New games a minute from one address; 0 for no limit.", type=_RATE, default=60),
+    _setting("--join-rate", "The same, for joins and other seat changes.", type=_RATE, default=240),
+    _setting("--lookup-rate", "The same, for wrong game ids, codes and credentials.", type=_RATE, default=60),
+    _setting("--idle-expiry", "How long an untouched game is kept.", type=_DURATION, default="7d"),
+    _setting("--finished-expiry", "How long a game that is over is kept.", type=_DURATION, default="1d"),
+    _setting("--feed-retention", "How long feed entries are kept.", type=_DURATION, default="7d"),
+    _setting("--heartbeat", "How long a stream stays quiet.", type=_DURATION, default="15s"),
+    _setting("--search-time", "How long the search bot thinks.", type=_DURATION, default="50ms"),
+    _setting(
+        "--drain-delay",
+        "How long readiness fails, on shutdown, before the ports close.",
+        type=_Parsed("duration", _delay),
+        default="0s",
+    ),
+    _setting(
+        "--log-level",
+        "With debug, every call is logged.",
+        type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+        default="info",
+    ),
+]
+
+
+@click.command(params=_SETTINGS)
+def serve(**settings: Any) -> None:
+    """Run the service."""
+    # gRPC writes its own lines to stderr, in its own format. It reads this as it is imported.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    from president_service.process.launch import launch
+
+    try:
+        launch(Settings(**settings))
+    except StartupError as error:
+        raise click.ClickException(str(error)) from None

@@ -1,0 +1,128 @@
+"""`president simulate`: many games between bots, offline."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from president_cli.house_rules import with_house_rules, written_out
+from president_cli.simulation.matches import Simulation, play_matches
+from president_cli.simulation.players import bot
+from president_cli.simulation.report import as_data, as_table
+from president_cli.simulation.standings import tally
+from president_engine.bots import BotLevel
+from president_engine.game_setup import Setup
+from president_engine.presets import PRESETS, preset
+from president_engine.refusals import Refusal, quoted
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("bots", nargs=-1)
+@click.option(
+    "--preset",
+    "preset_name",
+    default="president",
+    metavar="NAME",
+    help=f"One of {', '.join(each.name for each in PRESETS)}.",
+)
+@click.option("--rule", "house_rules", multiple=True, metavar="OPTION=VALUE", help="Change a rule. May be repeated.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    default=1000,
+    metavar="N",
+    help="Rounded up, so that every bot gets every seat equally often.",
+)
+@click.option(
+    "--deals", type=click.IntRange(1, 100), default=3, metavar="N", help="Deals in a game. The first has no titles."
+)
+@click.option(
+    "--think-ms",
+    type=click.IntRange(1, 60_000),
+    default=50,
+    metavar="N",
+    help="CPU time for each move of a search bot.",
+)
+@click.option("--seed", type=int, metavar="N", show_default="random", help="Repeats an earlier run's shuffles.")
+@click.option(
+    "--workers", type=click.IntRange(1, 1024), metavar="N", show_default="all cores", help="Processes to play in."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def simulate(
+    bots: tuple[str, ...],
+    preset_name: str,
+    house_rules: tuple[str, ...],
+    games: int,
+    deals: int,
+    think_ms: int,
+    seed: int | None,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Play many games between bots, to compare them or to try a house rule.
+
+    BOTS names a bot for each seat: random, heuristic or search. Without any, four heuristic bots play.
+
+    \b
+    president simulate --rule revolution=deal --rule exchange_count=1
+    president simulate search heuristic heuristic --preset daifugo --games 60
+    """
+    levels = _levels(bots) or [BotLevel.HEURISTIC] * 4
+    try:
+        chosen = preset(preset_name)
+        chosen.check_player_count(len(levels))
+        setup = Setup(with_house_rules(chosen.rules, house_rules), len(levels), deals)
+    except Refusal as refusal:
+        raise click.ClickException(refusal.message) from None
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    simulation = Simulation(setup, tuple(bot(level, think_ms / 1000) for level in levels), games, seed)
+
+    progress = Console(stderr=True)
+    matches = play_matches(simulation, workers or _core_count())
+    shown = track(
+        matches, "Playing", simulation.match_count, console=progress, transient=True, disable=not progress.is_terminal
+    )
+    standings = tally(simulation, shown)
+
+    rules = written_out(setup.rules)
+    if as_json:
+        run = {
+            "preset": chosen.name,
+            "rules": rules,
+            "bots": [each.name for each in simulation.bots],
+            "games": simulation.game_count,
+            "deals": deals,
+            "think_ms": think_ms,
+            "seed": seed,
+        }
+        click.echo(json.dumps(run | as_data(standings), indent=2))
+        return
+    changes = [f"{name}={value}".lower() for name, value in rules.items() if value != written_out(chosen.rules)[name]]
+    click.echo(", ".join([chosen.name, *changes]))
+    click.echo(
+        f"{len(levels)} players, {_many(simulation.game_count, 'game')} of {_many(deals, 'deal')}, seed {seed}\n"
+    )
+    Console().print(as_table(standings, len(levels)))
+
+
+def _levels(arguments: Iterable[str]) -> list[BotLevel]:
+    levels = []
+    for word in " ".join(arguments).replace(",", " ").split():
+        level = BotLevel.__members__.get(word.upper().removeprefix("BOT_LEVEL_"))
+        if level is None:
+            known = ", ".join(each.name.lower() for each in BotLevel)
+            raise click.ClickException(f"{quoted(word)} is not a bot: name one of {known} for each seat")
+        levels.append(level)
+    return levels
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

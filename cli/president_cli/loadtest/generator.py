@@ -1,0 +1,165 @@
+"""One process of the load generator: it seats its share of the groups, and keeps them moving on time."""
+
+import asyncio
+import gc
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+import uvloop
+
+from president_cli.loadtest.client import Failure
+from president_cli.loadtest.group import PATIENCE, Group
+from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.tally import Scorer
+
+_GROUPS_AT_ONCE = 8
+_RETRY_PAUSE = 0.5
+_LONGEST_NAP = 0.5
+_LAG_PROBE = 0.05
+_TIMER_RESOLUTION = 0.001
+
+
+@dataclass(slots=True)
+class Clock:
+    start: float
+    end: float
+
+    def stop(self) -> None:
+        self.end = min(self.end, time.monotonic())
+
+    async def sleep_until(self, moment: float) -> None:
+        """Wakes early if the run ends first. Short naps cost less than racing every sleep against an event."""
+        while (left := min(moment, self.end) - time.monotonic()) > _TIMER_RESOLUTION / 2:
+            nap = min(left, _LONGEST_NAP)
+            await asyncio.sleep(nap)
+
+
+def generate(plan: Plan, group_numbers: range, parent: Connection) -> None:
+    """Tells the parent `None` once seated, or a `NoResult`. Told to go, sends a `Tally` a second and then `None`.
+
+    Anything more from the parent, or its death, ends the run early.
+    """
+    with suppress(EOFError, ConnectionError):
+        uvloop.run(_generate(plan, group_numbers, parent))
+
+
+async def _generate(plan: Plan, group_numbers: range, parent: Connection) -> None:
+    scorer = Scorer()
+    groups = [Group(plan, scorer) for _ in group_numbers]
+    try:
+        await for_each(groups, lambda group: _seat(group, parent))
+    except Failure as failure:
+        parent.send(NoResult(_explain(plan, failure)))
+    else:
+        # Collecting garbage among thousands of long-lived connections would show up as the server's latency.
+        gc.collect()
+        gc.freeze()
+        parent.send(None)
+        if await asyncio.to_thread(parent.recv):
+            await _play(plan, dict(zip(group_numbers, groups, strict=True)), scorer, parent)
+    finally:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE / 2 + len(groups) / 100):
+                await for_each(groups, Group.close)
+
+
+async def _seat(group: Group, parent: Connection) -> None:
+    if not parent.poll():
+        await group.prepare()
+
+
+async def for_each(groups: Sequence[Group], step: Callable[[Group], Awaitable[None]]) -> None:
+    """Takes the groups a few at a time, so that a large run does not begin or end with a stampede."""
+    waiting = iter(groups)
+
+    async def work() -> None:
+        for group in waiting:
+            await step(group)
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(_GROUPS_AT_ONCE):
+                workers.create_task(work())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _explain(plan: Plan, failure: Failure) -> str:
+    server = f"the {'HTTP' if plan.transport == 'rest' else 'gRPC'} server at {plan.address.authority}"
+    if failure.reason in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
+        return f"cannot reach {server}: {failure}"
+    if failure.code in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
+        problem = "refused the API key" if plan.api_key else "refused a caller with no --api-key"
+        return f"{server} {problem}: {failure}"
+    return f"{server} would not set up a game: {failure} ({failure.reason})"
+
+
+async def _play(plan: Plan, groups: dict[int, Group], scorer: Scorer, parent: Connection) -> None:
+    start = time.monotonic()
+    clock = Clock(start, start + plan.duration)
+    scored_at, scored_cpu = start, time.process_time()
+
+    def send_tally() -> None:
+        nonlocal scored_at, scored_cpu
+        tally, now, cpu = scorer.take(), time.monotonic(), time.process_time()
+        tally.seconds, tally.generator_cpu = now - scored_at, cpu - scored_cpu
+        scored_at, scored_cpu = now, cpu
+        parent.send(tally)
+
+    playing = asyncio.gather(*(_keep_moving(plan, number, group, clock, scorer) for number, group in groups.items()))
+    try:
+        second = 1
+        while start + second < clock.end - 0.5:
+            await _watch_lag(clock, start + second, scorer, parent)
+            if start + second < clock.end:
+                send_tally()
+            second += 1
+        await _watch_lag(clock, clock.end, scorer, parent)
+    finally:
+        clock.stop()
+        await playing
+    send_tally()
+    parent.send(None)
+
+
+async def _watch_lag(clock: Clock, until: float, scorer: Scorer, parent: Connection) -> None:
+    """Passes the time in short sleeps, whose lateness is the generator's own."""
+    while (now := time.monotonic()) < min(until, clock.end):
+        nap = max(min(_LAG_PROBE, until - now), _TIMER_RESOLUTION)
+        await asyncio.sleep(nap)
+        scorer.tally.generator_lag.add(time.monotonic() - now - nap)
+        if parent.poll():
+            clock.stop()
+
+
+async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, scorer: Scorer) -> None:
+    """With a rate, the run's moves are due at even steps and go round the groups, whatever the server does."""
+
+    def time_due(move: int) -> float:
+        return clock.start + (number + move * plan.games) / plan.rate if plan.rate else time.monotonic()
+
+    moves = 0
+    due = time_due(moves)
+    while max(due, time.monotonic()) < clock.end:
+        try:
+            replaced = group.game_is_over
+            await group.prepare()
+            if replaced and not plan.rate:
+                due = time.monotonic()
+            await clock.sleep_until(due)
+            if due >= clock.end:
+                break
+            # A timer may also fire a little early.
+            await group.play_turn(min(due, time.monotonic()))
+        except Failure as failure:
+            scorer.tally.errors[failure.reason] += 1
+            await clock.sleep_until(time.monotonic() + _RETRY_PAUSE)
+        else:
+            moves += 1
+            due = time_due(moves)
+    if plan.rate and due < clock.end:
+        scorer.tally.missed_moves += math.ceil(round((clock.end - due) * plan.rate / plan.games, 6))

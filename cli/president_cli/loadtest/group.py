@@ -1,0 +1,174 @@
+"""A group of players who keep their connections from one game to the next."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
+from president_cli.address import Address
+from president_cli.loadtest.client import Client, Failure, Update
+from president_cli.loadtest.grpc_client import StreamClient, UnaryClient
+from president_cli.loadtest.plan import Plan, Transport
+from president_cli.loadtest.rest_client import RestClient
+from president_cli.loadtest.seat import Seat, choose
+from president_cli.loadtest.tally import Scorer
+
+PATIENCE = 10.0
+"""Seconds to wait for a game to be set up, or for a move to reach every player."""
+
+_CLIENTS: dict[Transport, Callable[[Address], Client]] = {
+    "stream": StreamClient,
+    "unary": UnaryClient,
+    "rest": RestClient,
+}
+
+
+class Group:
+    """After a `Failure`, calling `prepare` and `play_turn` again does what a good client would: it resumes each
+    stream at its cursor and repeats the move, or gives up on the game if trying again cannot help."""
+
+    def __init__(self, plan: Plan, scorer: Scorer) -> None:
+        self._plan = plan
+        self._scorer = scorer
+        self._clients = [_CLIENTS[plan.transport](plan.address) for _ in range(plan.players)]
+        self._game_id = self._host_token = ""
+        self._seats: list[Seat] = []
+        self._listeners: list[asyncio.Task[None]] = []
+        self._hopeless = False
+        self._turn = 0
+        """The latest turn that every player knows of."""
+        self._arrival: asyncio.Future[float | Failure] | None = None
+        self._broken: Failure | None = None
+
+    @property
+    def deal(self) -> int:
+        return self._seats[0].deal
+
+    @property
+    def game_is_over(self) -> bool:
+        return all(seat.ended for seat in self._seats)
+
+    async def prepare(self) -> None:
+        """Makes sure of a game in play, with every player's stream open."""
+        if self._listeners and not self.game_is_over:
+            return
+        async with self._attempt():
+            if self._hopeless or self.game_is_over:
+                await self._leave_game()
+                await self._create_game()
+            await self._open_streams()
+            if self._turn == 0:
+                await _arrival_time(self._expect_next_turn())
+                self._turn = 1
+
+    async def play_turn(self, due: float) -> None:
+        """Makes the next move, and scores the time from `due` until the last player has heard of it."""
+        async with self._attempt():
+            movers = [seat for seat in self._seats if seat.choices and not seat.is_past(self._turn)]
+            if not movers and not any(seat.is_past(self._turn) for seat in self._seats):
+                raise Failure("UNKNOWN", f"nobody has a choice on turn {self._turn}", "NO_CHOICES")
+            if self.game_is_over:
+                raise Failure("FAILED_PRECONDITION", "someone else ended the game", "GAME_NOT_PLAYING")
+            arrival = self._expect_next_turn()
+            for seat in movers:
+                await seat.client.move(self._game_id, seat.token, self._turn, choose(seat.choices))
+            arrived = await _arrival_time(arrival)
+        self._turn += 1
+        self._scorer.tally.latency.add(arrived - due)
+        self._scorer.tally.games_finished += self.game_is_over
+
+    async def close(self) -> None:
+        """Ends the game in play, so that the server need not keep it until it expires, and hangs up."""
+        try:
+            with suppress(Failure):
+                async with self._attempt():
+                    await self._leave_game()
+        finally:
+            for client in self._clients:
+                await client.close()
+
+    @asynccontextmanager
+    async def _attempt(self) -> AsyncIterator[None]:
+        try:
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    yield
+            except TimeoutError:
+                raise Failure("DEADLINE_EXCEEDED", f"no answer within {PATIENCE:g} s") from None
+        except BaseException as error:
+            self._hopeless |= isinstance(error, Failure) and not error.may_pass
+            self._close_streams()
+            raise
+
+    async def _create_game(self) -> None:
+        request = CreateGameRequest(
+            preset=self._plan.preset,
+            players=[NewPlayer(name=f"Load {number}") for number in range(1, self._plan.players + 1)],
+            deal_count=self._plan.deals,
+            request_id=secrets.token_hex(16),
+        )
+        created = await self._clients[0].create_game(request, self._plan.api_key)
+        if len(created.credentials) != len(self._clients):
+            raise Failure("UNKNOWN", "the answer is not a game with a credential for each player")
+        self._game_id, self._host_token = created.game.game_id, created.host_token
+        self._seats = [
+            Seat(client, credential.token)
+            for client, credential in zip(self._clients, created.credentials, strict=True)
+        ]
+        self._turn, self._hopeless = 0, False
+
+    async def _leave_game(self) -> None:
+        with suppress(Failure):
+            if not self.game_is_over:
+                await self._clients[0].end_game(self._game_id, self._host_token)
+            # Letting the server end its streams keeps cancellations out of its metrics.
+            await asyncio.gather(*self._listeners)
+        self._close_streams()
+        self._seats = []
+
+    async def _open_streams(self) -> None:
+        for seat in self._seats:
+            if not seat.ended:
+                updates = await seat.client.watch(self._game_id, seat.token, seat.sequence)
+                self._listeners.append(asyncio.create_task(self._listen(seat, updates)))
+
+    def _close_streams(self) -> None:
+        for listener in self._listeners:
+            listener.cancel()
+        for client in self._clients:
+            client.stop_watching()
+        self._listeners, self._arrival, self._broken = [], None, None
+
+    async def _listen(self, seat: Seat, updates: AsyncIterator[Update]) -> None:
+        try:
+            async for update in updates:
+                seat.hear(update, self._scorer.tally)
+                self._settle_arrival()
+            if not seat.ended:
+                raise Failure("UNAVAILABLE", "a stream ended before its game did", "STREAM_CUT_SHORT")
+        except Failure as failure:
+            self._broken = self._broken or failure
+            self._settle_arrival()
+
+    def _expect_next_turn(self) -> asyncio.Future[float | Failure]:
+        self._arrival = asyncio.get_running_loop().create_future()
+        self._settle_arrival()
+        return self._arrival
+
+    def _settle_arrival(self) -> None:
+        if self._arrival is None or self._arrival.done():
+            return
+        if all(seat.is_past(self._turn) for seat in self._seats):
+            self._arrival.set_result(time.monotonic())
+        elif self._broken:
+            self._arrival.set_result(self._broken)
+
+
+async def _arrival_time(arrival: asyncio.Future[float | Failure]) -> float:
+    # A failure travels as a result, since asyncio complains of an exception that a failed move never came to collect.
+    outcome = await arrival
+    if isinstance(outcome, Failure):
+        raise outcome
+    return outcome

@@ -1,0 +1,139 @@
+"""The two gRPC transports, through the generated client."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import grpc
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
+
+from president.v1 import game_service_pb2 as api
+from president.v1.game_pb2 import GAME_STATUS_PLAYING
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president.v1.moves_pb2 import Move
+from president_cli.address import Address
+from president_cli.loadtest.client import Failure, Update
+
+_Response = TypeVar("_Response")
+
+_CHANNEL_OPTIONS = (
+    # Without this, all of a process's channels to one address share a single connection.
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.enable_http_proxy", 0),
+    # A hidden retry would hide an error.
+    ("grpc.enable_retries", 0),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+)
+_CODE_NAMES = {code.value[0]: code.name for code in grpc.StatusCode}
+
+
+class UnaryClient:
+    """Moves with `MakeMove` and watches with `WatchGame`."""
+
+    def __init__(self, address: Address) -> None:
+        target = f"dns:///{address.authority}"
+        if address.tls:
+            self._channel = grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(), _CHANNEL_OPTIONS)
+        else:
+            self._channel = grpc.aio.insecure_channel(target, _CHANNEL_OPTIONS)
+        self._stub = GameServiceStub(self._channel)  # type: ignore[no-untyped-call]
+        self._stream: Any = None
+
+    async def create_game(self, request: api.CreateGameRequest, api_key: str) -> api.CreateGameResponse:
+        call: Awaitable[api.CreateGameResponse] = self._stub.CreateGame(request, metadata=_bearer(api_key))
+        return await _answer(call)
+
+    async def end_game(self, game_id: str, host_token: str) -> None:
+        await _answer(self._stub.EndGame(api.EndGameRequest(game_id=game_id), metadata=_bearer(host_token)))
+
+    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
+        request = api.WatchGameRequest(game_id=game_id, after_sequence=after_sequence)
+        self._stream = self._stub.WatchGame(request, metadata=_bearer(token))
+        return _updates(self._stream)
+
+    async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
+        request = api.MakeMoveRequest(game_id=game_id, turn_number=turn, move=move)
+        await _answer(self._stub.MakeMove(request, metadata=_bearer(token)))
+
+    def stop_watching(self) -> None:
+        if self._stream is not None:
+            self._stream.cancel()
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+
+class StreamClient(UnaryClient):
+    """Moves and watches on one `PlayGame` stream."""
+
+    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
+        self._stream = self._stub.PlayGame(metadata=_bearer(token))
+        request = api.WatchGameRequest(game_id=game_id, after_sequence=after_sequence)
+        await self._send(api.PlayGameRequest(watch=request))
+        return _updates(self._stream)
+
+    async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
+        await self._send(api.PlayGameRequest(move=api.TurnMove(turn_number=turn, move=move)))
+
+    async def _send(self, request: api.PlayGameRequest) -> None:
+        # A write fails only once the stream is over, and its reader reports why.
+        with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
+            await self._stream.write(request)
+
+
+def _bearer(token: str) -> tuple[tuple[str, str], ...]:
+    return (("authorization", f"Bearer {token}"),) if token else ()
+
+
+async def _answer(call: Awaitable[_Response]) -> _Response:
+    try:
+        return await call
+    except grpc.aio.AioRpcError as error:
+        raise _failure_of_call(error) from None
+
+
+async def _updates(stream: AsyncIterator[api.WatchGameResponse | api.PlayGameResponse]) -> AsyncIterator[Update]:
+    try:
+        async for message in stream:
+            if not message.events and isinstance(message, api.PlayGameResponse) and message.move_status.status.code:
+                raise _failure_of_status(message.move_status.status)
+            yield _update(message)
+    except grpc.aio.AioRpcError as error:
+        raise _failure_of_call(error) from None
+
+
+def _update(message: api.WatchGameResponse | api.PlayGameResponse) -> Update:
+    update = Update(reset=message.reset)
+    for event in message.events:
+        update.sequences.append(event.sequence)
+        match event.WhichOneof("payload"):
+            case "turn_started":
+                started = event.turn_started
+                update.turn, update.choices = started.turn.number, started.choices
+            case "deal_started":
+                update.deal = event.deal_started.deal_number
+            case "game_ended":
+                update.ended = True
+    if message.HasField("game"):
+        game = message.game
+        update.view_sequence, update.deal = game.sequence, game.deal_number
+        update.turn, update.choices = game.turn.number, game.you.choices
+        update.ended = game.status != GAME_STATUS_PLAYING
+    return update
+
+
+def _failure_of_call(error: grpc.aio.AioRpcError) -> Failure:
+    details = (error.trailing_metadata() or grpc.aio.Metadata()).get("grpc-status-details-bin")
+    if isinstance(details, bytes):
+        return _failure_of_status(Status.FromString(details))
+    return Failure(error.code().name, error.details() or "")
+
+
+def _failure_of_status(status: Status) -> Failure:
+    info = ErrorInfo()
+    for detail in status.details:
+        if detail.Unpack(info):
+            break
+    return Failure(_CODE_NAMES.get(status.code, "UNKNOWN"), status.message, info.reason)

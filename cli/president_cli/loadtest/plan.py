@@ -1,0 +1,27 @@
+"""What a load test is to do, and where."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from president_cli.address import Address
+
+Transport = Literal["stream", "unary", "rest"]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    address: Address
+    transport: Transport = "stream"
+    games: int = 50
+    players: int = 4
+    preset: str = "president"
+    deals: int = 3
+    rate: float | None = None
+    """Moves a second over all games. With none, each game moves as soon as its last move has arrived."""
+    duration: float = 30
+    processes: int = 1
+    api_key: str = field(default="", repr=False)
+
+
+class NoResult(Exception):
+    """The run says nothing about the server's speed. The message says why."""

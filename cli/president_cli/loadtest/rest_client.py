@@ -1,0 +1,158 @@
+"""The REST transport: moves by POST, updates by server-sent events."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+from google.protobuf import json_format
+
+from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse
+from president.v1.moves_pb2 import Choice, Move, MoveAction
+from president_cli.address import Address
+from president_cli.loadtest.client import Failure, Update
+from president_cli.loadtest.http_connection import Connection
+
+
+class RestClient:
+    """As in a browser, the stream takes one connection and the calls keep another alive."""
+
+    def __init__(self, address: Address) -> None:
+        self._address = address
+        self._idle: Connection | None = None
+        self._stream: Connection | None = None
+
+    async def create_game(self, request: CreateGameRequest, api_key: str) -> CreateGameResponse:
+        answer = await self._post("/v1/games", api_key, json_format.MessageToDict(request))
+        try:
+            return json_format.Parse(answer, CreateGameResponse(), ignore_unknown_fields=True)
+        except (json_format.ParseError, UnicodeError):
+            raise Failure("UNKNOWN", "the answer is not a game") from None
+
+    async def end_game(self, game_id: str, host_token: str) -> None:
+        await self._post(f"/v1/games/{game_id}:end", host_token, {})
+
+    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
+        cursor = "" if after_sequence is None else f"?after_sequence={after_sequence}"
+        try:
+            self._stream = await Connection.open(self._address)
+        except OSError as error:
+            raise _unavailable(error) from None
+        self._stream.send("GET", f"/v1/games/{game_id}:watch{cursor}", token)
+        return _updates(self._stream)
+
+    async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
+        fields = {
+            "action": MoveAction.Name(move.action),
+            "cards": list(move.cards),
+            "jokerAs": list(move.joker_as),
+            "positions": list(move.positions),
+        }
+        await self._post(f"/v1/games/{game_id}:move", token, {"turnNumber": turn, "move": fields})
+
+    def stop_watching(self) -> None:
+        if self._stream is not None:
+            self._stream.close()
+
+    async def close(self) -> None:
+        self.stop_watching()
+        if self._idle is not None:
+            self._idle.close()
+
+    async def _post(self, path: str, token: str, fields: dict[str, Any]) -> bytes:
+        body = json.dumps(fields).encode()
+        kept, self._idle = self._idle, None
+        try:
+            if kept is not None and kept.is_open:
+                try:
+                    return await self._exchange(kept, path, token, body)
+                except OSError:
+                    # A server may close an idle connection just as a request sets out. Browsers retry this too.
+                    if kept.status:
+                        raise
+            return await self._exchange(await Connection.open(self._address), path, token, body)
+        except OSError as error:
+            raise _unavailable(error) from None
+
+    async def _exchange(self, connection: Connection, path: str, token: str, body: bytes) -> bytes:
+        try:
+            connection.send("POST", path, token, body)
+            answer = await connection.read_rest()
+        except BaseException:
+            connection.close()
+            raise
+        self._idle = connection
+        if connection.status != 200:
+            raise _refusal(connection.status, answer)
+        return answer
+
+
+async def _updates(stream: Connection) -> AsyncIterator[Update]:
+    try:
+        part = await stream.read_part()
+        if stream.status != 200:
+            raise _refusal(stream.status, part and part + await stream.read_rest())
+        unfinished, name = b"", b""
+        while part:
+            *lines, unfinished = (unfinished + part).split(b"\n")
+            for line in lines:
+                field, _, value = line.partition(b":")
+                if field == b"event":
+                    name = value.strip()
+                elif field == b"data" and name == b"status":
+                    raise _refusal(503, value)
+                elif field == b"data" and not name:
+                    yield _update(json.loads(value.decode()))
+                elif not line.strip():
+                    name = b""
+            part = await stream.read_part()
+    except OSError as error:
+        raise _unavailable(error) from None
+    except (ValueError, LookupError, TypeError) as error:
+        raise Failure("UNKNOWN", f"a stream's message is malformed: {error!r}", "MALFORMED_RESPONSE") from None
+
+
+def _update(message: dict[str, Any]) -> Update:
+    # Picking out the few fields needed costs a fraction of `json_format.Parse`.
+    update = Update(reset=message.get("reset", False))
+    for event in message.get("events", ()):
+        update.sequences.append(event["sequence"])
+        if started := event.get("turnStarted"):
+            update.turn, update.choices = started["turn"]["number"], _choices(started)
+        elif "dealStarted" in event:
+            update.deal = event["dealStarted"]["dealNumber"]
+        elif "gameEnded" in event:
+            update.ended = True
+    if game := message.get("game"):
+        update.view_sequence, update.deal = game["sequence"], game["dealNumber"]
+        update.ended = game["status"] != "GAME_STATUS_PLAYING"
+        if not update.ended:
+            update.turn, update.choices = game["turn"]["number"], _choices(game["you"])
+    return update
+
+
+def _choices(holder: dict[str, Any]) -> list[Choice]:
+    return [
+        Choice(
+            action=each["action"],
+            required=each["required"],
+            pool=each["pool"],
+            pick=each["pick"],
+            joker_as=each["jokerAs"],
+        )
+        for each in holder["choices"]
+    ]
+
+
+def _refusal(http_status: int, body: bytes) -> Failure:
+    try:
+        error = json.loads(body)["error"]
+        reasons = (detail["reason"] for detail in error["details"] if "reason" in detail)
+        return Failure(str(error["status"]), str(error["message"]), str(next(reasons, "")))
+    except (ValueError, LookupError, TypeError):
+        # A proxy answered, or some other service.
+        code = "UNAVAILABLE" if http_status in (502, 503, 504) else "UNKNOWN"
+        return Failure(code, f"HTTP status {http_status}, with no error of this API", f"HTTP_{http_status}")
+
+
+def _unavailable(error: OSError) -> Failure:
+    return Failure("UNAVAILABLE", error.strerror or str(error) or type(error).__name__)

@@ -1,0 +1,99 @@
+"""Runs a plan in processes of its own, so that showing progress never delays a move."""
+
+import multiprocessing
+import os
+import resource
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.tally import Tally, side_by_side
+
+_SPARE_FILES = 64
+
+
+def run(plan: Plan, on_second: Callable[[Tally], None] = lambda _: None) -> list[Tally]:
+    """Gives a tally for each second. An interrupt ends the run early, and keeps what has been measured."""
+    _allow_connections(plan)
+    seconds: list[Tally] = []
+    with _generators(plan) as pipes:
+        for pipe in pipes:
+            _receive(pipe)
+        _tell(pipes, go=True)
+        usual_handler = signal.signal(signal.SIGINT, lambda *_: _tell(pipes, go=False))
+        try:
+            playing = pipes
+            while tallies := {pipe: tally for pipe in playing if (tally := _receive(pipe))}:
+                playing = list(tallies)
+                seconds.append(side_by_side(tallies.values()))
+                on_second(seconds[-1])
+        finally:
+            signal.signal(signal.SIGINT, usual_handler)
+    return seconds
+
+
+def allow_open_files(count: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = count + _SPARE_FILES
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    except (ValueError, OSError):
+        raise NoResult(
+            f"the load generator needs {count:,} connections a process, more than its limit of open files allows: "
+            "raise that (ulimit -n), or use more --processes"
+        ) from None
+
+
+def _allow_connections(plan: Plan) -> None:
+    groups = len(range(0, plan.games, plan.processes))
+    allow_open_files(groups * plan.players * (2 if plan.transport == "rest" else 1))
+
+
+@contextmanager
+def _generators(plan: Plan) -> Iterator[list[Connection]]:
+    context = multiprocessing.get_context("spawn")
+    pipes, processes = [], []
+    try:
+        for first in range(plan.processes):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_generate, args=(plan, range(first, plan.games, plan.processes), theirs))
+            process.start()
+            theirs.close()
+            pipes.append(ours)
+            processes.append(process)
+        yield pipes
+    finally:
+        for pipe in pipes:
+            pipe.close()
+        for process in processes:
+            process.join()
+
+
+def _generate(plan: Plan, group_numbers: range, parent: Connection) -> None:
+    # An interrupt reaches the whole process group, and is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # gRPC reads this on import, and would otherwise repeat on stderr each failure that the run reports.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    from president_cli.loadtest.generator import generate
+
+    generate(plan, group_numbers, parent)
+
+
+def _tell(pipes: list[Connection], *, go: bool) -> None:
+    for pipe in pipes:
+        with suppress(ConnectionError):
+            pipe.send(go)
+
+
+def _receive(pipe: Connection) -> Tally | None:
+    try:
+        message: Tally | NoResult | None = pipe.recv()
+    except (EOFError, ConnectionError):
+        raise NoResult("a process of the load generator died") from None
+    if isinstance(message, NoResult):
+        raise message
+    return message

@@ -1,0 +1,53 @@
+"""One player's knowledge of one game, as their stream tells it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Choice, Move
+from president_cli.loadtest.client import Client, Failure, Update
+from president_cli.loadtest.tally import Tally
+
+
+@dataclass(slots=True)
+class Seat:
+    client: Client
+    token: str
+    sequence: int | None = None
+    deal: int = 0
+    turn: int = 0
+    choices: Sequence[Choice] = ()
+    ended: bool = False
+
+    def hear(self, update: Update, tally: Tally) -> None:
+        if update.reset:
+            raise Failure("DATA_LOSS", "the server has lost part of a game's history", "STREAM_RESET")
+        for sequence in update.sequences:
+            last = self.sequence or 0
+            tally.repeats += sequence <= last
+            tally.gaps += sequence > last + 1
+            self.sequence = max(last, sequence)
+        self.sequence = update.view_sequence or self.sequence
+        self.deal = max(self.deal, update.deal)
+        self.ended |= update.ended
+        if update.turn > self.turn:
+            self.turn, self.choices = update.turn, update.choices
+
+    def is_past(self, turn: int) -> bool:
+        return self.ended or self.turn > turn
+
+
+def choose(choices: Sequence[Choice]) -> Move:
+    """Gets rid of the weakest playable card, with as many others as may go with it. Passes only when it must."""
+    best = choices[0]
+    if best.action == MOVE_ACTION_DRAW:
+        return Move(action=best.action, positions=range(best.pick))
+    cards = _first_cards(best)
+    for weakest in cards[:1]:
+        for choice in choices[1:]:
+            if len(choice.required) + choice.pick > len(cards) and weakest in (more := _first_cards(choice)):
+                best, cards = choice, more
+    return Move(action=best.action, cards=cards, joker_as=best.joker_as)
+
+
+def _first_cards(choice: Choice) -> list[str]:
+    return [*choice.required, *choice.pool[: choice.pick]]

@@ -1,0 +1,84 @@
+"""A file's bytes into a `GameRecord`, however an editor or a shell saved them."""
+
+import json
+from typing import IO, Any, Final
+
+from google.protobuf import json_format
+
+from president.v1.game_service_pb2 import ExportGameResponse
+from president.v1.record_pb2 import GameRecord
+
+_NEWEST_FORMAT: Final = 1
+_MOST_MEGABYTES: Final = 64
+_LONGEST_QUOTE: Final = 200
+
+
+class BadRecord(Exception):
+    """Its message says where the fault is."""
+
+
+def read_record(file: IO[bytes]) -> GameRecord:
+    """Reads ProtoJSON: a bare record, or the whole response of ExportGame."""
+    text = _text(file)
+    document = _document(text)
+    if "record" in document:
+        _check_format(document["record"])
+        response = ExportGameResponse()
+        _parse(text, response)
+        return response.record
+    _check_format(document)
+    record = GameRecord()
+    _parse(text, record)
+    return record
+
+
+def _text(file: IO[bytes]) -> str:
+    data = file.read(_MOST_MEGABYTES * 2**20 + 1)
+    if len(data) > _MOST_MEGABYTES * 2**20:
+        raise BadRecord(f"it is over {_MOST_MEGABYTES} MB, which no record is")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise BadRecord(f"byte {error.start + 1} is not valid text: save the file as UTF-8 or UTF-16") from None
+
+
+def _document(text: str) -> dict[str, Any]:
+    if not text.strip():
+        raise BadRecord("it is empty")
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BadRecord(f"it is not JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise BadRecord("it is not a game record: its JSON is too deep, or a number too long") from None
+    match document:
+        case {"error": {"message": str(message)}}:
+            raise BadRecord(f"it holds the server's error in place of a record: {message[:_LONGEST_QUOTE]}")
+        case dict():
+            return document
+    raise BadRecord("it is not a game record, which is a JSON object")
+
+
+def _check_format(record: object) -> None:
+    """Comes before all else, since nothing more is known about a newer format."""
+    match record:
+        case {"formatVersion": written} | {"format_version": written} if written:
+            version = GameRecord()
+            _parse(json.dumps({"formatVersion": written}), version)
+            if version.format_version > _NEWEST_FORMAT:
+                raise BadRecord(
+                    f"it has format {version.format_version}, but this version of president reads only format "
+                    f"{_NEWEST_FORMAT}: upgrade president"
+                )
+            if version.format_version > 0:
+                return
+    raise BadRecord("it is not a game record: it has no valid formatVersion")
+
+
+def _parse(text: str, message: GameRecord | ExportGameResponse) -> None:
+    # An unknown field is refused, since it may be a rule that this version would quietly leave out.
+    try:
+        json_format.Parse(text, message)
+    except json_format.ParseError as error:
+        innermost = str(error).splitlines()[0].rpartition(" field: ")[2].rstrip(".")
+        raise BadRecord(f"it does not fit the record format: {innermost[:_LONGEST_QUOTE]}") from None

@@ -1,0 +1,149 @@
+"""A record, played again through the engine and checked at every step."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Final, NamedTuple
+
+from president.v1 import moves_pb2
+from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove
+from president_cli.house_rules import rules_from_proto
+from president_cli.records.reading import BadRecord
+from president_engine import (
+    Action,
+    Cards,
+    DealEnded,
+    Event,
+    Move,
+    Refusal,
+    ScriptedDeal,
+    Setup,
+    State,
+    apply,
+    card,
+    new_game,
+)
+from president_engine.playing_cards import without
+from president_engine.wording import counted, spelled
+
+_MOST_DEALS: Final = 100
+_MOST_CARDS: Final = 108
+
+
+class Replayed(NamedTuple):
+    """`move_number` counts from 1 in each deal. It is set on the first event of each move, and is 0 on the rest."""
+
+    event: Event
+    move_number: int = 0
+
+
+def setup_of(record: GameRecord) -> Setup:
+    """The game with its recorded deals as scripted ones, and no deal after them."""
+    if not record.HasField("rules"):
+        raise BadRecord("it has no rules")
+    if not max(1, len(record.deals)) <= record.deal_count <= _MOST_DEALS:
+        raise BadRecord(f"it has {counted(len(record.deals), 'deal')}, and a dealCount of {record.deal_count}")
+    with _faults_in("the rules"):
+        rules = rules_from_proto(record.rules)
+        rules.check_player_count(len(record.names))
+    scripts = []
+    for number, deal in enumerate(record.deals, 1):
+        with _faults_in(f"deal {number}"):
+            if not deal.dealer:
+                raise BadRecord("it has no dealer")
+            hands = tuple(_cards(hand.cards, "a hand") for hand in deal.hands)
+            scripts.append(ScriptedDeal(hands, _cards(deal.stock, "the stock"), deal.dealer))
+    try:
+        return Setup(rules, len(record.names), max(1, len(scripts)), tuple(scripts))
+    except Refusal as refusal:
+        raise BadRecord(refusal.message.removeprefix("scripted ")) from None
+
+
+def replay(record: GameRecord, setup: Setup) -> Iterator[Replayed]:
+    """Every event of the recorded deals. Raises `BadRecord` on reaching the first thing that cannot have happened."""
+    state, events = new_game(setup)
+    # One move can end a deal and begin the next, so its events wait here until their own deal's turn.
+    pending = deque(map(Replayed, events))
+    for deal_number, deal in enumerate(record.deals, 1):
+        moves_made = 0
+        while True:
+            if not pending:
+                if moves_made == len(deal.moves):
+                    raise BadRecord(f"deal {deal_number}: it is not over after its {counted(moves_made, 'move')}")
+                recorded = deal.moves[moves_made]
+                moves_made += 1
+                with _faults_in(f"deal {deal_number}, move {moves_made}, by {_mover(recorded, record)}"):
+                    state, (first, *rest) = _make(state, recorded)
+                pending.extend([Replayed(first, moves_made), *map(Replayed, rest)])
+            replayed = pending.popleft()
+            yield replayed
+            if isinstance(replayed.event, DealEnded):
+                _check_ending(deal, replayed.event, moves_made)
+                break
+
+
+def _check_ending(deal: RecordedDeal, ended: DealEnded, moves_made: int) -> None:
+    if moves_made < len(deal.moves):
+        raise BadRecord(f"deal {ended.deal_number}, move {moves_made + 1}: the deal is already over")
+    if tuple(deal.finish_order) != ended.finish_order:
+        raise BadRecord(
+            f"deal {ended.deal_number}: its moves give the finish order {list(ended.finish_order)}, "
+            f"but the record has {deal.finish_order[: 2 * len(ended.finish_order)]}"
+        )
+
+
+def _make(state: State, recorded: RecordedMove) -> tuple[State, list[Event]]:
+    if recorded.player not in state.seating:
+        raise BadRecord(f"the players are numbered from 1 to {len(state.seating)}")
+    move, drawn = _move(recorded.move), _cards(recorded.drawn_cards, "drawnCards")
+    if drawn and move.action is not Action.DRAW:
+        raise BadRecord("only a blind draw has drawnCards")
+    return apply(state, recorded.player, move, _RecordedDraw(move.positions, drawn))
+
+
+def _move(move: moves_pb2.Move) -> Move:
+    if not move.action or move.action not in moves_pb2.MoveAction.values():
+        raise BadRecord("its move has no valid action")
+    action = Action[moves_pb2.MoveAction.Name(move.action).removeprefix("MOVE_ACTION_")]
+    return Move(action, _cards(move.cards, "cards"), _cards(move.joker_as, "jokerAs"), tuple(move.positions))
+
+
+def _cards(names: Sequence[str], field: str) -> Cards:
+    if len(names) > _MOST_CARDS:
+        raise BadRecord(f"{field} has {len(names)} entries, but no game has more than {_MOST_CARDS} cards")
+    return tuple(map(card, names))
+
+
+class _RecordedDraw:
+    """Stands in for chance. With every deal scripted, the only shuffle is that of a donor's hand in the blind draw."""
+
+    def __init__(self, positions: tuple[int, ...], drawn: Cards) -> None:
+        self._positions, self._drawn = positions, drawn
+
+    def randrange(self, stop: int) -> int:
+        raise AssertionError("a recorded deal names its dealer")
+
+    def shuffle(self, hand: list[Any]) -> None:
+        if len(self._drawn) != len(self._positions):
+            wanted = counted(len(self._positions), "position")
+            raise BadRecord(f"it names {wanted}, but drawnCards has {counted(len(self._drawn), 'card')}")
+        if missing := Counter(self._drawn) - Counter(hand):
+            raise BadRecord(f"the donor does not hold {spelled(missing.elements())}")
+        hand[:] = without(tuple(hand), self._drawn)
+        for position, drawn in sorted(zip(self._positions, self._drawn, strict=True)):
+            hand.insert(position, drawn)
+
+
+def _mover(recorded: RecordedMove, record: GameRecord) -> str:
+    known = 1 <= recorded.player <= len(record.names)
+    return record.names[recorded.player - 1] if known else f"player {recorded.player}"
+
+
+@contextmanager
+def _faults_in(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as error:
+        raise BadRecord(f"{place}: {error.reason}: {error.message}") from None
+    except BadRecord as error:
+        raise BadRecord(f"{place}: {error}") from None

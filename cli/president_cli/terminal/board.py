@@ -1,0 +1,119 @@
+"""The game as it stands: the lobby, the table, a player's choices, and the final standings."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC
+from typing import Final
+
+from rich.columns import Columns
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from president.v1 import game_pb2 as games
+from president.v1.game_pb2 import Game, Player
+from president.v1.moves_pb2 import MOVE_ACTION_GIVE, MOVE_ACTION_PASS
+from president_cli.terminal.log import cards_of
+from president_cli.terminal.menu import entries, needs_typing
+from president_cli.terminal.screen import Tone, faces, line, suit_signs
+from president_engine.wording import counted
+
+_TITLES: Final = {
+    games.TITLE_PRESIDENT: "president",
+    games.TITLE_VICE_PRESIDENT: "vice-president",
+    games.TITLE_VICE_LAST: "vice-last",
+    games.TITLE_LAST: "last",
+}
+
+
+def lobby(game: Game) -> Text:
+    seats = ", ".join(player.name or "(open)" for player in game.players)
+    return line(f"Waiting for players: {seats}")
+
+
+def table(game: Game) -> Iterator[RenderableType]:
+    yield _banner(" · ".join(_heading(game)))
+    yield _grid([_player_row(game, game.players[number - 1]) for number in game.seating])
+    plays = Text(" · ").join(cards_of(play.cards, play.joker_as) for play in game.table)
+    piles = [(line("Table"), plays or line("empty", tone=Tone.QUIET))]
+    if game.you.won_cards:
+        piles.append((line("Won"), faces(game.you.won_cards)))
+    if game.you.hand:
+        piles.append((line("Hand"), faces(game.you.hand)))
+    yield Padding(_grid(piles), (1, 0), expand=False)
+
+
+def choices(game: Game) -> Iterator[RenderableType]:
+    offered, turn = game.you.choices, game.turn
+    other = game.players[turn.other_player - 1].name
+    if positions := offered[0].position_count:
+        yield line(f"Draw {counted(turn.count, 'card')} blind from {other}. Type positions 1 to {positions}, or any.")
+    elif offered[0].action == MOVE_ACTION_GIVE:
+        yield line(f"Give {counted(turn.count, 'card')} to {other}.")
+    labelled = numbered([faces(move.cards) for move in entries(offered)])
+    if offered[-1].action == MOVE_ACTION_PASS:
+        labelled.append(line(line(" p) ", tone=Tone.QUIET), "pass"))
+    if labelled:
+        yield Columns(labelled, padding=(0, 2))
+    for choice in filter(needs_typing, offered):
+        required = line(faces(choice.required), " and ") if choice.required else ""
+        yield line("Type ", required, f"any {choice.pick} of ", faces(choice.pool))
+    if turn.HasField("deadline"):
+        yield line(f"Move by {turn.deadline.ToDatetime(UTC).astimezone():%H:%M:%S}.", tone=Tone.NOTICE)
+
+
+def numbered(texts: Sequence[Text]) -> list[Text]:
+    return [line(line(f"{number:2}) ", tone=Tone.QUIET), text) for number, text in enumerate(texts, 1)]
+
+
+def standings(game: Game) -> Iterator[RenderableType]:
+    finished = game.status == games.GAME_STATUS_FINISHED
+    yield _banner("Game over" if finished else "The game was ended early")
+    seated = [player for player in game.players if player.kind != games.PLAYER_KIND_OPEN]
+    ranked = sorted(seated, key=lambda player: -player.points)
+    yield _grid([(_name(game, player), line(counted(player.points, "point"))) for player in ranked])
+
+
+def _banner(title: str) -> Padding:
+    return Padding(Rule(line(title, tone=Tone.LOUD), align="left", style="dim"), (1, 0, 0, 0))
+
+
+def _heading(game: Game) -> Iterator[str]:
+    yield f"Deal {game.deal_number} of {game.deal_count}"
+    if game.stock_count:
+        yield f"{game.stock_count} in the stock"
+    if game.contenders:
+        yield "contest"
+    if game.reversed:
+        yield "lower ranks win"
+    if game.locked_suits:
+        yield f"locked to {suit_signs(game.locked_suits)}"
+
+
+def _player_row(game: Game, player: Player) -> tuple[Text, ...]:
+    won = f" + {player.won_count} won" if player.won_count else ""
+    holding = f"place {player.place}" if player.place else counted(player.card_count, "card") + won
+    notes = {
+        _TITLES.get(player.title, ""): player.title in _TITLES,
+        "passed": player.passed,
+        "contending": player.number in game.contenders,
+        "away": player.away,
+    }
+    return (
+        line("▶ " if player.number == game.turn.player else "  ", _name(game, player)),
+        line(holding),
+        line(counted(player.points, "point"), tone=Tone.QUIET),
+        line(", ".join(note for note, applies in notes.items() if applies)),
+    )
+
+
+def _name(game: Game, player: Player) -> Text:
+    return line(player.name, " (you)", tone=Tone.LOUD) if player.number == game.you.player else line(player.name)
+
+
+def _grid(rows: Sequence[Sequence[Text]]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    for row in rows:
+        grid.add_row(*row)
+    return grid

@@ -1,0 +1,220 @@
+"""One person's time at the table: the game's news and their typing, taken in the order in which they come."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from enum import Enum, auto
+from queue import SimpleQueue
+from typing import Final
+
+from rich.columns import Columns
+
+from president.v1 import game_service_pb2 as api
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, GAME_STATUS_PLAYING, GAME_STATUS_WAITING, Game
+from president.v1.moves_pb2 import Move
+from president_cli.terminal import board
+from president_cli.terminal.answers import NotUnderstood, read_move
+from president_cli.terminal.connection import CallError, Connection, StreamEnded, StreamLost, StreamNews
+from president_cli.terminal.keyboard import Keyboard, Typed
+from president_cli.terminal.log import Log, cards_of
+from president_cli.terminal.menu import joker_readings
+from president_cli.terminal.screen import Screen, Tone, faces, line
+from president_cli.terminal.seats import Seat
+
+_LONGEST_ANSWER: Final = 200
+_HELP: Final = """\
+On your turn, type a number from the list, cards (7h 7s), ranks (7 7, kk) or pass (p).
+  hint   suggest a move; ok makes it
+  look   show the table again, as an empty line does
+  auto   have a bot play for you, or stop it
+  start  fill the open seats with bots, if you are the host
+  quit   stop for now, and keep your seat
+  leave  give up your seat for good"""
+
+
+class Parting(Enum):
+    GAME_OVER = auto()
+    QUIT = auto()
+    LEFT = auto()
+
+
+class TerminalGame:
+    def __init__(self, connection: Connection, screen: Screen, seat: Seat) -> None:
+        self._connection, self._screen, self._seat = connection, screen, seat
+        self._inbox: SimpleQueue[StreamNews | Typed] = SimpleQueue()
+        self._keyboard = Keyboard(self._inbox.put)
+        self._log = Log()
+        self._game = Game()
+        self._stream_lost = False
+        self._may_start = bool(seat.host_token)
+        self._answered_turn = 0
+        self._hint: Move | None = None
+        self._joker_readings: list[Move] = []
+        self._commands: dict[str, Callable[[], Parting | None]] = {
+            **dict.fromkeys(("help", "?"), self._help),
+            **dict.fromkeys(("hint", "h"), self._suggest),
+            **dict.fromkeys(("look", ""), self._look),
+            **dict.fromkeys(("quit", "exit"), lambda: Parting.QUIT),
+            "ok": self._take_hint,
+            "auto": self._switch_autoplay,
+            "start": self._start,
+            "leave": self._leave,
+        }
+
+    def run(self, *, from_the_start: bool) -> Parting:
+        """Raises `CallError` if the game can no longer be followed."""
+        self._connection.watch(self._seat.game_id, self._seat.token, 0 if from_the_start else None, self._inbox.put)
+        while True:
+            self._prompt()
+            match news := self._inbox.get():
+                case Typed():
+                    self._screen.answered(echoed=self._keyboard.is_terminal)
+                    if parting := self._obey(news.text):
+                        return parting
+                case api.WatchGameResponse():
+                    self._catch_up(news)
+                case StreamLost() if not self._stream_lost:
+                    self._stream_lost = True
+                    self._screen.say("The connection is lost. Trying again; your seat is kept.", tone=Tone.NOTICE)
+                case StreamEnded():
+                    self._screen.show(*board.standings(self._game))
+                    return Parting.GAME_OVER
+                case CallError():
+                    raise news
+
+    @property
+    def _on_turn(self) -> bool:
+        return bool(self._game.you.choices) and self._game.turn.number != self._answered_turn and not self._away
+
+    @property
+    def _away(self) -> bool:
+        return any(player.away for player in self._game.players if player.number == self._game.you.player)
+
+    def _prompt(self) -> None:
+        if self._on_turn:
+            self._screen.prompt("Which" if self._joker_readings else "Your move")
+        elif self._game.status == GAME_STATUS_WAITING and self._may_start:
+            self._screen.prompt("Wait, or type start to fill the open seats with bots")
+        else:
+            return
+        self._keyboard.listen()
+
+    def _catch_up(self, update: api.WatchGameResponse) -> None:
+        if self._stream_lost:
+            self._stream_lost = False
+            self._screen.say("Connected again.", tone=Tone.NOTICE)
+        if update.reset:
+            self._game, self._answered_turn = Game(), 0
+            self._screen.say("The server has lost the latest moves. Play goes on from here.", tone=Tone.NOTICE)
+        for event in update.events:
+            if told := self._log.tell(event):
+                self._screen.show(told)
+        if update.HasField("game"):
+            self._see(update.game)
+
+    def _see(self, game: Game) -> None:
+        # The reply to a call can overtake the stream.
+        if game.sequence < self._game.sequence:
+            return
+        before, was_on_turn, was_away, self._game = self._game, self._on_turn, self._away, game
+        self._log.learn_names(game.players)
+        turn_changed = game.turn.number != before.turn.number
+        if turn_changed:
+            self._hint, self._joker_readings = None, []
+        if self._away and not was_away:
+            self._screen.say("Type auto to play for yourself again.", tone=Tone.NOTICE)
+        is_new_to_me = game.status != before.status or (self._on_turn and (turn_changed or not was_on_turn))
+        if is_new_to_me or game.status == GAME_STATUS_WAITING:
+            self._look()
+
+    def _obey(self, typed: str) -> Parting | None:
+        try:
+            if command := self._commands.get(typed.lower()):
+                return command()
+            self._answer(typed)
+        except NotUnderstood as error:
+            meant = get_close_matches(typed[:_LONGEST_ANSWER].lower(), [*self._commands, "pass"], n=1, cutoff=0.7)
+            advice = f"Did you mean {meant[0]}?" if meant and meant[0] != typed.lower() else str(error)
+            self._screen.say(advice, tone=Tone.NOTICE)
+        except CallError as error:
+            if error.unreachable:
+                raise
+            message = "that turn is over" if error.reason == "STALE_TURN" else error.message.rstrip(".")
+            self._screen.say(f"Refused: {message}.", tone=Tone.NOTICE)
+        return None
+
+    def _answer(self, typed: str) -> None:
+        self._expect_turn()
+        if len(typed) > _LONGEST_ANSWER:
+            raise NotUnderstood("That is too long to be a move.")
+        readings, self._joker_readings = self._joker_readings, []
+        if readings and typed.isdecimal():
+            if not 1 <= int(typed) <= len(readings):
+                self._joker_readings = readings
+                raise NotUnderstood(f"Type a number from 1 to {len(readings)}, or look to choose other cards.")
+            self._move(readings[int(typed) - 1])
+            return
+        move = read_move(typed, self._game.you)
+        readings = joker_readings(self._game.you.choices, move) if "JK" in move.cards else []
+        if len(readings) > 1:
+            self._joker_readings = readings
+            jokers = "does the joker" if len(readings[-1].joker_as) == 1 else "do the jokers"
+            self._screen.say(f"What {jokers} stand for?")
+            self._screen.show(Columns(board.numbered([faces(each.joker_as) for each in readings]), padding=(0, 2)))
+        else:
+            self._move(readings[0] if readings else move)
+
+    def _expect_turn(self) -> None:
+        if not self._game.you.choices or self._game.turn.number == self._answered_turn:
+            raise NotUnderstood("It is not your turn. Type help for what you can do meanwhile.")
+
+    def _move(self, move: Move) -> None:
+        turn = self._game.turn.number
+        request = api.MakeMoveRequest(game_id=self._seat.game_id, turn_number=turn, move=move)
+        self._connection.call(request, self._seat.token)
+        self._answered_turn = turn
+
+    def _help(self) -> None:
+        self._screen.show(*map(line, _HELP.splitlines()))
+
+    def _look(self) -> None:
+        self._joker_readings = []
+        if self._game.status == GAME_STATUS_WAITING:
+            self._screen.show(board.lobby(self._game))
+            if self._seat.host_token:
+                self._invite()
+        elif self._game.status == GAME_STATUS_PLAYING:
+            self._screen.show(*board.table(self._game), *(board.choices(self._game) if self._on_turn else ()))
+
+    def _invite(self) -> None:
+        seat = self._seat
+        as_host = self._connection.call(api.GetGameRequest(game_id=seat.game_id), seat.host_token).game
+        self._screen.say("Others join with: ", seat.server.command(seat.game_id, as_host.invite_code))
+
+    def _suggest(self) -> None:
+        self._expect_turn()
+        suggestion = self._connection.call(api.SuggestMoveRequest(game_id=self._seat.game_id), self._seat.token)
+        move = self._hint = suggestion.move
+        positions = " ".join(str(position + 1) for position in move.positions)
+        self._screen.say("Hint: ", cards_of(move.cards, move.joker_as) or positions or "pass", "  (ok makes this move)")
+
+    def _take_hint(self) -> None:
+        self._expect_turn()
+        if self._hint is None:
+            raise NotUnderstood("Type hint first; ok then makes the move that it suggests.")
+        self._move(self._hint)
+
+    def _switch_autoplay(self) -> None:
+        request = api.SetAutoplayRequest(game_id=self._seat.game_id, enabled=not self._away)
+        self._see(self._connection.call(request, self._seat.token).game)
+
+    def _start(self) -> None:
+        if not self._seat.host_token:
+            raise NotUnderstood("Only the host can start the game.")
+        request = api.StartGameRequest(game_id=self._seat.game_id, bot=BOT_LEVEL_HEURISTIC)
+        self._connection.call(request, self._seat.host_token)
+        self._may_start = False
+
+    def _leave(self) -> Parting:
+        if self._seat.token:
+            self._connection.call(api.LeaveGameRequest(game_id=self._seat.game_id), self._seat.token)
+        return Parting.LEFT

@@ -1,0 +1,83 @@
+"""A game as one viewer sees it, built from only what that viewer may know."""
+
+from dataclasses import dataclass
+
+from president_engine.game import choices
+from president_engine.moves import NOBODY, Choice, Player
+from president_engine.playing_cards import Cards, Suit
+from president_engine.rules import Rules
+from president_engine.shedding.reversal import is_reversed
+from president_engine.shedding.suit_lock import locked_suits
+from president_engine.standings import titles
+from president_engine.state import Phase, Play, State, Title, Turn
+
+
+@dataclass(slots=True)
+class PlayerView:
+    number: Player
+    card_count: int
+    won_count: int
+    passed: bool
+    place: int
+    title: Title | None
+    points: int
+
+
+@dataclass(slots=True)
+class View:
+    """`hand`, `won_cards` and `choices` are the viewer's own, and empty for a spectator."""
+
+    rules: Rules
+    deal_number: int
+    deal_count: int
+    dealer: Player
+    seating: tuple[Player, ...]
+    phase: Phase | None
+    players: tuple[PlayerView, ...]
+    table: tuple[Play, ...]
+    stock_count: int
+    contenders: tuple[Player, ...]
+    reversed: bool
+    locked_suits: tuple[Suit, ...]
+    turn: Turn | None
+    viewer: Player
+    hand: Cards
+    won_cards: Cards
+    choices: tuple[Choice, ...]
+
+
+def view(state: State, viewer: Player) -> View:
+    """What `viewer` sees. `NOBODY` is a spectator."""
+    if viewer != NOBODY and viewer not in state.seating:
+        raise ValueError(f"there is no player {viewer} in a game of {len(state.seating)}")
+    return View(
+        rules=state.setup.rules,
+        deal_number=state.deal_number,
+        deal_count=state.setup.deal_count,
+        dealer=state.dealer,
+        seating=state.seating,
+        phase=state.phase,
+        players=tuple(_player_view(state, player, title) for player, title in enumerate(titles(state), 1)),
+        table=state.table,
+        stock_count=len(state.stock),
+        contenders=state.contenders,
+        reversed=is_reversed(state),
+        locked_suits=locked_suits(state),
+        turn=state.turn,
+        viewer=viewer,
+        hand=state.hand(viewer) if viewer else (),
+        won_cards=state.won[viewer - 1] if viewer else (),
+        choices=choices(state) if state.turn and state.turn.player == viewer else (),
+    )
+
+
+def _player_view(state: State, player: Player, title: Title | None) -> PlayerView:
+    return PlayerView(
+        number=player,
+        card_count=len(state.hand(player)),
+        won_count=len(state.won[player - 1]),
+        passed=player in state.passed or player == state.skipped,
+        place=state.places[player - 1],
+        title=title,
+        points=state.points[player - 1],
+    )

@@ -1,0 +1,85 @@
+"""Who is calling, judged from a call's headers."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Final, TypeAlias
+from urllib.parse import urlsplit
+
+from president_service.auth.caller import Caller
+from president_service.auth.tokens import WATCH_PREFIX, is_same_secret
+from president_service.errors import ApiError, Fault
+from president_service.settings import Settings, is_loopback
+
+Headers: TypeAlias = Mapping[str, str]
+"""By lower-case name."""
+
+_FORWARDING_HEADERS: Final = frozenset(
+    ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+)
+_REMEDY: Final = "a server with no API key serves only this machine; start it with --api-key or --public"
+
+
+def check_is_local(settings: Settings, headers: Headers) -> None:
+    """A loopback-only server trusts every caller. So it must not be reached through a proxy, or from a web page."""
+    if not settings.loopback_mode:
+        return
+    if not _FORWARDING_HEADERS.isdisjoint(headers):
+        raise ApiError(Fault.NOT_ALLOWED, f"this request came through a proxy, but {_REMEDY}")
+    host = headers.get("host", "localhost")
+    if not _names_loopback(host):
+        raise ApiError(Fault.NOT_ALLOWED, f"this request names another host, but {_REMEDY}")
+    origin = headers.get("origin")
+    if origin and origin.partition("://")[2] != host and {origin, "*"}.isdisjoint(settings.cors_origins):
+        raise ApiError(Fault.NOT_ALLOWED, "this request came from another web origin; allow it with --cors-origin")
+
+
+def identify_caller(settings: Settings, headers: Headers, peer: str, watch_token: str | None) -> Caller:
+    bearer = _bearer(headers, watch_token)
+    has_key = any(is_same_secret(bearer, key) for key in settings.api_keys)
+    if has_key or settings.loopback_mode:
+        return Caller("" if has_key else bearer, has_key, is_trusted=True)
+    return Caller(bearer, address=client_address(settings, headers, peer))
+
+
+def client_address(settings: Settings, headers: Headers, peer: str) -> str:
+    """The nearest hop that is not a trusted proxy: what lies beyond it, the client could have made up."""
+    hops = [*headers.get("x-forwarded-for", "").split(","), peer]
+    address = _parse_address(hops.pop())
+    while address and hops and any(address in network for network in settings.trusted_proxies):
+        if not (earlier := _parse_address(hops.pop())):
+            break
+        address = earlier
+    if isinstance(address, IPv6Address):
+        # One household has a whole /64 to pick addresses from.
+        return str(ip_network((address, 64), strict=False))
+    return str(address)
+
+
+def _bearer(headers: Headers, watch_token: str | None) -> str:
+    if watch_token is not None and not watch_token.startswith(WATCH_PREFIX):
+        raise ApiError(
+            Fault.BAD_CREDENTIAL, "only a watch token may go in a URL; send others as `Authorization: Bearer`"
+        )
+    if "authorization" not in headers:
+        return watch_token or ""
+    scheme, _, credential = headers["authorization"].strip().partition(" ")
+    if scheme.lower() != "bearer" or not credential.strip():
+        raise ApiError(Fault.BAD_CREDENTIAL, "the Authorization header must be `Bearer`, a space, and a token or key")
+    return credential.strip()
+
+
+@lru_cache(maxsize=32)
+def _names_loopback(host: str) -> bool:
+    try:
+        return is_loopback(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        return False
+
+
+def _parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip().partition("%")[0])
+    except ValueError:
+        return None
+    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address

@@ -1,0 +1,101 @@
+"""Tokens, and who a caller is at a game.
+
+A token is a claim, signed with BLAKE2b under a key in the game's own snapshot, so replicas share no secret and no
+token is stored.
+"""
+
+import base64
+import hashlib
+import hmac
+from dataclasses import replace
+from typing import Final
+
+from president.v1.game_service_pb2 import Credential
+from president_service.auth.caller import Caller
+from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, Audience, only
+from president_service.errors import ApiError, Fault
+from president_service.game.stored import StoredGame
+from president_service.game.views import Viewer
+from president_service.schema.store_pb2 import Grant
+
+WATCH_PREFIX: Final = "watch_"
+_PLAYER_PREFIX: Final = "player_"
+_HOST_PREFIX: Final = "host_"
+_SIGNATURE_BYTES: Final = 18
+_SIGNATURE_LENGTH: Final = _SIGNATURE_BYTES * 4 // 3
+
+
+def host_token(game: StoredGame) -> str:
+    return _signed(game.snapshot.host_key, _HOST_PREFIX)
+
+
+def credential(game: StoredGame, grant: Grant) -> Credential:
+    key = game.snapshot.seat_key
+    return Credential(
+        player=game.player_with(grant.token_epoch) or grant.player,
+        token=_signed(key, _PLAYER_PREFIX + grant.token_epoch),
+        watch_token=_signed(key, WATCH_PREFIX + grant.token_epoch),
+    )
+
+
+def identify(game: StoredGame, caller: Caller) -> Viewer:
+    """A bad credential is an error, never a spectator."""
+    if not caller.token:
+        return host_viewer(caller) if caller.has_key else spectator(caller)
+    claim = caller.token[:-_SIGNATURE_LENGTH]
+    key = game.snapshot.host_key if claim == _HOST_PREFIX else game.snapshot.seat_key
+    if is_same_secret(caller.token, _signed(key, claim)):
+        if claim == _HOST_PREFIX:
+            return host_viewer(caller)
+        if player := game.player_with(claim.partition("_")[2]):
+            return Viewer(_standing(caller) | only(player), player, can_move=claim.startswith(_PLAYER_PREFIX))
+        raise ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
+    raise ApiError(Fault.BAD_CREDENTIAL, "the credential is neither a token for this game nor an API key")
+
+
+def redeem(game: StoredGame, grant: Grant, caller: Caller) -> tuple[Credential, Viewer]:
+    """A granted credential and who it makes its holder. A repeated request cannot revive one that has since ended."""
+    issued = credential(game, grant)
+    return issued, identify(game, replace(caller, token=issued.token))
+
+
+def spectator(caller: Caller) -> Viewer:
+    return Viewer(_standing(caller))
+
+
+def host_viewer(caller: Caller) -> Viewer:
+    return Viewer(_standing(caller) | HOST)
+
+
+def as_viewer(game: StoredGame, caller: Caller) -> Viewer:
+    viewer = identify(game, caller)
+    if not (viewer.player or viewer.is_host or game.snapshot.shared.allow_spectators):
+        raise ApiError(Fault.NOT_ALLOWED, "this game allows no spectators: send a token as `Authorization: Bearer`")
+    return viewer
+
+
+def as_player(game: StoredGame, caller: Caller) -> Viewer:
+    viewer = identify(game, caller)
+    if not viewer.can_move:
+        raise ApiError(Fault.NOT_ALLOWED, "only a player may do this: send their token as `Authorization: Bearer`")
+    return viewer
+
+
+def as_host(game: StoredGame, caller: Caller) -> Viewer:
+    viewer = identify(game, caller)
+    if not viewer.is_host:
+        raise ApiError(Fault.NOT_ALLOWED, "only the host may do this: send the host token as `Authorization: Bearer`")
+    return viewer
+
+
+def is_same_secret(offered: str, secret: str) -> bool:
+    return hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+def _standing(caller: Caller) -> Audience:
+    return KEY_HOLDERS if caller.is_trusted else SPECTATORS
+
+
+def _signed(key: bytes, claim: str) -> str:
+    signature = hashlib.blake2b(claim.encode(errors="replace"), key=key, digest_size=_SIGNATURE_BYTES).digest()
+    return claim + base64.urlsafe_b64encode(signature).decode()

@@ -1,0 +1,63 @@
+"""When a turn runs out, when a bot moves, and when a game expires."""
+
+from dataclasses import dataclass
+
+from president.v1.game_pb2 import PLAYER_KIND_BOT, Turn
+from president_service.game.change import Change
+from president_service.game.stored import StoredGame
+from president_service.schema.store_pb2 import Seat
+
+
+@dataclass(frozen=True)
+class Lifetimes:
+    """How long a game is kept after its last change."""
+
+    idle_ms: int
+    finished_ms: int
+
+
+def pause_for_new_deal(change: Change) -> None:
+    change.snapshot.turn_start_ms = change.now_ms + change.snapshot.shared.deal_pause.ToMilliseconds()
+
+
+def start_turn(change: Change) -> None:
+    # A person may move during a deal's pause. That does not cut it short for the others.
+    change.snapshot.turn_start_ms = max(change.snapshot.turn_start_ms, change.now_ms)
+
+
+def write_deadline(game: StoredGame, turn: Turn) -> None:
+    if deadline := _deadline_ms(game):
+        turn.deadline.FromMilliseconds(deadline)
+
+
+def is_played_by_bot(seat: Seat) -> bool:
+    return seat.away or seat.kind == PLAYER_KIND_BOT
+
+
+def set_due_times(change: Change, lifetimes: Lifetimes) -> None:
+    snapshot = change.snapshot
+    move_due = _move_due_ms(change)
+    snapshot.move_due_ms = move_due and max(move_due, change.now_ms)
+    lifetime = lifetimes.finished_ms if change.is_over else lifetimes.idle_ms
+    snapshot.expiry_ms = change.now_ms + lifetime
+
+
+def next_due_ms(game: StoredGame) -> int:
+    """A game in which the server has a move to make is not idle, so it does not expire."""
+    return game.snapshot.move_due_ms or game.snapshot.expiry_ms
+
+
+def _deadline_ms(game: StoredGame) -> int:
+    shared = game.snapshot.shared
+    return game.snapshot.turn_start_ms + shared.turn_timeout.ToMilliseconds() if shared.HasField("turn_timeout") else 0
+
+
+def _move_due_ms(game: StoredGame) -> int:
+    turn = game.turn
+    if turn is None:
+        return 0
+    deadline = _deadline_ms(game)
+    if not is_played_by_bot(game.seat(turn.player)):
+        return deadline
+    after_delay = game.snapshot.turn_start_ms + game.snapshot.shared.bot_delay.ToMilliseconds()
+    return min(after_delay, deadline or after_delay)

@@ -1,0 +1,114 @@
+"""Moves: a person's, exactly key, and those that the server makes when they are due."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from typing import Final
+
+from president.v1.game_pb2 import BOT_LEVEL_SEARCH, END_REASON_COMPLETED, END_REASON_EXPIRED, PLAYER_KIND_PERSON
+from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_DEAL_ENDED
+from president_engine import events as engine
+from president_engine.bots import BotLevel, heuristic_move, random_move
+from president_engine.game import apply, choices
+from president_engine.moves import NOBODY, Action, Move, Player
+from president_engine.state import State
+from president_engine.views import View, view
+from president_service.convert.enums import BOT_LEVELS
+from president_service.convert.events import write_event
+from president_service.convert.state import write_state
+from president_service.errors import ApiError, Fault
+from president_service.game import clock, seats
+from president_service.game.change import Change
+from president_service.game.stored import StoredGame
+
+_MISSED_TURNS_UNTIL_AWAY: Final = 2
+_RANDOM: Final = random.Random()
+
+
+def make_move(change: Change, player: Player, turn_number: int, move: Move) -> None:
+    seat = change.seat(player)
+    digest = _digest(turn_number, move)
+    if digest == seat.last_move:
+        return
+    state, turn = change.in_play()
+    if turn_number != turn.number:
+        raise ApiError(Fault.STALE_TURN, f"this move answers turn {turn_number}, but it is now turn {turn.number}")
+    outcome = apply(state, player, move)
+    seat.last_move = digest
+    seat.missed_turns = 0
+    seats.set_away(change, player, False)
+    advance(change, *outcome)
+
+
+def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
+    """Moves for a bot or for a person out of time, or removes an expired game. Does nothing before its time."""
+    if change.now_ms < clock.next_due_ms(change):
+        return
+    if not change.snapshot.move_due_ms:
+        change.remove_game(END_REASON_EXPIRED)
+        return
+    state, turn = change.in_play()
+    seat = change.seat(turn.player)
+    if clock.is_played_by_bot(seat):
+        move = searched_move or quick_move(view(state, turn.player), BOT_LEVELS.from_proto(seat.bot))
+    else:
+        move = _timeout_move(state)
+        seat.missed_turns += 1
+        seats.set_away(change, turn.player, seat.missed_turns >= _MISSED_TURNS_UNTIL_AWAY)
+    first_event = len(change.commit.events)
+    advance(change, *apply(state, turn.player, move))
+    if seat.kind == PLAYER_KIND_PERSON:
+        _mark_automatic(change, first_event)
+
+
+def searching_player(game: StoredGame, now_ms: int) -> Player:
+    """The search bot whose move is due, or NOBODY."""
+    turn = game.turn
+    if turn and now_ms >= game.snapshot.move_due_ms and game.seat(turn.player).bot == BOT_LEVEL_SEARCH:
+        return turn.player
+    return NOBODY
+
+
+def quick_move(seen: View, level: BotLevel | None) -> Move:
+    """A bot's move that is cheap enough for the event loop. The heuristic stands in for search."""
+    return random_move(seen, _RANDOM) if level is BotLevel.RANDOM else heuristic_move(seen)
+
+
+def advance(change: Change, state: State, events: Sequence[engine.Event]) -> None:
+    """Takes on what the engine concluded."""
+    write_state(state, change.snapshot.play, before=change.state)
+    change.state = state
+    for event in events:
+        if isinstance(event, engine.GameEnded):
+            change.end_game(END_REASON_COMPLETED)
+            continue
+        logged = change.new_event()
+        write_event(event, logged)
+        if isinstance(event, engine.TurnStarted):
+            clock.start_turn(change)
+            clock.write_deadline(change, logged.shared.turn_started.turn)
+        elif isinstance(event, engine.DealStarted):
+            change.snapshot.deal_sequence = change.sequence
+            clock.pause_for_new_deal(change)
+        elif isinstance(event, engine.DealEnded):
+            result = logged.shared.deal_ended.result
+            change.snapshot.shared.results.append(result)
+            change.report(FEED_ENTRY_KIND_DEAL_ENDED).result.CopyFrom(result)
+
+
+def _timeout_move(state: State) -> Move:
+    """The pass if there is one, and otherwise the weakest move."""
+    options = choices(state)
+    return (options[-1] if options[-1].action is Action.PASS else options[0]).first_move()
+
+
+def _mark_automatic(change: Change, index: int) -> None:
+    """The first event of a move is the move itself: a play, a pass, a gift or a draw."""
+    event = change.commit.events[index].shared
+    getattr(event, event.WhichOneof("payload") or "").automatic = True
+
+
+def _digest(turn_number: int, move: Move) -> bytes:
+    """The same for a repeat, in whatever order it lists its cards. Digests are stored, so the recipe is fixed."""
+    text = f"{turn_number} {move.action.name} {sorted(move.cards)} {sorted(move.joker_as)} {sorted(move.positions)}"
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()

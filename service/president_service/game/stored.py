@@ -1,0 +1,64 @@
+"""A game as it stands after a commit."""
+
+from dataclasses import dataclass
+
+from president.v1.game_pb2 import GAME_STATUS_ABORTED, GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
+from president_engine.moves import NOBODY, Player
+from president_engine.refusals import Reason
+from president_engine.state import State, Turn
+from president_service.convert.state import setup_of, state_from_proto
+from president_service.errors import ApiError, malformed
+from president_service.schema.store_pb2 import Seat, Snapshot
+
+
+@dataclass(slots=True)
+class StoredGame:
+    """The snapshot, and the engine's state read out of it. It is shared between calls: only a `Change` is altered."""
+
+    snapshot: Snapshot
+    state: State | None = None
+
+    @staticmethod
+    def from_snapshot(snapshot: Snapshot) -> "StoredGame":
+        started = snapshot.HasField("play")
+        return StoredGame(snapshot, state_from_proto(snapshot.play, setup_of(snapshot)) if started else None)
+
+    @property
+    def game_id(self) -> str:
+        return self.snapshot.shared.game_id
+
+    @property
+    def sequence(self) -> int:
+        return self.snapshot.shared.sequence
+
+    @property
+    def is_over(self) -> bool:
+        return self.snapshot.shared.status in (GAME_STATUS_FINISHED, GAME_STATUS_ABORTED)
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.state.turn if self.state and self.snapshot.shared.status == GAME_STATUS_PLAYING else None
+
+    def seat(self, player: Player) -> Seat:
+        seats = self.snapshot.seats
+        if not 1 <= player <= len(seats):
+            raise malformed("player", f"must be a seat from 1 to {len(seats)}, not {player}")
+        return seats[player - 1]
+
+    def player_with(self, token_epoch: str) -> Player:
+        for player, seat in enumerate(self.snapshot.seats, 1):
+            if token_epoch and seat.token_epoch == token_epoch:
+                return player
+        return NOBODY
+
+    def refuse_if_over(self) -> None:
+        if self.is_over:
+            raise ApiError(Reason.GAME_NOT_PLAYING, "the game is over")
+
+    def in_play(self) -> tuple[State, Turn]:
+        """Refuses unless somebody is to move."""
+        turn = self.turn
+        if self.state is None or turn is None:
+            self.refuse_if_over()
+            raise ApiError(Reason.GAME_NOT_PLAYING, "the game has not started: some seats are still open")
+        return self.state, turn

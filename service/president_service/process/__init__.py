@@ -1,0 +1,1 @@
+"""Starting and stopping: worker processes, the wiring of one worker, and the private Redis."""

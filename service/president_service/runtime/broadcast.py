@@ -1,0 +1,45 @@
+"""A commit on its way to this process's streams."""
+
+from typing import NewType
+
+from president.v1.game_service_pb2 import PlayGameResponse, WatchGameResponse
+from president_service.convert.audience import SPECTATORS, Audience
+from president_service.convert.events import events_for, last_sequence, reveal
+from president_service.schema.store_pb2 import Commit
+
+Update = NewType("Update", bytes)
+"""A stream's message, encoded: so it can be shared, and an idle stream that still holds its last one holds little.
+
+On the wire, a `WatchGameResponse` is also a `PlayGameResponse`.
+"""
+
+
+def encoded(message: WatchGameResponse | PlayGameResponse) -> Update:
+    return Update(message.SerializeToString())
+
+
+class Broadcast:
+    """All viewers but one or two are sent the same update, so it is built once for them."""
+
+    __slots__ = ("_insiders", "_public", "_public_update", "_with_secrets", "commit", "id", "last_sequence")
+
+    def __init__(self, commit: Commit) -> None:
+        self.commit = commit
+        self.id = commit.id
+        self.last_sequence = last_sequence(commit)
+        self._public = WatchGameResponse(events=events_for(commit, SPECTATORS))
+        self._public_update = encoded(self._public)
+        self._with_secrets = [(index, logged) for index, logged in enumerate(commit.events) if logged.private_parts]
+        self._insiders = SPECTATORS
+        for _, logged in self._with_secrets:
+            for part in logged.private_parts:
+                self._insiders |= part.audience
+
+    def update_for(self, audience: Audience) -> Update:
+        if not audience & self._insiders:
+            return self._public_update
+        private = WatchGameResponse()
+        private.CopyFrom(self._public)
+        for index, logged in self._with_secrets:
+            reveal(private.events[index], logged, audience)
+        return encoded(private)

@@ -1,0 +1,93 @@
+"""The HTTP port, and all the transports on it."""
+
+import asyncio
+import socket
+from contextlib import AbstractContextManager, nullcontext
+from typing import Final
+
+import uvicorn
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from president_service.auth.headers import check_is_local
+from president_service.errors import ApiError, Fault
+from president_service.runtime.background import Readiness
+from president_service.transports.asgi import headers_of, request_info, send_error
+from president_service.transports.connect import connect_routes
+from president_service.transports.dispatcher import Dispatcher
+from president_service.transports.pages import page_routes
+from president_service.transports.rest import rest_routes
+
+_GRPC_WEB_STATUS_HEADERS: Final = ("grpc-status", "grpc-message", "grpc-status-details-bin")
+_IDLE_CONNECTION_SECONDS: Final = 75
+"""Longer than proxies keep theirs, so that none sends a request down a connection that we are closing."""
+
+
+class HttpServer:
+    def __init__(self, dispatcher: Dispatcher, readiness: Readiness) -> None:
+        settings = dispatcher.settings
+        self._server = _Server(
+            uvicorn.Config(
+                _application(dispatcher, readiness),
+                interface="asgi3",
+                http="httptools",
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=False,
+                timeout_keep_alive=_IDLE_CONNECTION_SECONDS,
+                ssl_certfile=settings.tls_cert,
+                ssl_keyfile=settings.tls_key,
+            )
+        )
+
+    async def open(self, listener: socket.socket) -> None:
+        self._serving = asyncio.create_task(self._server.serve([listener]))
+
+    async def close(self, grace: int) -> None:
+        self._server.config.timeout_graceful_shutdown = grace
+        self._server.should_exit = True
+        await self._serving
+
+
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        """The signals are ours: streams have to end before uvicorn waits for connections to close."""
+        return nullcontext()
+
+
+def _application(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
+    settings = dispatcher.settings
+    routes = [*rest_routes(dispatcher), *connect_routes(dispatcher), *page_routes(readiness)]
+    router = Router(routes, redirect_slashes=False, default=_no_such_route)
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            # Calls pass this check at the dispatcher, where a refusal is counted and put in their own protocol's words.
+            if not scope["path"].startswith(("/v1/", "/president.v1.")):
+                check_is_local(settings, headers_of(scope))
+            await router(scope, receive, send)
+        except ApiError as error:
+            await send_error(send, request_info("http", scope), error)
+        except HTTPException:
+            await _no_such_route(scope, receive, send)
+
+    if not settings.cors_origins:
+        return application
+    return CORSMiddleware(
+        application,
+        allow_origins=settings.cors_origins,
+        allow_methods=("GET", "POST", "DELETE"),
+        allow_headers=("*",),
+        expose_headers=("date", "retry-after", "x-request-id", *_GRPC_WEB_STATUS_HEADERS),
+        max_age=7200,
+    )
+
+
+async def _no_such_route(scope: Scope, receive: Receive, send: Send) -> None:
+    error = ApiError(Fault.ROUTE_NOT_FOUND, "there is no such route: /docs lists them")
+    await send_error(send, request_info("http", scope), error)

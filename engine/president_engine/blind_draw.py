@@ -13,7 +13,7 @@ from president_engine.wording import counted
 CARDS_PER_DONOR: Final = 2
 
 
-def name_drawers(state: State) -> None:
+def record_drawers(state: State) -> None:
     """Comes before the won cards join the hands, while they still show who won nothing."""
     if any(state.won):
         hand_counts = state.setup.rules.blind_draw is BlindDraw.HOLDS_NOTHING
@@ -37,9 +37,9 @@ def make_move(state: State, turn: Turn, move: Move, events: list[Event], rng: Ch
     drawer, donor = turn.player, turn.other_player
     _check_draw(choices(state, turn)[0], move)
 
-    fan = list(state.hand(donor))
-    rng.shuffle(fan)
-    drawn = tuple(fan[position] for position in move.positions)
+    shuffled = list(state.hand(donor))
+    rng.shuffle(shuffled)
+    drawn = tuple(shuffled[position] for position in move.positions)
     state.take_from_hand(donor, drawn)
     state.add_to_hand(drawer, drawn)
     events.append(CardsMoved(Action.DRAW, donor, drawer, len(drawn), tuple(move.positions), drawn))

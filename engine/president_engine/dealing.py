@@ -14,7 +14,7 @@ def deal(state: State, events: list[Event], rng: Chance) -> None:
     state.deal_number += 1
     state.dealer = _dealer(state, script, rng)
     standings.reset_titles_after_streak(state)
-    _clear_away(state)
+    _reset_for_new_deal(state)
 
     hands, stock = (script.hands, script.stock) if script else _shuffle_and_deal(state, rng)
     state.hands = tuple(state.setup.rules.ladder.weakest_first(hand) for hand in hands)
@@ -40,7 +40,7 @@ def _dealer(state: State, script: ScriptedDeal | None, rng: Chance) -> Player:
     return rng.randrange(state.setup.player_count) + 1
 
 
-def _clear_away(state: State) -> None:
+def _reset_for_new_deal(state: State) -> None:
     state.phase = None
     state.won = ((),) * state.setup.player_count
     state.places = (0,) * state.setup.player_count

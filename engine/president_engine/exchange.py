@@ -56,9 +56,9 @@ def _is_tribute(state: State, turn: Turn) -> bool:
 
 def _best_cards(ladder: Ladder, hand: Cards, count: int) -> Choice:
     """Everything above the weakest rank that must go, and the giver's pick within that rank."""
-    border = ladder.height_of[hand[-count]]
-    above = tuple(card for card in hand if ladder.height_of[card] > border)
-    equals = tuple(card for card in hand if ladder.height_of[card] == border)
+    weakest_given = ladder.height_of[hand[-count]]
+    above = tuple(card for card in hand if ladder.height_of[card] > weakest_given)
+    equals = tuple(card for card in hand if ladder.height_of[card] == weakest_given)
     if len(above) + len(equals) == count:
         return Choice(Action.GIVE, required=equals + above)
     return Choice(Action.GIVE, required=above, pool=equals, pick=count - len(above))
@@ -71,12 +71,12 @@ def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
     if len(move.cards) != turn.count:
         raise Refusal(Reason.WRONG_COUNT, f"give {due}, not {len(move.cards)}")
     choice = choices(state, turn)[0]
-    if not _covers(choice, move.cards):
+    if not _matches(choice, move.cards):
         raise Refusal(Reason.MUST_GIVE_BEST, f"you must give your best: {_gift_words(choice)}")
     return state.setup.rules.ladder.weakest_first(move.cards)
 
 
-def _covers(choice: Choice, gift: Cards) -> bool:
+def _matches(choice: Choice, gift: Cards) -> bool:
     """For a gift that is held and of the right size."""
     return sorted(card for card in gift if card not in choice.pool) == sorted(choice.required)
 

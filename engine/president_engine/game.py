@@ -31,7 +31,7 @@ def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Eve
         places=(),
     )
     events: list[Event] = []
-    _hand_over(state, _start_deal(state, events, rng), events, rng)
+    _advance(state, _start_deal(state, events, rng), events, rng)
     return state, events
 
 
@@ -44,7 +44,7 @@ def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE)
         raise Refusal(Reason.NOT_YOUR_TURN, f"it is the turn of player {turn.player}")
     state = state.copy()
     events: list[Event] = []
-    _hand_over(state, _make_move(state, turn, move, events, rng), events, rng)
+    _advance(state, _make_move(state, turn, move, events, rng), events, rng)
     return state, events
 
 
@@ -82,7 +82,7 @@ def _start_deal(state: State, events: list[Event], rng: Chance) -> Turn | None:
 
 
 def _after_collecting(state: State, events: list[Event]) -> Turn | None:
-    blind_draw.name_drawers(state)
+    blind_draw.record_drawers(state)
     collecting.merge_hands(state, events)
     return blind_draw.start(state, events) or _after_draw(state, events)
 
@@ -91,7 +91,7 @@ def _after_draw(state: State, events: list[Event]) -> Turn | None:
     return exchange.start(state, events) or shedding.start(state, events)
 
 
-def _hand_over(state: State, turn: Turn | None, events: list[Event], rng: Chance) -> None:
+def _advance(state: State, turn: Turn | None, events: list[Event], rng: Chance) -> None:
     """Starts the next turn. With none, the deal is over, and so may the next one be before anybody moves."""
     while turn is None:
         standings.end_deal(state, events)

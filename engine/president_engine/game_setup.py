@@ -40,10 +40,10 @@ class Setup:
                 f"there are {len(self.scripted_deals)} scripted deals, but deal_count is only {self.deal_count}",
             )
         for number, deal in enumerate(self.scripted_deals, 1):
-            if fault := self._fault_in_hands(deal) or self._fault_in_cards(deal):
-                raise Refusal(Reason.INVALID_SCRIPTED_DEAL, f"scripted deal {number}: {fault}")
+            if error := self._error_in_hands(deal) or self._error_in_cards(deal):
+                raise Refusal(Reason.INVALID_SCRIPTED_DEAL, f"scripted deal {number}: {error}")
 
-    def _fault_in_hands(self, deal: ScriptedDeal) -> str:
+    def _error_in_hands(self, deal: ScriptedDeal) -> str:
         if len(deal.hands) != self.player_count:
             return f"{self.player_count} players need {self.player_count} hands, not {len(deal.hands)}"
         if not NOBODY <= deal.dealer <= self.player_count:
@@ -59,7 +59,7 @@ class Setup:
                 )
         return ""
 
-    def _fault_in_cards(self, deal: ScriptedDeal) -> str:
+    def _error_in_cards(self, deal: ScriptedDeal) -> str:
         available = Counter(self.rules.deck(self.player_count))
         used = Counter(card for cards in (*deal.hands, deal.stock) for card in cards)
         for card, count in used.items():

@@ -57,14 +57,14 @@ def check_action(move: Move, due: Action, instruction: str) -> None:
     if move.action is not due:
         raise Refusal(Reason.WRONG_ACTION, f"you cannot {move.action.name.lower()} now: {instruction}")
     if move.cards and due is not Action.PLAY and due is not Action.GIVE:
-        raise _stray(due, "cards")
+        raise _unexpected_field(due, "cards")
     if move.joker_as and due is not Action.PLAY:
-        raise _stray(due, "joker_as")
+        raise _unexpected_field(due, "joker_as")
     if move.positions and due is not Action.DRAW:
-        raise _stray(due, "positions")
+        raise _unexpected_field(due, "positions")
 
 
-def _stray(action: Action, field: str) -> Refusal:
+def _unexpected_field(action: Action, field: str) -> Refusal:
     return Refusal(Reason.WRONG_ACTION, f"a move to {action.name.lower()} takes no {field}")
 
 

@@ -51,13 +51,13 @@ class Ladder:
     """A rank order, ready for use. A card's height on it runs from 0 to `TOP`; the joker stands above them all."""
 
     def __init__(self, naturals: Cards) -> None:
-        rungs = (*naturals, JOKER)
-        self._rung_of = [rungs.index(each) for each in range(JOKER + 1)]
-        self.ranks = tuple(rank_of(each) for each in rungs[::4])
-        self.height_of = tuple(rung // 4 for rung in self._rung_of)
+        sorted_deck = (*naturals, JOKER)
+        self._sort_index_of = [sorted_deck.index(each) for each in range(JOKER + 1)]
+        self.ranks = tuple(rank_of(each) for each in sorted_deck[::4])
+        self.height_of = tuple(sort_index // 4 for sort_index in self._sort_index_of)
 
     def weakest_first(self, cards: Iterable[Card]) -> Cards:
-        return tuple(sorted(cards, key=self._rung_of.__getitem__))
+        return tuple(sorted(cards, key=self._sort_index_of.__getitem__))
 
 
 TOP: Final = 12
@@ -111,9 +111,9 @@ class Rules:
         _check_range("vice_exchange_count", self.vice_exchange_count, 1, 2)
         _check_range("title_reset_streak", self.title_reset_streak, 2, 100)
         if self.follow_count is not FollowCount.EXACT:
-            self._rule_out_suit_options("follow_count AT_LEAST: set follow_count to EXACT")
+            self._refuse_runs_and_suit_lock("follow_count AT_LEAST: set follow_count to EXACT")
         if self.decks == 2:
-            self._rule_out_suit_options("decks 2: set decks to 1")
+            self._refuse_runs_and_suit_lock("decks 2: set decks to 1")
 
     @property
     def ladder(self) -> Ladder:
@@ -134,11 +134,11 @@ class Rules:
         if self.collect_phase and count > MAX_COLLECTING_PLAYERS:
             raise _invalid(f"collect_phase does not go with {count} players: it takes {MAX_COLLECTING_PLAYERS} at most")
         if self.deck_count(count) == 2:
-            self._rule_out_suit_options(f"the two decks that {count} players get: set decks to 1")
+            self._refuse_runs_and_suit_lock(f"the two decks that {count} players get: set decks to 1")
 
-    def _rule_out_suit_options(self, other_part: str) -> None:
+    def _refuse_runs_and_suit_lock(self, conflict: str) -> None:
         if self.runs or self.suit_lock:
-            raise _invalid(f"{'runs' if self.runs else 'suit_lock'} does not go with {other_part}")
+            raise _invalid(f"{'runs' if self.runs else 'suit_lock'} does not go with {conflict}")
 
     def _check_types(self) -> None:
         # An option of the wrong type, such as the string "DEAL", would otherwise quietly play as something else.

@@ -27,7 +27,7 @@ def shedding(count, seed, **how):
 
 
 def facts(trick):
-    top = (trick.rung, trick.is_run, trick.beaten_by) if trick.size else ()
+    top = (trick.strength, trick.is_run, trick.beaten_by) if trick.size else ()
     return trick.order.reversed, trick.size, trick.lock, trick.flipped, top
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from president_engine import Action, CardsPlayed, Move, Phase, RankOrder, card, cards
-from president_engine.bots.memory import recall
+from president_engine.bots.memory import track_cards
 from president_engine.bots.sampling import sample_deals
 from president_engine.playing_cards import rank_of
 from tests.bots.games import after, moments, odd_setups, scripted
@@ -37,9 +37,9 @@ def test_guesses_fit_the_view_and_the_real_deal_is_never_ruled_out():
     for moment in some_shedding():
         seen, events = moment.view, moment.seen
         rivals = [player for player in seen.players if player.number != seen.viewer and not player.place]
-        traces = recall(seen, events).traces
+        tracked_cards = track_cards(seen, events).tracked_cards
         for rival in rivals:
-            possible = Counter(trace.card for trace in traces if trace.odds[rival.number])
+            possible = Counter(tracked.card for tracked in tracked_cards if tracked.odds[rival.number])
             assert Counter(moment.state.hand(rival.number)) <= possible
 
         shedding = events[[getattr(event, "phase", None) for event in events].index(Phase.SHED) :]

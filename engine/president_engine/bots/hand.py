@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, TypeAlias
 
-from president_engine.bots.order import JOKER_RUNG, LARGEST_SET, Order, highest, lowest
+from president_engine.bots.order import JOKER_STRENGTH, LARGEST_SET, Order, highest, lowest
 from president_engine.playing_cards import JOKER, SUITS, Card, Cards, card_of, rank_of, suit_of
 from president_engine.rules import TOP
 
@@ -29,41 +29,41 @@ class Hand:
     def copy(self) -> "Hand":
         return Hand(self.suits[:], self.at_least[:], self.runs, self.jokers, self.count)
 
-    def rungs_with(self, suits: int) -> int:
-        rungs = 0
-        for rung, held in enumerate(self.suits):
+    def strengths_with(self, suits: int) -> int:
+        strengths = 0
+        for strength, held in enumerate(self.suits):
             if held & suits == suits:
-                rungs |= 1 << rung
-        return rungs
+                strengths |= 1 << strength
+        return strengths
 
-    def part_of_set(self, rung: int, size: int) -> Shape:
+    def part_of_set(self, strength: int, size: int) -> Shape:
         """Spades stay longest, in case the three is needed against a joker."""
-        suits = self.suits[rung]
+        suits = self.suits[strength]
         while suits.bit_count() > size:
             suits ^= 1 << highest(suits & SPADES or suits)
-        return rung, size, 0, suits, False
+        return strength, size, 0, suits, False
 
     def remove(self, shape: Shape) -> None:
-        rung, size, jokers, suits, is_run = shape
+        strength, size, jokers, suits, is_run = shape
         self.count -= size
         self.jokers -= jokers
         if is_run:
             self.runs = tuple(run for run in self.runs if run != shape)
         elif size > jokers:
-            held = self.suits[rung].bit_count()
-            self.suits[rung] &= ~suits
-            for depth in range(held - size + jokers + 1, held + 1):
-                self.at_least[depth] ^= 1 << rung
+            held = self.suits[strength].bit_count()
+            self.suits[strength] &= ~suits
+            for count in range(held - size + jokers + 1, held + 1):
+                self.at_least[count] ^= 1 << strength
 
-    def turn_over(self) -> None:
+    def reverse_order(self) -> None:
         """Follows a reversal of the rank order."""
         self.suits.reverse()
-        self.at_least = _depths(self.suits)
-        self.runs = tuple((TOP + 1 - rung - size, size, 0, suit, True) for rung, size, _, suit, _ in self.runs)
+        self.at_least = _masks_by_size(self.suits)
+        self.runs = tuple((TOP + 1 - strength - size, size, 0, suit, True) for strength, size, _, suit, _ in self.runs)
 
 
 def lone_jokers(count: int) -> Shape:
-    return JOKER_RUNG, count, count, 0, False
+    return JOKER_STRENGTH, count, count, 0, False
 
 
 def with_jokers(suits: int, jokers: int) -> int:
@@ -75,27 +75,30 @@ def with_jokers(suits: int, jokers: int) -> int:
 
 def sort_hand(cards: Iterable[Card], order: Order) -> Hand:
     suits = [0] * (TOP + 1)
-    rungs = order.rungs
+    strength_of_rank = order.strength_of_rank
     jokers = count = 0
     for card in cards:
         count += 1
         if card == JOKER:
             jokers += 1
         else:
-            rung, suit = rungs[rank_of(card)], 1 << suit_of(card)
-            suits[rung] |= suit << 4 if suits[rung] & suit else suit
+            strength, suit = strength_of_rank[rank_of(card)], 1 << suit_of(card)
+            suits[strength] |= suit << 4 if suits[strength] & suit else suit
     runs = _set_runs_aside(suits) if order.rules.runs else ()
-    return Hand(suits, _depths(suits), runs, jokers, count)
+    return Hand(suits, _masks_by_size(suits), runs, jokers, count)
 
 
 def cards_of(shape: Shape, hand: Hand, order: Order) -> Cards:
-    rung, size, jokers, suits, is_run = shape
+    strength, size, jokers, suits, is_run = shape
     if is_run:
-        return tuple(card_of(order.ranks[step], SUITS[lowest(suits)]) for step in range(rung, rung + size))
-    if rung == JOKER_RUNG:
+        return tuple(card_of(order.ranks[step], SUITS[lowest(suits)]) for step in range(strength, strength + size))
+    if strength == JOKER_STRENGTH:
         return (JOKER,) * jokers
-    held = suits & hand.suits[rung]
-    return (*(card_of(order.ranks[rung], SUITS[bit % 4]) for bit in range(8) if held >> bit & 1), *(JOKER,) * jokers)
+    held = suits & hand.suits[strength]
+    return (
+        *(card_of(order.ranks[strength], SUITS[bit % 4]) for bit in range(8) if held >> bit & 1),
+        *(JOKER,) * jokers,
+    )
 
 
 def shape_of(cards: Cards, joker_as: Cards, order: Order) -> Shape:
@@ -103,20 +106,20 @@ def shape_of(cards: Cards, joker_as: Cards, order: Order) -> Shape:
     jokers = len(cards) - len(naturals)
     if not naturals:
         return lone_jokers(jokers)
-    suits = rungs = 0
+    suits = strengths = 0
     for card in (*naturals, *joker_as):
         suits |= 1 << suit_of(card)
-        rungs |= 1 << order.rung(card)
-    return lowest(rungs), len(cards), jokers, suits, rungs.bit_count() > 1
+        strengths |= 1 << order.strength(card)
+    return lowest(strengths), len(cards), jokers, suits, strengths.bit_count() > 1
 
 
-def _depths(suits: list[int]) -> list[int]:
+def _masks_by_size(suits: list[int]) -> list[int]:
     at_least = [0] * (LARGEST_SET + 2)
-    for rung, held in enumerate(suits):
-        depth = held.bit_count()
-        while depth:
-            at_least[depth] |= 1 << rung
-            depth -= 1
+    for strength, held in enumerate(suits):
+        count = held.bit_count()
+        while count:
+            at_least[count] |= 1 << strength
+            count -= 1
     return at_least
 
 
@@ -125,13 +128,13 @@ def _set_runs_aside(suits: list[int]) -> tuple[Shape, ...]:
     runs = []
     for suit in (1, 2, 4, 8):
         size = singles = 0
-        for rung, held in enumerate((*suits, 0)):
+        for strength, held in enumerate((*suits, 0)):
             if held & suit:
                 size += 1
                 singles += held == suit
             elif size:
                 if size >= 3 and singles >= 2:
-                    runs.append((rung - size, size, 0, suit, True))
-                    suits[rung - size : rung] = [rest ^ suit for rest in suits[rung - size : rung]]
+                    runs.append((strength - size, size, 0, suit, True))
+                    suits[strength - size : strength] = [rest ^ suit for rest in suits[strength - size : strength]]
                 size = singles = 0
     return tuple(runs)

@@ -12,9 +12,9 @@ from president_engine.rules import TOP
 from president_engine.state import Phase
 from president_engine.views import View
 
-_WORTH_A_FIGHT: Final = -0.3
-_WORTH_A_JOKER: Final = 1.5
-_LIKELY_TO_HOLD: Final = 9  # The height from which a card may well take a pile with players still to come.
+_MIN_WORTH_TO_COMPETE: Final = -0.3
+_MIN_WORTH_FOR_JOKER: Final = 1.5
+_LIKELY_WINNING_HEIGHT: Final = 9  # The height from which a card may well take a pile with players still to come.
 
 
 def heuristic_move(view: View) -> Move:
@@ -34,16 +34,16 @@ def _collect(view: View) -> Move:
     ranks = [rank_of(card) for card in view.hand + view.won_cards]
     height_of = view.rules.ladder.height_of
     worth = _worth_of_pile(view, ranks)
-    if view.table and worth >= _WORTH_A_FIGHT:
+    if view.table and worth >= _MIN_WORTH_TO_COMPETE:
         contest_round = _contest_round(view)
         played = [play.cards[0] for play in view.table if play.contest_round == contest_round]
         to_beat = max((height_of[card] for card in played if card != JOKER), default=-1)
         higher = [card for card in view.hand if to_beat < height_of[card] <= TOP]
         if higher and len(played) == len(view.contenders or view.players) - 1:
             return Move(Action.PLAY, (higher[0],))
-        if higher and height_of[higher[-1]] >= _LIKELY_TO_HOLD:
+        if higher and height_of[higher[-1]] >= _LIKELY_WINNING_HEIGHT:
             return Move(Action.PLAY, (higher[-1],))
-        if worth >= _WORTH_A_JOKER and JOKER in view.hand:
+        if worth >= _MIN_WORTH_FOR_JOKER and JOKER in view.hand:
             return Move(Action.PLAY, (JOKER,))
     return Move(Action.PLAY, (_worst_first(view, view.hand, ranks)[0],))
 

@@ -25,7 +25,7 @@ from president_engine.views import View
 
 
 @dataclass(slots=True, eq=False)
-class Trace:
+class TrackedCard:
     """A card that has not been shed. NOBODY holds the stock, discarded hands and whatever a scripted deal left out."""
 
     card: Card
@@ -34,31 +34,35 @@ class Trace:
     last_seen_with: Player = NOBODY
 
 
-class Recollection(NamedTuple):
-    traces: list[Trace]
-    strays: list[int]
+class CardKnowledge(NamedTuple):
+    tracked_cards: list[TrackedCard]
+    may_have_left: list[int]
     """By player number: how many of the cards last seen with them can be somewhere else by now."""
 
 
-def recall(view: View, events: Sequence[Event]) -> Recollection:
+def track_cards(view: View, events: Sequence[Event]) -> CardKnowledge:
     """Every card outside the viewer's hand that may still be in play, once shedding has begun."""
-    memory = _Memory(view)
+    tracker = _CardTracker(view)
     for event in events:
-        memory.see(event)
-    return Recollection([trace for trace in memory.traces if not trace.odds[view.viewer]], memory.strays)
+        tracker.see(event)
+    return CardKnowledge(
+        [tracked for tracked in tracker.tracked_cards if not tracked.odds[view.viewer]], tracker.may_have_left
+    )
 
 
-class _Memory:
+class _CardTracker:
     def __init__(self, view: View) -> None:
         self.viewer = view.viewer
         self.order = order_for(view.rules, False)
         self.holders = range(len(view.players) + 1)
         self.sizes = [0 for _ in self.holders]
-        self.strays = [0 for _ in self.holders]
+        self.may_have_left = [0 for _ in self.holders]
         self.shares: list[Share] = []
-        self.returning = False
+        self.is_return_gift = False
         deck = view.rules.deck(len(view.players))
-        self.traces = [Trace(card, [float(holder != view.viewer) for holder in self.holders]) for card in deck]
+        self.tracked_cards = [
+            TrackedCard(card, [float(holder != view.viewer) for holder in self.holders]) for card in deck
+        ]
 
     def see(self, event: Event) -> None:
         match event:
@@ -91,50 +95,50 @@ class _Memory:
                     for _ in range(event.discarded):
                         self._take(JOKER, event.player)
                 else:
-                    self._blur(event.player, NOBODY, event.discarded)
+                    self._move_unseen(event.player, NOBODY, event.discarded)
 
     def _see_move(self, moved: CardsMoved) -> None:
         for card in moved.cards:
             self._take(card, moved.giver)
             self._put(card, moved.receiver)
         if not moved.cards:
-            self._blur(moved.giver, moved.receiver, moved.count)
+            self._move_unseen(moved.giver, moved.receiver, moved.count)
         self.sizes[moved.giver] -= moved.count
         self.sizes[moved.receiver] += moved.count
         if moved.action is Action.GIVE:
-            if not self.returning:
+            if not self.is_return_gift:
                 self._see_tribute(moved)
-            self.returning = not self.returning
+            self.is_return_gift = not self.is_return_gift
 
     def _see_tribute(self, moved: CardsMoved) -> None:
         """The giver had to part with their best cards."""
-        rung = self.order.rung
-        weakest = min(map(rung, moved.cards), default=None)
-        for trace in self.traces:
+        strength = self.order.strength
+        weakest = min(map(strength, moved.cards), default=None)
+        for tracked in self.tracked_cards:
             if weakest is not None:
-                trace.odds[moved.giver] *= rung(trace.card) <= weakest
-            elif rung(trace.card) >= TOP:
+                tracked.odds[moved.giver] *= strength(tracked.card) <= weakest
+            elif strength(tracked.card) >= TOP:
                 # Only a giver with more top cards than they owed can have kept one.
-                trace.odds[moved.receiver] += trace.odds[moved.giver]
-                trace.odds[moved.giver] *= 0.2 / moved.count
+                tracked.odds[moved.receiver] += tracked.odds[moved.giver]
+                tracked.odds[moved.giver] *= 0.2 / moved.count
 
     def _take(self, card: Card, holder: Player) -> None:
         """Of equal cards, forgets the one with the fewest other places to be; its twins inherit those places."""
-        twins = [trace for trace in self.traces if trace.card == card and trace.odds[holder]]
-        taken = max(twins, key=lambda trace: trace.odds.count(0))
-        self.traces.remove(taken)
-        twins.remove(taken)
-        for twin in twins:
-            twin.odds[:] = map(max, twin.odds, taken.odds)
-            twin.last_seen_with = NOBODY
-        if not twins and taken.last_seen_with not in (holder, NOBODY):
-            self.strays[taken.last_seen_with] -= 1
+        duplicates = [tracked for tracked in self.tracked_cards if tracked.card == card and tracked.odds[holder]]
+        taken = max(duplicates, key=lambda tracked: tracked.odds.count(0))
+        self.tracked_cards.remove(taken)
+        duplicates.remove(taken)
+        for duplicate in duplicates:
+            duplicate.odds[:] = map(max, duplicate.odds, taken.odds)
+            duplicate.last_seen_with = NOBODY
+        if not duplicates and taken.last_seen_with not in (holder, NOBODY):
+            self.may_have_left[taken.last_seen_with] -= 1
 
     def _put(self, card: Card, holder: Player) -> None:
-        self.traces.append(Trace(card, [float(other == holder) for other in self.holders], holder))
+        self.tracked_cards.append(TrackedCard(card, [float(other == holder) for other in self.holders], holder))
 
-    def _blur(self, giver: Player, receiver: Player, count: int) -> None:
+    def _move_unseen(self, giver: Player, receiver: Player, count: int) -> None:
         """So many of the giver's cards, unseen, are now the receiver's."""
-        self.strays[giver] += count
-        for trace in self.traces:
-            trace.odds[receiver] = max(trace.odds[receiver], trace.odds[giver] * count / self.sizes[giver])
+        self.may_have_left[giver] += count
+        for tracked in self.tracked_cards:
+            tracked.odds[receiver] = max(tracked.odds[receiver], tracked.odds[giver] * count / self.sizes[giver])

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from president_engine.bots.hand import Hand, Shape
-from president_engine.bots.order import JOKER_RUNG, lowest
+from president_engine.bots.order import JOKER_STRENGTH, lowest
 from president_engine.bots.tactics import choose
 from president_engine.bots.trick import Trick, read_trick
 from president_engine.events import CardsPlayed, Event, TurnSkipped
@@ -27,7 +27,7 @@ class Position(NamedTuple):
     playing: int
     best: int  # Of the free places.
     worst: int
-    maker: int  # The seat that made the top play.
+    top_seat: int  # The seat that made the top play.
     passed: int
     skipped: int
     president: int
@@ -49,7 +49,7 @@ def read_position(view: View, events: Sequence[Event]) -> Position:
         playing=_seats(not place for place in places),
         best=free[0],
         worst=free[-1],
-        maker=numbers.index(view.table[-1].player) if view.table else 0,
+        top_seat=numbers.index(view.table[-1].player) if view.table else 0,
         passed=_seats(player.passed for player in players) & ~skipped,
         skipped=skipped,
         president=_seats(player.title is Title.PRESIDENT for player in players),
@@ -66,7 +66,7 @@ class Playout:
         self.trick = position.trick.copy()
         self.places = position.places[:]
         self.playing, self.best, self.worst = position.playing, position.best, position.worst
-        self.maker, self.passed, self.skipped = position.maker, position.passed, position.skipped
+        self.top_seat, self.passed, self.skipped = position.top_seat, position.passed, position.skipped
         self.president = position.president
         self.seat = 0
 
@@ -84,7 +84,7 @@ class Playout:
         for rival in hands:
             if 0 < rival.count < fewest and rival is not hand:
                 fewest = rival.count
-        shape = choose(hand, self.trick, fewest, seat == self.maker)
+        shape = choose(hand, self.trick, fewest, seat == self.top_seat)
         if shape is not None:
             hand.remove(shape)
         self.move(shape)
@@ -99,32 +99,34 @@ class Playout:
         trick = self.trick
         order = trick.order
         rules = order.rules
-        rung, size, jokers, suits, is_run = shape
-        skips = order.skips and rung == trick.rung and not is_run and not trick.is_run
+        strength, size, jokers, suits, is_run = shape
+        skips = order.skips and strength == trick.strength and not is_run and not trick.is_run
         clears = self._clears(shape)
         if rules.suit_lock and suits and suits == trick.suits:
             trick.lock = suits
-        trick.cover(shape)
+        trick.add_play(shape)
         # A revolution for one trick cannot be turned back.
-        may_revolt = order.revolts and (order.revolts_for_good or order.reversed == trick.flipped)
-        if may_revolt and size >= (5 if is_run else 4):
+        may_reverse = order.has_revolution and (order.revolution_lasts_deal or order.reversed == trick.flipped)
+        if may_reverse and size >= (5 if is_run else 4):
             self._reverse()
-        if rules.jack_reverses and rung == order.jack and not is_run:
+        if rules.jack_reverses and strength == order.jack and not is_run:
             trick.flipped = not trick.flipped
             self._reverse()
-        self.maker = self.seat
+        self.top_seat = self.seat
         self.skipped = 0
         if not rules.pass_locks:
             self.passed = 0
         hand = self.hands[self.seat]
         if hand.count == hand.jokers:
             if not hand.count:
-                self._finish(self.seat, well=not (rules.foul_finish and (jokers or (rung == TOP and not is_run))))
+                self._finish(
+                    self.seat, best_place=not (rules.foul_finish and (jokers or (strength == TOP and not is_run)))
+                )
             elif not rules.lone_jokers:
-                self._finish(self.seat, well=False)
+                self._finish(self.seat, best_place=False)
             if not self.playing:
                 return
-        if clears or (rules.four_on_table_clears and trick.depth >= 4):
+        if clears or (rules.four_on_table_clears and trick.same_rank_count >= 4):
             self._end_trick()
             return
         if skips and (waiting := self._waiting()):
@@ -132,38 +134,40 @@ class Playout:
         self._pass_turn()
 
     def _clears(self, shape: Shape) -> bool:
-        rung, size, _, _, is_run = shape
+        strength, size, _, _, is_run = shape
         order = self.trick.order
         rules = order.rules
         if is_run:
-            return rules.eight_clears and rung <= order.eight < rung + size
-        if order.clearing >> rung & 1 or size == rules.set_limit:
+            return rules.eight_clears and strength <= order.eight < strength + size
+        if order.clearing >> strength & 1 or size == rules.set_limit:
             return True
         # Only the three of spades, or a two that clears anyway, can lie on a lone joker.
-        return self.trick.rung == JOKER_RUNG != rung or (rules.two_clears and rung == order.two and size == 1)
+        return self.trick.strength == JOKER_STRENGTH != strength or (
+            rules.two_clears and strength == order.two and size == 1
+        )
 
     def _reverse(self) -> None:
         self.trick.reverse()
         for hand in self.hands:
-            hand.turn_over()
+            hand.reverse_order()
 
-    def _finish(self, seat: int, *, well: bool) -> None:
+    def _finish(self, seat: int, *, best_place: bool) -> None:
         self.playing ^= 1 << seat
         self.hands[seat].count = 0
-        if well:
+        if best_place:
             self.places[seat] = self.best
             self.best += 1
         else:
             self.places[seat] = self.worst
             self.worst -= 1
         if self.places[seat] == 1 and self.trick.order.rules.president_falls and self.playing & self.president:
-            self._finish(self.president.bit_length() - 1, well=False)
+            self._finish(self.president.bit_length() - 1, best_place=False)
         elif self.playing.bit_count() == 1:
-            self._finish(self.playing.bit_length() - 1, well=False)
+            self._finish(self.playing.bit_length() - 1, best_place=False)
 
     def _waiting(self) -> int:
         waiting = self.playing & ~(self.passed | self.skipped)
-        return waiting if self.trick.order.rules.may_top_own else waiting & ~(1 << self.maker)
+        return waiting if self.trick.order.rules.may_top_own else waiting & ~(1 << self.top_seat)
 
     def _pass_turn(self) -> None:
         if waiting := self._waiting():
@@ -173,13 +177,13 @@ class Playout:
 
     def _end_trick(self) -> None:
         trick = self.trick
-        trick.size = trick.suits = trick.lock = trick.depth = self.passed = self.skipped = 0
-        turns_back = trick.flipped if trick.order.revolts_for_good else trick.order.reversed
+        trick.size = trick.suits = trick.lock = trick.same_rank_count = self.passed = self.skipped = 0
+        turns_back = trick.flipped if trick.order.revolution_lasts_deal else trick.order.reversed
         if turns_back:
             self._reverse()
-        trick.rung = -1
+        trick.strength = -1
         trick.flipped = False
-        self.seat = self._next(self.playing, self.maker - 1)
+        self.seat = self._next(self.playing, self.top_seat - 1)
 
     @staticmethod
     def _next(seats: int, after: int) -> int:

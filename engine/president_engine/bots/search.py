@@ -17,13 +17,13 @@ from president_engine.playing_cards import rank_of, without
 from president_engine.state import Phase
 from president_engine.views import View
 
-_BATCH: Final = 8  # Deals between one weeding of the moves and the next, and the least that count as evidence.
-_ALL_ALIKE: Final = 48  # Deals after which moves that have never placed differently count as equal.
+_PRUNE_INTERVAL: Final = 8  # Deals between one weeding of the moves and the next, and the least that count as evidence.
+_DEALS_FOR_TIE: Final = 48  # Deals after which moves that have never placed differently count as equal.
 
 # In standard errors of the difference between two moves' places.
-_ENOUGH_TO_OVERRULE: Final = 0.6
-_ENOUGH_TO_DROP: Final = 1.7
-_BEYOND_DOUBT: Final = 3.0
+_Z_TO_OVERRULE: Final = 0.6
+_Z_TO_PRUNE: Final = 1.7
+_Z_TO_STOP: Final = 3.0
 
 
 def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Callable[[], bool]) -> Move:
@@ -32,12 +32,12 @@ def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Ca
     `events` are this deal's, from its `DealStarted` on. The move is the heuristic's outside shedding, without those
     events, and whenever there is too little evidence for another.
     """
-    usual = heuristic_move(view)
-    if view.phase is not Phase.SHED or len(moves := _distinct_moves(view, usual)) == 1 or not keep_going():
-        return usual
+    baseline = heuristic_move(view)
+    if view.phase is not Phase.SHED or len(moves := _distinct_moves(view, baseline)) == 1 or not keep_going():
+        return baseline
     starts = [index for index, event in enumerate(events) if isinstance(event, DealStarted)]
     if not starts:
-        return usual
+        return baseline
     seen = [seen_by(event, view.viewer) for event in events[starts[-1] :]]
 
     position = read_position(view, seen)
@@ -52,18 +52,18 @@ def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Ca
             playout = Playout(position, [hand.copy() for hand in (candidate.rest, *rivals)])
             playout.move(candidate.shape)
             candidate.places.append(playout.place())
-        if race.deal_count % _BATCH == 0:
-            race.weed()
+        if race.deal_count % _PRUNE_INTERVAL == 0:
+            race.prune()
             if race.is_decided():
                 break
     return race.winner()
 
 
-def _distinct_moves(view: View, usual: Move) -> list[Move]:
+def _distinct_moves(view: View, baseline: Move) -> list[Move]:
     """The usual move first, and no two that differ only in suits that do not matter."""
     suits_matter = view.rules.suit_lock or view.rules.runs
     moves: dict[object, Move] = {}
-    for move in (usual, *_legal_moves(view, every_suit=suits_matter)):
+    for move in (baseline, *_legal_moves(view, every_suit=suits_matter)):
         faces = sorted(move.cards if suits_matter else map(rank_of, move.cards))
         moves.setdefault((tuple(faces), move.joker_as), move)
     return list(moves.values())
@@ -82,7 +82,7 @@ class _Candidate:
         self.rest = sort_hand(without(view.hand, move.cards), order)
         self.places: list[int] = []
 
-    def lag(self, other: "_Candidate") -> float:
+    def z_score(self, other: "_Candidate") -> float:
         """By how many standard errors this move has placed worse than the other, in the deals that both have met."""
         gaps = [mine - theirs for mine, theirs in zip(self.places, other.places, strict=False)]
         total = sum(gaps)
@@ -95,26 +95,28 @@ class _Race:
 
     def __init__(self, candidates: list[_Candidate]) -> None:
         self.candidates = candidates
-        self.usual = candidates[0]
+        self.baseline = candidates[0]
 
     @property
     def deal_count(self) -> int:
         return len(self.candidates[-1].places)
 
-    def weed(self) -> None:
+    def prune(self) -> None:
         leader = self._leader()
-        self.candidates = [each for each in self.candidates if each is self.usual or each.lag(leader) < _ENOUGH_TO_DROP]
+        self.candidates = [
+            each for each in self.candidates if each is self.baseline or each.z_score(leader) < _Z_TO_PRUNE
+        ]
 
     def is_decided(self) -> bool:
         others = self.candidates[1:]
-        if not others or (len(others) == 1 and self.usual.lag(others[0]) > _BEYOND_DOUBT):
+        if not others or (len(others) == 1 and self.baseline.z_score(others[0]) > _Z_TO_STOP):
             return True
-        return self.deal_count >= _ALL_ALIKE and all(other.places == self.usual.places for other in others)
+        return self.deal_count >= _DEALS_FOR_TIE and all(other.places == self.baseline.places for other in others)
 
     def winner(self) -> Move:
-        if self.deal_count >= _BATCH and self.usual.lag(leader := self._leader()) > _ENOUGH_TO_OVERRULE:
+        if self.deal_count >= _PRUNE_INTERVAL and self.baseline.z_score(leader := self._leader()) > _Z_TO_OVERRULE:
             return leader.move
-        return self.usual.move
+        return self.baseline.move
 
     def _leader(self) -> _Candidate:
         return min(self.candidates, key=lambda candidate: sum(candidate.places[: self.deal_count]))

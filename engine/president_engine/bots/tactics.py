@@ -8,15 +8,15 @@ thresholds were tuned by self-play.
 from typing import Final
 
 from president_engine.bots.hand import SPADES, Hand, Shape, lone_jokers, with_jokers
-from president_engine.bots.order import JOKER_RUNG, Order, highest, lowest, rungs_from
+from president_engine.bots.order import JOKER_STRENGTH, Order, highest, lowest, strengths_from
 from president_engine.bots.trick import Trick
 from president_engine.rules import TOP
 
-_WINNING_PAIRS: Final = rungs_from(10)
-_WINNING_TRIPLES: Final = rungs_from(8)
-_WORTH_SPLITTING: Final = rungs_from(11)
-_LOWER_HALF: Final = rungs_from(0) ^ rungs_from(6)
-_UPPER_HALF: Final = rungs_from(7)
+_WINNING_PAIRS: Final = strengths_from(10)
+_WINNING_TRIPLES: Final = strengths_from(8)
+_WORTH_SPLITTING: Final = strengths_from(11)
+_LOWER_HALF: Final = strengths_from(0) ^ strengths_from(6)
+_UPPER_HALF: Final = strengths_from(7)
 _NEARLY_OUT: Final = 2  # Cards with which a rival must be stopped, whatever it costs.
 
 
@@ -45,18 +45,18 @@ def _winners(hand: Hand, order: Order) -> int:
 
 def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
     rules = order.rules
-    rungs = hand.at_least[1]
+    strengths = hand.at_least[1]
     winners = _winners(hand, order)
-    losers = rungs & ~winners
-    if order.revolts_for_good and hand.at_least[4]:
-        rest = rungs & ~hand.at_least[4]
+    losers = strengths & ~winners
+    if order.revolution_lasts_deal and hand.at_least[4]:
+        rest = strengths & ~hand.at_least[4]
         if (rest & _LOWER_HALF).bit_count() > (rest & _UPPER_HALF).bit_count():
             return _whole_set(hand, lowest(hand.at_least[4]), order)
         if rest.bit_count() > 1:
             winners &= rest  # A revolution would turn the other winners into losers.
     if hand.runs:
         return min(hand.runs)
-    if not rungs:
+    if not strengths:
         return lone_jokers(min(hand.jokers, order.largest_set))
     if losers.bit_count() <= 1:
         if hand.jokers and rules.lone_jokers and rules.foul_finish:
@@ -67,7 +67,7 @@ def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
         losers &= hand.at_least[2]  # Several cards are harder to follow than one.
     elif fewest == 1 or (order.exact and (winners or hand.jokers)):
         losers &= losers - 1  # The very last play need not win, so the worst set can wait for it.
-    return _whole_set(hand, lowest(losers or rungs), order)
+    return _whole_set(hand, lowest(losers or strengths), order)
 
 
 def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
@@ -75,42 +75,47 @@ def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None
     rules = order.rules
     if trick.is_run:
         for run in hand.runs:
-            rung, length, _, suit, _ = run
-            if length == size and rung > trick.rung and trick.lock in (0, suit):
+            strength, length, _, suit, _ = run
+            if length == size and strength > trick.strength and trick.lock in (0, suit):
                 return run
-    elif trick.rung == JOKER_RUNG and size == 1 and rules.spade_three_beats_joker and hand.suits[order.three] & SPADES:
+    elif (
+        trick.strength == JOKER_STRENGTH
+        and size == 1
+        and rules.spade_three_beats_joker
+        and hand.suits[order.three] & SPADES
+    ):
         return order.three, 1, 0, 1 << lowest(hand.suits[order.three] & SPADES), False
 
-    able = at_least[size] & trick.beaten_by
-    if not (able or hand.jokers or rules.two_clears):
+    playable = at_least[size] & trick.beaten_by
+    if not (playable or hand.jokers or rules.two_clears):
         return None
     if trick.lock:
-        able &= hand.rungs_with(trick.lock)
+        playable &= hand.strengths_with(trick.lock)
     winners = _winners(hand, order)
     losers = (at_least[1] & ~winners).bit_count()
-    whole = able & ~at_least[size + 1]
+    whole = playable & ~at_least[size + 1]
     if not order.exact:
-        whole = whole & ~winners or able
+        whole = whole & ~winners or playable
     cheap = whole & ~winners
 
     if on_top and losers > 1:
-        return _answer(hand, lowest(cheap), trick, losers) if cheap and rules.pass_locks else None
-    if losers <= 1 and able & winners and (not cheap or winners.bit_count() == 1 or rules.foul_finish):
-        return _answer(hand, highest(able & winners), trick, losers)
-    if cheap := cheap or able & ~winners & _WORTH_SPLITTING:
-        return _answer(hand, lowest(cheap), trick, losers)
+        return _follow_with_set(hand, lowest(cheap), trick, losers) if cheap and rules.pass_locks else None
+    if losers <= 1 and playable & winners and (not cheap or winners.bit_count() == 1 or rules.foul_finish):
+        return _follow_with_set(hand, highest(playable & winners), trick, losers)
+    if cheap := cheap or playable & ~winners & _WORTH_SPLITTING:
+        return _follow_with_set(hand, lowest(cheap), trick, losers)
 
     # What is left costs a winner, so it waits until few losers lack a top card to buy their lead.
     uncovered = 0 if fewest <= _NEARLY_OUT else losers - hand.suits[TOP].bit_count() - hand.jokers
     if uncovered <= (3 if rules.pass_locks else 1):
-        if dear := able & winners & (whole | _WORTH_SPLITTING | order.clearing):
-            return _answer(hand, lowest(dear), trick, losers)
+        if costly := playable & winners & (whole | _WORTH_SPLITTING | order.clearing):
+            return _follow_with_set(hand, lowest(costly), trick, losers)
         if rules.two_clears and hand.suits[order.two]:
             return hand.part_of_set(order.two, 1)
     if hand.jokers and (uncovered <= 0 or not rules.lone_jokers) and (shape := _follow_with_jokers(hand, trick)):
         return shape
-    if able and (fewest <= _NEARLY_OUT or losers <= 2):
-        return _answer(hand, highest(able), trick, losers)
+    if playable and (fewest <= _NEARLY_OUT or losers <= 2):
+        return _follow_with_set(hand, highest(playable), trick, losers)
     return None
 
 
@@ -119,37 +124,37 @@ def _follow_with_jokers(hand: Hand, trick: Trick) -> Shape | None:
     for jokers in range(1, min(hand.jokers, size - 1) + 1):
         short = hand.at_least[size - jokers] & ~hand.at_least[size - jokers + 1] & trick.beaten_by
         while short:
-            rung = highest(short)
-            if not lock or not hand.suits[rung] & ~lock:
-                return rung, size, jokers, lock or with_jokers(hand.suits[rung], jokers), False
-            short ^= 1 << rung
-    if trick.order.rules.lone_jokers and hand.jokers >= size and trick.rung < JOKER_RUNG and not trick.is_run:
+            strength = highest(short)
+            if not lock or not hand.suits[strength] & ~lock:
+                return strength, size, jokers, lock or with_jokers(hand.suits[strength], jokers), False
+            short ^= 1 << strength
+    if trick.order.rules.lone_jokers and hand.jokers >= size and trick.strength < JOKER_STRENGTH and not trick.is_run:
         return lone_jokers(size)
     return None
 
 
-def _answer(hand: Hand, rung: int, trick: Trick, losers: int) -> Shape:
+def _follow_with_set(hand: Hand, strength: int, trick: Trick, losers: int) -> Shape:
     """Where a follower may add cards, a set goes whole, unless each of its cards can buy a lead that is needed."""
     if trick.lock:
-        return rung, trick.size, 0, trick.lock, False
-    if trick.order.exact or (losers > 1 and trick.order.clearing >> rung & 1):
-        return hand.part_of_set(rung, trick.size)
-    return _whole_set(hand, rung, trick.order)
+        return strength, trick.size, 0, trick.lock, False
+    if trick.order.exact or (losers > 1 and trick.order.clearing >> strength & 1):
+        return hand.part_of_set(strength, trick.size)
+    return _whole_set(hand, strength, trick.order)
 
 
-def _whole_set(hand: Hand, rung: int, order: Order) -> Shape:
-    suits = hand.suits[rung]
+def _whole_set(hand: Hand, strength: int, order: Order) -> Shape:
+    suits = hand.suits[strength]
     size = suits.bit_count()
     if size > order.largest_set:
-        return hand.part_of_set(rung, order.largest_set)
-    jokers = hand.jokers and _jokers_to_unload(hand, rung, order)
-    return rung, size + jokers, jokers, with_jokers(suits, jokers), False
+        return hand.part_of_set(strength, order.largest_set)
+    jokers = hand.jokers and _jokers_to_unload(hand, strength, order)
+    return strength, size + jokers, jokers, with_jokers(suits, jokers), False
 
 
-def _jokers_to_unload(hand: Hand, rung: int, order: Order) -> int:
+def _jokers_to_unload(hand: Hand, strength: int, order: Order) -> int:
     """Jokers go with the last set, or with the one before if they could not go out with the last."""
-    room = order.largest_set - hand.suits[rung].bit_count()
-    others = hand.at_least[1] ^ 1 << rung
+    room = order.largest_set - hand.suits[strength].bit_count()
+    others = hand.at_least[1] ^ 1 << strength
     if others.bit_count() > 1:
         return 0
     can_wait = 0

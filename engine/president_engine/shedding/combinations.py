@@ -85,13 +85,13 @@ def as_runs(ladder: Ladder, cards: Cards) -> list[Combination]:
         return []
     return [
         combine(ladder, cards, tuple(face for face in faces if face not in naturals))
-        for faces in stretches(ladder, suit_of(naturals[0]), len(cards))
+        for faces in possible_runs(ladder, suit_of(naturals[0]), len(cards))
         if all(card in faces for card in naturals)
     ]
 
 
 @cache
-def stretches(ladder: Ladder, suit: Suit, size: int) -> tuple[Cards, ...]:
+def possible_runs(ladder: Ladder, suit: Suit, size: int) -> tuple[Cards, ...]:
     """The faces of each run of one suit and size that the ladder has room for."""
     whole_suit = tuple(card_of(rank, suit) for rank in ladder.ranks[: TOP + 1])
     return tuple(whole_suit[low : low + size] for low in range(len(whole_suit) - size + 1))

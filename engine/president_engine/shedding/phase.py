@@ -16,11 +16,11 @@ from president_engine.refusals import Reason, Refusal
 from president_engine.rules import FollowRank
 from president_engine.shedding.clearing import clears_table
 from president_engine.shedding.combinations import Combination
-from president_engine.shedding.demand import Demand, is_equal_rank
+from president_engine.shedding.constraints import Constraints, is_equal_rank
 from president_engine.shedding.offers import choices_from
 from president_engine.shedding.places import is_foul, is_over, place_last_left, settle_place
 from president_engine.shedding.reading import legal_combination
-from president_engine.shedding.reversal import end_trick_revolution, is_reversed, revolt
+from president_engine.shedding.reversal import apply_revolution, end_trick_revolution, is_reversed
 from president_engine.shedding.suit_lock import locked_suits
 from president_engine.shedding.turns import first_with_cards, follower, holder_of_lead_card, leader_by_title
 from president_engine.state import Phase, Play, State, Turn
@@ -44,7 +44,7 @@ def start(state: State, events: list[Event]) -> Turn | None:
 
 
 def choices(state: State, turn: Turn) -> tuple[Choice, ...]:
-    return choices_from(state.hand(turn.player), Demand(state))
+    return choices_from(state.hand(turn.player), Constraints(state))
 
 
 def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn | None:
@@ -65,18 +65,18 @@ def _pass(state: State, player: Player, move: Move, events: list[Event]) -> Turn
 def _play(state: State, player: Player, move: Move, events: list[Event]) -> Turn | None:
     check_action(move, Action.PLAY, "play or pass" if state.table else "lead with a play")
     check_held(state.hand(player), move.cards)
-    demand = Demand(state)
-    play = legal_combination(demand, move.cards, move.joker_as)
+    constraints = Constraints(state)
+    play = legal_combination(constraints, move.cards, move.joker_as)
 
     _put_on_table(state, player, play, events)
-    _reverse_and_lock(state, demand, play, events)
-    settle_place(state, player, is_foul(demand, play), events)
+    _reverse_and_lock(state, constraints, play, events)
+    settle_place(state, player, is_foul(constraints, play), events)
     if is_over(state):
         place_last_left(state, events)
         return None
-    if reason := clears_table(demand, play, state.table):
+    if reason := clears_table(constraints, play, state.table):
         return _end_trick(state, reason, events)
-    _skip_after_equal(state, player, demand, play, events)
+    _skip_after_equal(state, player, constraints, play, events)
     return _pass_turn(state, player, events)
 
 
@@ -90,16 +90,22 @@ def _put_on_table(state: State, player: Player, play: Combination, events: list[
     events.append(CardsPlayed(state.table[-1], tuple(sorted(state.passed))))
 
 
-def _reverse_and_lock(state: State, before: Demand, play: Combination, events: list[Event]) -> None:
-    revolt(state, play)
+def _reverse_and_lock(state: State, before: Constraints, play: Combination, events: list[Event]) -> None:
+    apply_revolution(state, play)
     if is_reversed(state) != before.reversed:
         events.append(RankOrderReversed(not before.reversed))
     if not before.locked_suits and (suits := locked_suits(state)):
         events.append(SuitsLocked(suits))
 
 
-def _skip_after_equal(state: State, player: Player, demand: Demand, play: Combination, events: list[Event]) -> None:
-    if demand.top and is_equal_rank(demand.top, play) and demand.rules.follow_rank is FollowRank.EQUAL_SKIPS:
+def _skip_after_equal(
+    state: State, player: Player, constraints: Constraints, play: Combination, events: list[Event]
+) -> None:
+    if (
+        constraints.top
+        and is_equal_rank(constraints.top, play)
+        and constraints.rules.follow_rank is FollowRank.EQUAL_SKIPS
+    ):
         state.skipped = follower(state, player)
         if state.skipped:
             events.append(TurnSkipped(state.skipped))

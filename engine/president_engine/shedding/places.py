@@ -5,16 +5,16 @@ from president_engine.moves import Player
 from president_engine.playing_cards import JOKER
 from president_engine.rules import TOP
 from president_engine.shedding.combinations import Combination
-from president_engine.shedding.demand import Demand
+from president_engine.shedding.constraints import Constraints
 from president_engine.standings import president
 from president_engine.state import State
 
 
-def is_foul(demand: Demand, play: Combination) -> bool:
+def is_foul(constraints: Constraints, play: Combination) -> bool:
     """Whether `foul_finish` forbids going out on this: a joker, or a set of the rank that was strongest."""
-    if not demand.rules.foul_finish:
+    if not constraints.rules.foul_finish:
         return False
-    strongest = 0 if demand.reversed else TOP
+    strongest = 0 if constraints.reversed else TOP
     return JOKER in play.cards or (not play.is_run and play.low == strongest)
 
 
@@ -26,7 +26,7 @@ def settle_place(state: State, player: Player, foul: bool, events: list[Event]) 
     elif hand[0] == JOKER and not state.setup.rules.lone_jokers:
         _finish(state, player, Finish.ONLY_JOKERS, events)
     if state.places[player - 1] == 1:
-        _topple_president(state, events)
+        _apply_president_falls(state, events)
 
 
 def is_over(state: State) -> bool:
@@ -39,7 +39,7 @@ def place_last_left(state: State, events: list[Event]) -> None:
         _finish(state, state.places.index(0) + 1, Finish.LAST_LEFT, events)
 
 
-def _topple_president(state: State, events: list[Event]) -> None:
+def _apply_president_falls(state: State, events: list[Event]) -> None:
     sitting = president(state)
     if state.setup.rules.president_falls and sitting and not state.places[sitting - 1]:
         _finish(state, sitting, Finish.PRESIDENT_FELL, events)

@@ -6,45 +6,45 @@ from president_engine.playing_cards import JOKER, Cards, rank_of, suit_of
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Rules
 from president_engine.shedding.combinations import Combination, as_runs, as_sets, naturals_of
-from president_engine.shedding.demand import Demand, explain, fault
+from president_engine.shedding.constraints import Constraints, explain, first_violation
 from president_engine.wording import counted, spelled
 
 _REASONS: Final = tuple(Reason)
 
 
-def legal_combination(demand: Demand, cards: Cards, joker_as: Cards) -> Combination:
+def legal_combination(constraints: Constraints, cards: Cards, joker_as: Cards) -> Combination:
     """A set if that is legal, and otherwise the strongest legal run, among the readings that `joker_as` allows."""
-    readings = _readings(demand, demand.ladder.weakest_first(cards))
+    readings = _readings(constraints, constraints.ladder.weakest_first(cards))
     if joker_as:
-        readings = _narrow(demand.rules, readings, joker_as)
-    faults: list[tuple[Reason, Combination]] = []
+        readings = _filter_by_joker_as(constraints.rules, readings, joker_as)
+    violations: list[tuple[Reason, Combination]] = []
     for reading in readings:
-        reason = fault(demand, reading)
+        reason = first_violation(constraints, reading)
         if reason is None:
             return reading
-        faults.append((reason, reading))
+        violations.append((reason, reading))
     # The reading that came nearest to being legal is the one that the player meant.
-    reason, nearest = max(faults, key=lambda found: _REASONS.index(found[0]))
-    raise Refusal(reason, explain(demand, nearest, reason))
+    reason, nearest = max(violations, key=lambda found: _REASONS.index(found[0]))
+    raise Refusal(reason, explain(constraints, nearest, reason))
 
 
-def _readings(demand: Demand, cards: Cards) -> list[Combination]:
-    rules = demand.rules
+def _readings(constraints: Constraints, cards: Cards) -> list[Combination]:
+    rules = constraints.rules
     if not cards:
         raise Refusal(Reason.NOT_A_SET, "a play needs at least one card")
     if cards[0] == JOKER and not rules.lone_jokers:
         raise Refusal(Reason.JOKER_NEEDS_PARTNER, "a joker must be played together with a natural card")
-    readings = as_sets(demand.ladder, cards, rules.suit_lock)
+    readings = as_sets(constraints.ladder, cards, rules.suit_lock)
     if rules.runs:
-        runs = as_runs(demand.ladder, cards)
-        readings += runs if demand.reversed else runs[::-1]
+        runs = as_runs(constraints.ladder, cards)
+        readings += runs if constraints.reversed else runs[::-1]
     if not readings:
         nor_a_run = ", nor three or more in a row of one suit" if rules.runs else ""
         raise Refusal(Reason.NOT_A_SET, f"{spelled(cards)} are not all of one rank{nor_a_run}")
     return readings
 
 
-def _narrow(rules: Rules, readings: list[Combination], joker_as: Cards) -> list[Combination]:
+def _filter_by_joker_as(rules: Rules, readings: list[Combination], joker_as: Cards) -> list[Combination]:
     cards = readings[0].cards
     joker_count = cards.count(JOKER)
     if len(joker_as) != joker_count:

@@ -19,7 +19,7 @@ def is_reversed(state: State) -> bool:
     return state.revolution != (flips % 2 == 1)
 
 
-def revolt(state: State, play: Combination) -> None:
+def apply_revolution(state: State, play: Combination) -> None:
     if play.size >= (_RUN_FOR_REVOLUTION if play.is_run else _SET_FOR_REVOLUTION):
         lasts = state.setup.rules.revolution
         if lasts is Revolution.TRICK:

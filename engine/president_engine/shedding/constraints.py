@@ -15,7 +15,7 @@ SPADE_THREE: Final = card("3S")
 _TWOS: Final = cards("2C 2D 2H 2S")
 
 
-class Demand:
+class Constraints:
     __slots__ = ("ladder", "lead_card", "locked_suits", "reversed", "rules", "top", "trumps")
 
     def __init__(self, state: State) -> None:
@@ -34,26 +34,26 @@ class Demand:
             self.trumps += (SPADE_THREE,)
 
 
-def fault(demand: Demand, play: Combination) -> Reason | None:
+def first_violation(constraints: Constraints, play: Combination) -> Reason | None:
     """The first reason why this may not be played now, if there is one."""
-    rules, top = demand.rules, demand.top
+    rules, top = constraints.rules, constraints.top
     if rules.set_limit and play.size > rules.set_limit and not play.is_run:
         return Reason.SET_TOO_LARGE
-    if demand.lead_card is not None and demand.lead_card not in play.cards:
+    if constraints.lead_card is not None and constraints.lead_card not in play.cards:
         return Reason.LEAD_CARD_REQUIRED
-    if top is None or (demand.trumps and is_trump(demand, play)):
+    if top is None or (constraints.trumps and is_trump(constraints, play)):
         return None
     if not _follows_count(rules, top, play):
         return Reason.WRONG_COUNT
-    if not _follows_rank(demand, top, play):
+    if not _follows_rank(constraints, top, play):
         return Reason.RANK_TOO_LOW
-    if demand.locked_suits and not obeys_lock(demand.locked_suits, play):
+    if constraints.locked_suits and not obeys_lock(constraints.locked_suits, play):
         return Reason.SUIT_LOCKED
     return None
 
 
-def is_trump(demand: Demand, play: Combination) -> bool:
-    return play.size == 1 and play.cards[0] in demand.trumps
+def is_trump(constraints: Constraints, play: Combination) -> bool:
+    return play.size == 1 and play.cards[0] in constraints.trumps
 
 
 def is_equal_rank(top: Combination, play: Combination) -> bool:
@@ -67,29 +67,29 @@ def _follows_count(rules: Rules, top: Combination, play: Combination) -> bool:
     return play.size > top.size and rules.follow_count is FollowCount.AT_LEAST
 
 
-def _follows_rank(demand: Demand, top: Combination, play: Combination) -> bool:
+def _follows_rank(constraints: Constraints, top: Combination, play: Combination) -> bool:
     if is_equal_rank(top, play):
-        return demand.rules.follow_rank is not FollowRank.HIGHER
+        return constraints.rules.follow_rank is not FollowRank.HIGHER
     # Lone jokers, at the top of the ladder, outrank everything in either order.
-    if demand.reversed and not play.is_set_of(JOKER_RANK) and not top.is_set_of(JOKER_RANK):
+    if constraints.reversed and not play.is_set_of(JOKER_RANK) and not top.is_set_of(JOKER_RANK):
         return play.high < top.low
     return play.low > top.high
 
 
-def explain(demand: Demand, play: Combination, reason: Reason) -> str:
+def explain(constraints: Constraints, play: Combination, reason: Reason) -> str:
     """A `fault` in words."""
-    rules, top = demand.rules, demand.top
+    rules, top = constraints.rules, constraints.top
     if reason is Reason.SET_TOO_LARGE:
         return f"a set has {rules.set_limit} cards at most, not {play.size}"
-    if demand.lead_card is not None:
-        return f"the first play must include {card_name(demand.lead_card)}"
+    if constraints.lead_card is not None:
+        return f"the first play must include {card_name(constraints.lead_card)}"
     assert top is not None
-    played, on_table = play.words(demand.ladder), top.words(demand.ladder)
+    played, on_table = play.words(constraints.ladder), top.words(constraints.ladder)
     if reason is Reason.WRONG_COUNT:
         return f"{played} cannot follow {on_table}: play {_shape_words(rules, top)}, or pass"
     if reason is Reason.RANK_TOO_LOW:
-        return f"{played} does not beat {on_table}{_rank_hint(demand, top)}"
-    return f"the trick is locked to {suit_words(demand.locked_suits)}, but this play is {suit_words(play.suits)}"
+        return f"{played} does not beat {on_table}{_rank_hint(constraints, top)}"
+    return f"the trick is locked to {suit_words(constraints.locked_suits)}, but this play is {suit_words(play.suits)}"
 
 
 def _shape_words(rules: Rules, top: Combination) -> str:
@@ -100,7 +100,7 @@ def _shape_words(rules: Rules, top: Combination) -> str:
     return "a single card" if top.size == 1 else f"{top.size} cards of one rank"
 
 
-def _rank_hint(demand: Demand, top: Combination) -> str:
+def _rank_hint(constraints: Constraints, top: Combination) -> str:
     if top.is_run:
-        return f": a run must lie wholly {'below' if demand.reversed else 'above'} the last"
-    return " while the order is reversed" if demand.reversed and not top.is_set_of(JOKER_RANK) else ""
+        return f": a run must lie wholly {'below' if constraints.reversed else 'above'} the last"
+    return " while the order is reversed" if constraints.reversed and not top.is_set_of(JOKER_RANK) else ""

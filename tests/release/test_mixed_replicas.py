@@ -1,0 +1,113 @@
+"""The release and the current code share games on one Redis, as they do during a rolling upgrade."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import cycle
+
+import grpc
+import pytest
+
+from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
+from president.v1.game_service_pb2 import (
+    CreateGameRequest,
+    GetGameRequest,
+    JoinGameRequest,
+    MakeMoveRequest,
+    NewPlayer,
+    WatchGameRequest,
+)
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Move
+from tests.release.trees import python_path
+from tests.support.processes import RedisServer, Server
+from tools import release
+
+LAUNCHER = f"""#!{sys.executable}
+import president, president_engine, president_service
+from {release.CLI_MODULE} import main
+
+if __name__ == "__main__":
+    for package in (president, president_engine, president_service):
+        print(package.__name__, "is from", package.__file__, flush=True)
+    main()
+"""
+
+
+@pytest.fixture(scope="module")
+def replicas(released, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replicas")
+    program = folder / "released-president"
+    program.write_text(LAUNCHER)
+    program.chmod(0o755)
+    with ExitStack() as stack:
+        redis = RedisServer(folder / "redis").start()
+        stack.callback(redis.kill)
+        env = python_path(released, release.SOURCE_FOLDERS)
+        servers = {
+            "released": Server(folder / "released", "--redis-url", redis.url, env=env, program=program),
+            "current": Server(folder / "current", "--redis-url", redis.url),
+        }
+        for server in servers.values():
+            stack.callback(server.start().stop)
+        for package in ("president", "president_engine", "president_service"):
+            assert f"{package} is from {released}/" in servers["released"].output()
+        yield {
+            name: GameServiceStub(stack.enter_context(grpc.insecure_channel(server.grpc_address)))
+            for name, server in servers.items()
+        }
+
+
+@pytest.mark.parametrize("preset", ["president", "presidentin_koira"])
+@pytest.mark.parametrize("creator", ["released", "current"])
+def test_a_game_is_played_through_both_in_turn(replicas, creator, preset):
+    both = list(replicas.values())
+    players = [NewPlayer(name="Ada"), NewPlayer(), NewPlayer()]
+    created = replicas[creator].CreateGame(
+        CreateGameRequest(preset=preset, players=players, deal_count=2, deal_pause={"seconds": 0})
+    )
+    game_id = created.game.game_id
+    credentials = [*created.credentials]
+    for name, replica in replicas.items():
+        joined = replica.JoinGame(JoinGameRequest(game_id=game_id, invite_code=created.invite_code, name=name))
+        credentials.append(joined.credential)
+    tokens = {credential.player: credential.token for credential in credentials}
+
+    def view(replica, token):
+        return replica.GetGame(GetGameRequest(game_id=game_id), metadata=bearer(token)).game
+
+    for replica in both:
+        assert view(replica, created.host_token).invite_code == created.invite_code
+        for each in credentials:
+            assert view(replica, each.token).you.player == view(replica, each.watch_token).you.player == each.player
+
+    watch = WatchGameRequest(game_id=game_id, after_sequence=0)
+    streams = [replica.WatchGame(watch, metadata=bearer(tokens[1]), timeout=120) for replica in both]
+    # Once a stream has sent the events so far, the rest reach it live.
+    earlier = [list(next(stream).events) for stream in streams]
+    with ThreadPoolExecutor() as pool, ExitStack() as stack:
+        for stream in streams:
+            stack.callback(stream.cancel)
+        later = pool.map(lambda stream: [event for update in stream for event in update.events], streams)
+        game, turns = joined.game, cycle(both)
+        while game.status == GAME_STATUS_PLAYING:
+            replica, token = next(turns), tokens[game.turn.player]
+            move = first_move(view(replica, token).you.choices[0])
+            request = MakeMoveRequest(game_id=game_id, turn_number=game.turn.number, move=move)
+            game = replica.MakeMove(request, metadata=bearer(token)).game
+        on_released, on_current = (first + rest for first, rest in zip(earlier, later, strict=True))
+
+    assert game.status == GAME_STATUS_FINISHED
+    assert [event.sequence for event in on_released] == list(range(1, game.sequence + 1))
+    assert on_current == on_released
+    assert [view(replica, tokens[1]).results for replica in both] == [game.results, game.results]
+
+
+def bearer(token):
+    return [("authorization", f"Bearer {token}")]
+
+
+def first_move(choice):
+    if choice.action == MOVE_ACTION_DRAW:
+        return Move(action=choice.action, positions=range(choice.pick))
+    return Move(action=choice.action, cards=[*choice.required, *choice.pool[: choice.pick]], joker_as=choice.joker_as)

@@ -15,9 +15,9 @@ x-replica: &replica
     PRESIDENT_PUBLIC: ${PRESIDENT_PUBLIC:-false}
     PRESIDENT_CORS_ORIGIN: ${PRESIDENT_CORS_ORIGIN:-}
     PRESIDENT_REDIS_URL: redis://valkey:6379
-    # Docker picks the proxy's address from these. No port of a replica is published, so no client can be there.
+    # Docker gives the proxy an address in these ranges. Replicas publish no port, so no client connects directly.
     PRESIDENT_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
-    # Long enough for the proxy's next look at /readyz.
+    # Long enough for the proxy's next check of /readyz.
     PRESIDENT_DRAIN_DELAY: 2s
   # The drain delay, and then up to 15 s to finish calls and exit.
   stop_grace_period: 20s
@@ -41,7 +41,7 @@ services:
       valkey-server --appendonly yes --appendfsync everysec
       --maxmemory ${VALKEY_MAXMEMORY:-1gb} --maxmemory-policy noeviction
     healthcheck:
-      # Only PONG will do: while it loads its file, Valkey answers with an error.
+      # Require PONG: while it loads its file, Valkey answers with an error.
       test: [CMD-SHELL, valkey-cli ping | grep -q PONG]
       interval: 2s
       start_period: 60s

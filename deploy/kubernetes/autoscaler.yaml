@@ -15,10 +15,10 @@ spec:
         name: cpu
         target:
           type: Utilization
-          # Of two pods, one can then carry on alone.
+          # At this target, one pod of two can take the whole load.
           averageUtilization: 50
   behavior:
-    # Each pod that goes makes all its streams reconnect, so they go one at a time.
+    # Removing a pod makes all its streams reconnect, so pods are removed one at a time.
     scaleDown:
       stabilizationWindowSeconds: 600
       policies:

@@ -41,7 +41,7 @@ groups:
           description: If Redis answers, check whether it is full or read-only.
 
       - alert: PresidentInternalErrors
-        # A series is born at 1 with its first error, which increase() cannot see.
+        # A series first appears with the value 1, so increase() misses its first error.
         expr: >-
           sum by (job, code) (
             increase(president_calls_total{code=~"INTERNAL|DATA_LOSS"}[10m]) > 0

@@ -1,4 +1,4 @@
-"""Why a call fails, in the one form that every door sends."""
+"""The errors of a call, in the one form that every transport sends."""
 
 from enum import StrEnum, auto
 from typing import Final
@@ -72,7 +72,7 @@ _CODES: Final[dict[Fault | Reason, int]] = {
 
 
 class ApiError(Exception):
-    """An answer for the caller. `retry_after` is in seconds, and set where a retry helps."""
+    """An error to send to the caller. `retry_after` is in seconds, and set where a retry helps."""
 
     def __init__(self, reason: Fault | Reason, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -106,7 +106,7 @@ class StoreUnavailable(ApiError):
 
 
 class StartupError(Exception):
-    """Stops start-up, with one plain line."""
+    """Stops start-up. Its message is shown to the operator as one line."""
 
 
 def malformed(field: str, problem: str) -> ApiError:

@@ -1,4 +1,4 @@
-"""Prometheus metrics. With several workers, each answers for all, through files in PROMETHEUS_MULTIPROC_DIR."""
+"""Prometheus metrics. With several workers, each reports the totals of all, shared through PROMETHEUS_MULTIPROC_DIR."""
 
 import os
 from typing import Final
@@ -14,7 +14,7 @@ CALL_SECONDS: Final = Histogram("president_call_seconds", "Time to answer a call
 CONFLICTS: Final = Counter("president_commit_conflicts", "Commits that lost a race and were judged again.")
 OPEN_STREAMS: Final = Gauge("president_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
 TIMER_LAG: Final = Histogram("president_timer_lag_seconds", "How late bots and timeouts moved.", buckets=_SECONDS)
-# Not the least of all: a search process has this gauge too, and never sets it.
+# Not `livemin`: search processes never set this gauge, so the minimum would be 0.
 STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="livemostrecent")
 
 

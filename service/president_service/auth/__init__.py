@@ -1,1 +1,1 @@
-"""Who is calling, and how often they may: API keys, game tokens and rate limits."""
+"""Authentication and rate limiting: API keys, game tokens, and limits for each client address."""

@@ -1,4 +1,4 @@
-"""Who is calling, judged from a call's headers."""
+"""Identifies the caller from a request's headers."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -43,7 +43,7 @@ def identify_caller(settings: Settings, headers: Headers, peer: str, watch_token
 
 
 def client_address(settings: Settings, headers: Headers, peer: str) -> str:
-    """The nearest hop that is not a trusted proxy: what lies beyond it, the client could have made up."""
+    """The nearest hop that is not a trusted proxy. The client could have forged any hop before that one."""
     hops = [*headers.get("x-forwarded-for", "").split(","), peer]
     address = _parse_address(hops.pop())
     while address and hops and any(address in network for network in settings.trusted_proxies):

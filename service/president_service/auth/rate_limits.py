@@ -24,7 +24,7 @@ class RateLimiter:
             Activity.SEAT_CHANGE: settings.join_rate,
             Activity.FAILED_LOOKUP: settings.lookup_rate,
         }
-        self._guessing_until: dict[str, float] = {}
+        self._locked_out_until: dict[str, float] = {}
 
     async def spend(self, activity: Activity, caller: Caller) -> None:
         limit = self._limits[activity]
@@ -32,21 +32,21 @@ class RateLimiter:
             total, remaining = await self._counters.count(activity.name.lower(), caller.address)
             if total > limit:
                 if activity is Activity.FAILED_LOOKUP:
-                    self._note_guesser(caller.address, remaining)
+                    self._lock_out(caller.address, remaining)
                 raise _too_many(activity, remaining)
 
-    def refuse_guesser(self, caller: Caller) -> None:
-        """Once an address is over its limit, its right guesses are refused too. Its players' tokens still work."""
+    def refuse_if_locked_out(self, caller: Caller) -> None:
+        """An address with too many failed lookups is refused even for a correct id or code, unless it sends a token."""
         if not caller.token and not caller.is_trusted:
-            remaining = self._guessing_until.get(caller.address, 0) - time.monotonic()
+            remaining = self._locked_out_until.get(caller.address, 0) - time.monotonic()
             if remaining > 0:
                 raise _too_many(Activity.FAILED_LOOKUP, remaining)
 
-    def _note_guesser(self, address: str, seconds: float) -> None:
+    def _lock_out(self, address: str, seconds: float) -> None:
         now = time.monotonic()
-        if address not in self._guessing_until:
-            self._guessing_until = {other: until for other, until in self._guessing_until.items() if until > now}
-        self._guessing_until[address] = now + seconds
+        if address not in self._locked_out_until:
+            self._locked_out_until = {other: until for other, until in self._locked_out_until.items() if until > now}
+        self._locked_out_until[address] = now + seconds
 
 
 def _too_many(activity: Activity, seconds: float) -> ApiError:

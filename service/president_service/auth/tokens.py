@@ -1,4 +1,4 @@
-"""Tokens, and who a caller is at a game.
+"""Issues and verifies tokens, which give a caller a role in one game.
 
 A token is a claim, signed with BLAKE2b under a key in the game's own snapshot, so replicas share no secret and no
 token is stored.
@@ -48,23 +48,23 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
         if claim == _HOST_PREFIX:
             return host_viewer(caller)
         if player := game.player_with(claim.partition("_")[2]):
-            return Viewer(_standing(caller) | only(player), player, can_move=claim.startswith(_PLAYER_PREFIX))
+            return Viewer(_base_audience(caller) | only(player), player, can_move=claim.startswith(_PLAYER_PREFIX))
         raise ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
     raise ApiError(Fault.BAD_CREDENTIAL, "the credential is neither a token for this game nor an API key")
 
 
 def redeem(game: StoredGame, grant: Grant, caller: Caller) -> tuple[Credential, Viewer]:
-    """A granted credential and who it makes its holder. A repeated request cannot revive one that has since ended."""
+    """The credential for a grant, and its holder as a viewer. Raises if it has been revoked since it was granted."""
     issued = credential(game, grant)
     return issued, identify(game, replace(caller, token=issued.token))
 
 
 def spectator(caller: Caller) -> Viewer:
-    return Viewer(_standing(caller))
+    return Viewer(_base_audience(caller))
 
 
 def host_viewer(caller: Caller) -> Viewer:
-    return Viewer(_standing(caller) | HOST)
+    return Viewer(_base_audience(caller) | HOST)
 
 
 def as_viewer(game: StoredGame, caller: Caller) -> Viewer:
@@ -92,7 +92,7 @@ def is_same_secret(offered: str, secret: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
-def _standing(caller: Caller) -> Audience:
+def _base_audience(caller: Caller) -> Audience:
     return KEY_HOLDERS if caller.is_trusted else SPECTATORS
 
 

@@ -1,4 +1,4 @@
-"""Protobuf's descriptor types. Its type stubs give each a C twin, which is the same thing at run time."""
+"""Aliases for protobuf's descriptor types. Its stubs declare a Python and a C class for each, and either may appear."""
 
 from typing import TYPE_CHECKING, TypeAlias
 

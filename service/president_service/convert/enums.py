@@ -1,4 +1,4 @@
-"""Engine enums to and from their protobuf twins, which have the same names behind a prefix."""
+"""Engine enums to and from protobuf enums, whose values have the same names with a prefix."""
 
 from enum import Enum
 from typing import Any, Final, Generic, TypeVar
@@ -15,7 +15,7 @@ E = TypeVar("E", bound=Enum)
 
 
 class EnumMap(Generic[E]):
-    """The engine's None is protobuf's UNSPECIFIED."""
+    """Maps one engine enum to its protobuf enum, and back. The engine's None is protobuf's UNSPECIFIED."""
 
     def __init__(self, engine: type[E], proto: EnumType) -> None:
         prefix = proto.values[0].name.removesuffix("UNSPECIFIED")

@@ -1,4 +1,4 @@
-"""The engine's events into the log, split by who may see what, and out of it again for one audience."""
+"""Writes the engine's events to the log as public and private parts, and reads them back for one audience."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -111,7 +111,7 @@ def events_for(commit: Commit, audience: Audience, after: int = 0) -> Iterator[p
 
 
 def reveal(event: pb.Event, logged: LoggedEvent, audience: Audience) -> None:
-    """Adds to a public event what `audience` may see besides."""
+    """Merges into a public event the private parts that `audience` may see."""
     for part in logged.private_parts:
         if part.audience & audience:
             event.MergeFrom(part.event)

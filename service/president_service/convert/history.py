@@ -1,4 +1,4 @@
-"""One viewer's events back into the engine's, for the bot that remembers."""
+"""Converts one viewer's events back to the engine's, for the search bot, which uses the deal's history."""
 
 from president.v1 import events_pb2 as pb
 from president_engine import events as engine

@@ -1,4 +1,4 @@
-"""Cards, moves, choices, plays and turns."""
+"""Cards, moves, choices, plays and turns, to and from protobuf."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -54,7 +54,7 @@ def move_from_proto(move: moves_pb2.Move) -> Move:
 
 @lru_cache(maxsize=4096)
 def choice_to_proto(choice: Choice) -> moves_pb2.Choice:
-    """The same few choices come up in every game. The message is shared, so it is only to be copied."""
+    """Cached, since the same choices come up in every game. The message is shared: copy it, and never modify it."""
     return moves_pb2.Choice(
         action=ACTIONS.to_proto(choice.action),
         required=card_names(choice.required),
@@ -80,7 +80,7 @@ def choice_from_proto(choice: moves_pb2.Choice) -> Choice:
 
 @lru_cache(maxsize=2048)
 def play_to_proto(play: Play) -> game_pb2.Play:
-    """Shared, like a choice."""
+    """Cached. The message is shared: copy it, and never modify it."""
     return game_pb2.Play(
         player=play.player,
         cards=card_names(play.cards),

@@ -1,4 +1,4 @@
-"""A game's log into its record. The log holds every card, so nothing is stored for export alone."""
+"""Builds a game's exported record from its log. The log holds every card, so nothing is stored for export alone."""
 
 from typing import Final
 
@@ -38,7 +38,7 @@ class Recorder:
                 for part in logged.private_parts:
                     self._deal.hands.add(cards=part.event.deal_started.hand)
             case "stock_card_drawn":
-                # Collecting goes on until the stock is empty, so the cards that leave it spell it out in full.
+                # Collecting goes on until the stock is empty, so the cards taken from it are the whole stock.
                 self._deal.stock.append(event.stock_card_drawn.card)
             case "cards_played":
                 self._add_play(event.cards_played)

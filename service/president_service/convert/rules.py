@@ -1,4 +1,4 @@
-"""Rules and presets. An option has the same name on both sides, so a new one needs no code here."""
+"""Rules and presets, to and from protobuf. An option has the same name in both, so a new one needs no code here."""
 
 from dataclasses import fields, replace
 from typing import Any, Final

@@ -1,4 +1,4 @@
-"""The engine's view into the public one."""
+"""Writes the engine's view into the API's `Game` message."""
 
 from president.v1.game_pb2 import Game
 from president_engine.playing_cards import card_names
@@ -8,7 +8,7 @@ from president_service.convert.moves import choice_to_proto, play_to_proto, suit
 
 
 def write_cards(view: View, game: Game) -> None:
-    """Adds the deal, as it lies, to a `game` that already has its players."""
+    """Adds the state of the current deal to a `game` that already has its players."""
     game.seating[:] = view.seating
     game.dealer = view.dealer
     game.deal_number = view.deal_number
@@ -30,7 +30,7 @@ def write_cards(view: View, game: Game) -> None:
 
 
 def write_next_move(view: View, game: Game) -> None:
-    """Adds what is to happen next."""
+    """Adds the phase, the turn and the viewer's choices."""
     game.phase = PHASES.to_proto(view.phase)
     if view.turn:
         write_turn(view.turn, game.turn)

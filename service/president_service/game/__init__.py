@@ -1,1 +1,1 @@
-"""A game with its people: lobby, seats, credentials and deadlines. It does no I/O, and is told the time."""
+"""A game around the engine's state: lobby, seats and deadlines. It does no I/O, and the time is passed in."""

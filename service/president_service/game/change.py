@@ -1,4 +1,4 @@
-"""A commit in the making."""
+"""One change to a game, collected in memory until it is committed."""
 
 import random
 
@@ -10,7 +10,7 @@ from president_service.schema.store_pb2 import Commit, Grant, LoggedEvent, Snaps
 
 
 class Change(StoredGame):
-    """A private copy of a game, with all that has happened to it. If it is refused or loses a race, it is dropped."""
+    """A private copy of a game, with the events added so far. It is discarded on a refusal or a commit conflict."""
 
     __slots__ = ("commit", "feed", "grants", "now_ms")
 

@@ -21,7 +21,7 @@ def pause_for_new_deal(change: Change) -> None:
 
 
 def start_turn(change: Change) -> None:
-    # A person may move during a deal's pause. That does not cut it short for the others.
+    # A person may move during the pause before a deal, but the next turn's clock still starts when the pause ends.
     change.snapshot.turn_start_ms = max(change.snapshot.turn_start_ms, change.now_ms)
 
 

@@ -1,4 +1,4 @@
-"""From an empty game to the first deal, and from the last deal to a rematch."""
+"""Creating a game, filling its seats, starting it, and planning a rematch."""
 
 from collections.abc import Sequence
 
@@ -73,7 +73,7 @@ def seat_bot(change: Change, player: Player, level: BotLevel) -> None:
 
 
 def start_now(change: Change, fill_with: BotLevel) -> None:
-    """With no level to fill them with, the open seats are dropped."""
+    """Fills the open seats with bots of level `fill_with`, or drops those seats if no level is given."""
     change.refuse_if_over()
     if change.state:
         raise ApiError(Fault.GAME_ALREADY_STARTED, "the game has already started")
@@ -84,7 +84,7 @@ def start_now(change: Change, fill_with: BotLevel) -> None:
 
 
 def plan_rematch(game: StoredGame) -> Snapshot:
-    """The same settings and people, with fresh shuffles. Tenures carry over, to tie each old token to its new seat."""
+    """The same settings and people, with no scripted deals. Token epochs carry over, so old tokens map to new seats."""
     if not game.is_over:
         raise ApiError(Fault.GAME_NOT_OVER, "a rematch has to wait until this game is over")
     if not game.state:

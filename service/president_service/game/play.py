@@ -1,4 +1,4 @@
-"""Moves: a person's, exactly key, and those that the server makes when they are due."""
+"""Applies moves: a person's, exactly once, and those that the server makes for bots and timeouts."""
 
 import hashlib
 import random
@@ -41,7 +41,7 @@ def make_move(change: Change, player: Player, turn_number: int, move: Move) -> N
 
 
 def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
-    """Moves for a bot or for a person out of time, or removes an expired game. Does nothing before its time."""
+    """Moves for a bot or a person who has timed out, or removes an expired game. Does nothing until that is due."""
     if change.now_ms < clock.next_due_ms(change):
         return
     if not change.snapshot.move_due_ms:
@@ -75,7 +75,7 @@ def quick_move(seen: View, level: BotLevel | None) -> Move:
 
 
 def advance(change: Change, state: State, events: Sequence[engine.Event]) -> None:
-    """Takes on what the engine concluded."""
+    """Records the engine's new state and events in the change, and updates the turn clock and the feed."""
     write_state(state, change.snapshot.play, before=change.state)
     change.state = state
     for event in events:
@@ -109,6 +109,6 @@ def _mark_automatic(change: Change, index: int) -> None:
 
 
 def _digest(turn_number: int, move: Move) -> bytes:
-    """The same for a repeat, in whatever order it lists its cards. Digests are stored, so the recipe is fixed."""
+    """Identifies a repeated move, whatever the order of its cards. Digests are stored, so this must never change."""
     text = f"{turn_number} {move.action.name} {sorted(move.cards)} {sorted(move.joker_as)} {sorted(move.positions)}"
     return hashlib.blake2b(text.encode(), digest_size=8).digest()

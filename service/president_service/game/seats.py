@@ -1,4 +1,4 @@
-"""Who sits where."""
+"""Changes to a seat: who is in it, whether they are away, and which tokens are valid for it."""
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_pb2 import (
@@ -75,7 +75,7 @@ def renew_credential(change: Change, player: Player, by_host: bool) -> None:
 
 def _replace(change: Change, player: Player, occupant: Seat) -> None:
     seat = change.seat(player)
-    # IdempotencyKey cards are dealt, the seat's results stay on the account of the person who began in it.
+    # Once the game has started, the seat keeps its `external_id`: its results belong to the person who began in it.
     external_id = seat.external_id if change.state else occupant.external_id
     seat.CopyFrom(occupant)
     seat.external_id = external_id

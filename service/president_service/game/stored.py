@@ -13,7 +13,7 @@ from president_service.schema.store_pb2 import Seat, Snapshot
 
 @dataclass(slots=True)
 class StoredGame:
-    """The snapshot, and the engine's state read out of it. It is shared between calls: only a `Change` is altered."""
+    """A snapshot and the engine's state decoded from it. Calls share it, so only a `Change` may be modified."""
 
     snapshot: Snapshot
     state: State | None = None
@@ -56,7 +56,7 @@ class StoredGame:
             raise ApiError(Reason.GAME_NOT_PLAYING, "the game is over")
 
     def in_play(self) -> tuple[State, Turn]:
-        """Refuses unless somebody is to move."""
+        """The state and the current turn. Raises GAME_NOT_PLAYING before the start and after the end."""
         turn = self.turn
         if self.state is None or turn is None:
             self.refuse_if_over()

@@ -29,7 +29,7 @@ class Services:
     rate_limiter: RateLimiter
 
 
-class Repeatable(Protocol):
+class IdempotentRequest(Protocol):
     """A request with a `request_id`."""
 
     request_id: str
@@ -45,22 +45,22 @@ class Call:
     """Only a label for logs and metrics."""
 
     async def load(self, game_id: str) -> StoredGame:
-        self.services.rate_limiter.refuse_guesser(self.caller)
+        self.services.rate_limiter.refuse_if_locked_out(self.caller)
         return await self.services.games.load(fields.game_id(game_id))
 
-    async def change(self, game_id: str, decide: Decision, request: Repeatable | None = None) -> Outcome:
-        """A repeat of `request` is answered from its receipt. `decide` does not run, so nor do its checks."""
-        self.services.rate_limiter.refuse_guesser(self.caller)
+    async def change(self, game_id: str, decide: Decision, request: IdempotentRequest | None = None) -> Outcome:
+        """A repeated `request` is answered from its idempotency record, without running `decide` or its checks."""
+        self.services.rate_limiter.refuse_if_locked_out(self.caller)
         return await self.services.games.change(
             fields.game_id(game_id), decide, self.idempotency_key(request) if request else None
         )
 
-    def idempotency_key(self, request: Repeatable) -> IdempotencyKey | None:
+    def idempotency_key(self, request: IdempotentRequest) -> IdempotencyKey | None:
         if not request.request_id:
             return None
         if len(request.request_id) not in limits.REQUEST_ID_LENGTHS:
             raise malformed("request_id", "must be 16 to 128 random characters, such as a UUID")
-        # Which key was used does not count, so that a retry can span a rotation of keys.
+        # The fingerprint leaves out which API key was used, so that a retry still matches after a key rotation.
         sender = f"{type(request).__name__} {self.caller.has_key} {self.caller.token} ".encode(errors="replace")
         return IdempotencyKey(
             receipt_name="receipt:" + _digest(request.request_id.encode()).hex(),

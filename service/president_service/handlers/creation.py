@@ -1,4 +1,4 @@
-"""Calls that make games."""
+"""Calls that create games, and the list of presets to create them from."""
 
 from datetime import timedelta
 from typing import Final
@@ -60,7 +60,7 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     if old.snapshot.shared.next_game_id:
         new = await games.load(next_game_id)
     else:
-        # Two commits, as the games may be in different shards. Each is safe to repeat, and any caller finishes the job.
+        # Two commits, as the games may be in different shards. Both are idempotent, so a retry completes the pair.
         await call.spend(Activity.CREATE)
         new = (await games.create(next_game_id, lambda change: lobby.create(change, plan))).game
         await games.change(old.game_id, lambda change: lobby.link_rematch(change, next_game_id))

@@ -1,4 +1,4 @@
-"""Cursors and page tokens. Each has a checksum, so that a damaged one is refused and not taken for another place."""
+"""Encodes cursors and page tokens with a checksum, so that a damaged one is refused instead of misread."""
 
 import base64
 import hashlib
@@ -12,10 +12,10 @@ def seal(content: bytes, purpose: str) -> str:
     return base64.urlsafe_b64encode(checksum + content).decode().rstrip("=")
 
 
-def unseal(bookmark: str, purpose: str) -> bytes | None:
-    """None unless `bookmark` was sealed for this purpose."""
+def unseal(cursor: str, purpose: str) -> bytes | None:
+    """None unless `cursor` was sealed for this purpose."""
     try:
-        content = base64.urlsafe_b64decode(bookmark + "==")[_CHECKSUM_BYTES:]
+        content = base64.urlsafe_b64decode(cursor + "==")[_CHECKSUM_BYTES:]
     except ValueError:
         return None
-    return content if seal(content, purpose) == bookmark.strip() else None
+    return content if seal(content, purpose) == cursor.strip() else None

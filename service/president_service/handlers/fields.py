@@ -14,10 +14,10 @@ from president_service.game import codes
 def game_id(typed: str) -> str:
     if not typed:
         raise malformed("game_id", "is required")
-    meant = codes.as_meant(typed)
-    if not codes.is_game_id(meant):
+    normalized = codes.normalize(typed)
+    if not codes.is_game_id(normalized):
         raise game_not_found()
-    return meant
+    return normalized
 
 
 def text(value: str, field: str, longest: int) -> str:
@@ -33,7 +33,7 @@ def name(typed: str, field: str) -> str:
 
 
 def bot_level(level: BotLevel, field: str = "bot") -> BotLevel:
-    """The heuristic, if none is named."""
+    """Defaults to the heuristic bot."""
     BOT_LEVELS.required(level or BOT_LEVEL_HEURISTIC, field)
     return level or BOT_LEVEL_HEURISTIC
 
@@ -49,7 +49,7 @@ def page_size(asked: int, default: int, largest: int) -> int:
 
 
 def duration(value: Duration, field: str, longest: timedelta) -> timedelta:
-    """In whole milliseconds, as all times are kept."""
+    """Rounds to whole milliseconds, the precision of all stored times."""
     seconds = _seconds(value, field)
     if seconds > longest.total_seconds():
         raise malformed(field, f"may be at most {longest.total_seconds():.0f}s")

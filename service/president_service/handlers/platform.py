@@ -19,7 +19,7 @@ from president_service.handlers.call import Call
 from president_service.handlers.cursors import seal, unseal
 from president_service.schema.store_pb2 import FeedCursor
 from president_service.store import index
-from president_service.store.feed import Place
+from president_service.store.feed import FeedPosition
 from president_service.store.keys import SHARDS
 
 _GAMES_PAGE_SIZE: Final = 50
@@ -50,7 +50,7 @@ async def list_games(call: Call, request: pb.ListGamesRequest) -> pb.ListGamesRe
 
 async def delete_game(call: Call, request: pb.DeleteGameRequest) -> pb.DeleteGameResponse:
     call.require_key("delete a game")
-    # No receipt outlives its game, so a request id can only say that a missing game is what the caller wants.
+    # Deleting removes the idempotency record too, so with a `request_id` not-found counts as success.
     may_be_gone = call.idempotency_key(request) is not None
     try:
         await call.change(request.game_id, lambda change: change.remove_game(END_REASON_DELETED))
@@ -67,11 +67,11 @@ async def read_feed(call: Call, request: pb.ReadFeedRequest) -> pb.ReadFeedRespo
     size = fields.page_size(request.page_size, _FEED_PAGE_SIZE, _LARGEST_FEED_PAGE)
     deadline = time.monotonic() + fields.wait_seconds(request.wait)
     purpose = f"{call.services.settings.key_prefix} feed"
-    entries, place = await call.services.feed.read(_place(request.cursor, purpose), size)
+    entries, position = await call.services.feed.read(_feed_position(request.cursor, purpose), size)
     while not entries and (remaining := deadline - time.monotonic()) > 0 and not call.services.hub.is_closing:
         await asyncio.sleep(min(remaining, _FEED_POLL_INTERVAL))
-        entries, place = await call.services.feed.read(place, size)
-    cursor = FeedCursor(times=[ms for ms, _ in place], serials=[serial for _, serial in place])
+        entries, position = await call.services.feed.read(position, size)
+    cursor = FeedCursor(times=[ms for ms, _ in position], serials=[serial for _, serial in position])
     return pb.ReadFeedResponse(entries=entries, cursor=seal(cursor.SerializeToString(), purpose))
 
 
@@ -92,7 +92,7 @@ def _terms(request: pb.ListGamesRequest) -> list[str]:
 
 
 async def _listed(call: Call, game_id: str) -> StoredGame | None:
-    """None for a game that has just gone, or is damaged: it must not hide the others."""
+    """None for a game that was just removed or is damaged, so that it does not fail the whole list."""
     try:
         return await call.services.games.load(game_id)
     except ApiError as error:
@@ -101,7 +101,7 @@ async def _listed(call: Call, game_id: str) -> StoredGame | None:
         raise
 
 
-def _place(cursor: str, purpose: str) -> Place | None:
+def _feed_position(cursor: str, purpose: str) -> FeedPosition | None:
     if not cursor:
         return None
     with suppress(DecodeError):

@@ -65,12 +65,12 @@ async def _open_watch(call: Call, first: pb.PlayGameRequest | None) -> Watch:
 
 
 async def _take_moves(call: Call, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch) -> None:
-    """A move that is refused or repeated gets an answer. A message that cannot be read ends the stream."""
+    """Answers a refused or repeated move with a `move_status`. A message that cannot be parsed ends the stream."""
     try:
         async for request in requests:
             if (status := await _answer(call, watch.game_id, request)) is not None:
                 answer = pb.MoveStatus(turn_number=request.move.turn_number, status=status)
-                await watch.interject(encoded(pb.PlayGameResponse(move_status=answer)))
+                await watch.inject(encoded(pb.PlayGameResponse(move_status=answer)))
     except Exception as error:
         watch.fail(error)
 

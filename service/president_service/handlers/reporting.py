@@ -1,4 +1,4 @@
-"""Counts, times and logs a call, and turns whatever it raises into an answer."""
+"""Counts, times and logs a call, and converts any exception that it raises to an ApiError."""
 
 import time
 from functools import cache
@@ -13,7 +13,7 @@ from president_service.logs import log, request_id
 
 
 class Report:
-    """Lets no exception out but an ApiError, or a cancellation."""
+    """Wraps one call. Only an ApiError or a cancellation propagates out of it."""
 
     __slots__ = ("_method", "_start", "_transport", "is_timed")
 
@@ -33,9 +33,9 @@ class Report:
             _calls(self._method, self._transport, "CANCELLED" if raised else "OK").inc()
             log.debug("call", method=self._method, door=self._transport)
             return
-        error = _as_answer(raised)
+        error = _as_api_error(raised)
         _calls(self._method, self._transport, error.code_name).inc()
-        # Never the message: it is for the caller alone, and may name their cards.
+        # The error's message is never logged: it may name the caller's cards.
         if error.reason in (Fault.INTERNAL, Fault.GAME_CORRUPT):
             log.error("call_failed", method=self._method, door=self._transport, reason=error.reason, exc_info=raised)
         else:
@@ -44,7 +44,7 @@ class Report:
             raise error from None
 
 
-def _as_answer(raised: Exception) -> ApiError:
+def _as_api_error(raised: Exception) -> ApiError:
     if isinstance(raised, ApiError):
         return raised
     if isinstance(raised, Refusal):

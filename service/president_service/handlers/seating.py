@@ -1,4 +1,4 @@
-"""Calls about the seats, and about starting and stopping."""
+"""Calls that change seats, and that start or end a game."""
 
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_HOST, Game
@@ -10,7 +10,7 @@ from president_service.game import codes, lobby, seats
 from president_service.game.change import Change
 from president_service.game.views import game_view
 from president_service.handlers import fields
-from president_service.handlers.call import Call, Repeatable
+from president_service.handlers.call import Call, IdempotentRequest
 from president_service.runtime.games import Decision
 
 
@@ -44,7 +44,7 @@ async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameRe
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
     level = fields.bot_level(request.bot)
     await call.spend(Activity.SEAT_CHANGE)
-    game = await _host_does(
+    game = await _change_as_host(
         call, request.game_id, request, lambda change: lobby.seat_bot(change, request.player, level)
     )
     return pb.SeatBotResponse(game=game)
@@ -52,7 +52,7 @@ async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse
 
 async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameResponse:
     fields.bot_level(request.bot)
-    game = await _host_does(call, request.game_id, request, lambda change: lobby.start_now(change, request.bot))
+    game = await _change_as_host(call, request.game_id, request, lambda change: lobby.start_now(change, request.bot))
     return pb.StartGameResponse(game=game)
 
 
@@ -61,7 +61,7 @@ async def end_game(call: Call, request: pb.EndGameRequest) -> pb.EndGameResponse
         change.refuse_if_over()
         change.end_game(END_REASON_HOST)
 
-    return pb.EndGameResponse(game=await _host_does(call, request.game_id, request, decide))
+    return pb.EndGameResponse(game=await _change_as_host(call, request.game_id, request, decide))
 
 
 async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb.IssueCredentialResponse:
@@ -70,7 +70,7 @@ async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb
         player = request.player or viewer.player
         if not viewer.is_host and as_player(change, call.caller).player != player:
             raise ApiError(Fault.NOT_ALLOWED, "a player may ask only for their own credential")
-        # The host is often a player too, and must not be able to look at another hand unseen.
+        # The host is often a player too. Revoking the old token means that they cannot look at a hand unnoticed.
         if viewer.is_host or request.revoke_old:
             seats.renew_credential(change, player, by_host=viewer.is_host)
         change.grant(player)
@@ -92,7 +92,7 @@ async def set_autoplay(call: Call, request: pb.SetAutoplayRequest) -> pb.SetAuto
     return pb.SetAutoplayResponse(game=game_view(game, as_player(game, call.caller)))
 
 
-async def _host_does(call: Call, game_id: str, request: Repeatable, act: Decision) -> Game:
+async def _change_as_host(call: Call, game_id: str, request: IdempotentRequest, act: Decision) -> Game:
     def decide(change: Change) -> None:
         as_host(change, call.caller)
         act(change)
@@ -103,5 +103,5 @@ async def _host_does(call: Call, game_id: str, request: Repeatable, act: Decisio
 def _check_invite(typed: str, code: str) -> None:
     if not typed:
         raise ApiError(Fault.NOT_ALLOWED, "joining needs the game's invite_code, or the host's token")
-    if not is_same_secret(codes.as_meant(typed), code):
+    if not is_same_secret(codes.normalize(typed), code):
         raise ApiError(Fault.BAD_CREDENTIAL, "the invite code is wrong, or has been renewed: ask the host for it")

@@ -1,4 +1,4 @@
-"""One serving process: the only wiring, from start-up to shutdown."""
+"""Wires up one serving process, and runs it from start-up to shutdown."""
 
 import asyncio
 import os
@@ -57,9 +57,9 @@ async def _serve(
     await grpc_server.open(authority(settings.host, settings.grpc_port))
     await http_server.open(http_listener)
 
-    # A chore that fails takes the process down with it: a replica without its timers would be worse than none.
+    # If a background task fails, the process exits: a replica without its timers would be worse than none.
     async with asyncio.TaskGroup() as tasks:
-        chores = [
+        background = [
             tasks.create_task(timers.run()),
             tasks.create_task(services.hub.subscriber.run()),
             tasks.create_task(readiness.follow_store()),
@@ -75,8 +75,8 @@ async def _serve(
         await asyncio.sleep(settings.drain_delay)
         services.hub.close()
         await asyncio.gather(grpc_server.close(_DRAIN_SECONDS), http_server.close(_DRAIN_SECONDS))
-        for chore in chores:
-            chore.cancel()
+        for task in background:
+            task.cancel()
     services.searcher.close()
     await link.close()
 

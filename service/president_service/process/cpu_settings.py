@@ -1,4 +1,4 @@
-"""Settings of the process that make a move cheaper, and change nothing else."""
+"""Scheduler and garbage collector settings that cut the CPU time of a move, and change no behaviour."""
 
 import gc
 import os
@@ -10,10 +10,10 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS: Final = 20_000
 
 
 def stop_threads_preempting() -> None:
-    """Call it before gRPC starts its threads, which inherit the policy.
+    """Sets the SCHED_BATCH policy. Call it before gRPC starts its threads, which inherit the policy.
 
-    They wake each other and the event loop for every message. On a shared core each would cut in at once, only to wait
-    for a lock that the other still holds. A batch thread has the same share of the core, but waits its turn.
+    They wake each other and the event loop for every message. On a shared core a woken thread would preempt its waker,
+    only to block on a lock that the waker holds. A batch thread gets the same CPU share, but does not preempt.
     """
     if sys.platform == "linux":
         with suppress(OSError):
@@ -22,6 +22,6 @@ def stop_threads_preempting() -> None:
 
 
 def collect_garbage_less() -> None:
-    """Call it once started. All that exists by then lives as long as the process, and a move leaves few cycles."""
+    """Call it after start-up: objects that exist by then are never freed, and a move leaves few reference cycles."""
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)

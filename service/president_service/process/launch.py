@@ -25,7 +25,7 @@ def launch(settings: Settings) -> None:
     _allow_many_connections()
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(settings.host, settings.http_port, "--http-port"))
-        # gRPC binds its port itself, but would not say plainly what is wrong, and between workers not at all.
+        # Probe the gRPC port first: gRPC's own bind error is unclear, and with several workers it may give none.
         with _listen(settings.host, settings.grpc_port, "--grpc-port") as probe:
             if settings.redis_url:
                 redis = RedisAddress.parse(settings.redis_url)

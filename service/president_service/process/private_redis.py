@@ -17,8 +17,8 @@ from president_service.logs import log
 
 _START_TIMEOUT: Final = 120.0
 
-# The shell becomes Redis, and leaves behind a child that waits for our end of its input to close. That happens however
-# we end, even by `kill -9`. The child then stops its process group, which holds only the two of them.
+# The shell execs Redis, and leaves a child that waits for us to close its stdin. The pipe closes however this process
+# ends, even by `kill -9`. The child then kills its process group, which holds only itself and Redis.
 _TIED_TO_PARENT: Final = """
 socket_folder=$1; shift
 exec 3<&0
@@ -30,7 +30,7 @@ exec "$@"
 @contextmanager
 def private_redis(program: Path, data_dir: Path) -> Iterator[str]:
     """Runs a server on `data_dir`, starting it again if it dies, and gives its URL."""
-    with _claim(data_dir):
+    with _lock_data_dir(data_dir):
         server = _Server(program, data_dir)
         try:
             server.start()
@@ -40,8 +40,8 @@ def private_redis(program: Path, data_dir: Path) -> Iterator[str]:
             server.stop()
 
 
-def _claim(data_dir: Path) -> IO[str]:
-    """Two servers on one folder would corrupt it."""
+def _lock_data_dir(data_dir: Path) -> IO[str]:
+    """Locks the folder, since two servers on one folder would corrupt it."""
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (data_dir / "serve.lock").open("w")
@@ -66,10 +66,10 @@ class _Server:
         self._starting = threading.Lock()
 
     def start(self) -> None:
-        # After a death, the old log is kept: it says why.
+        # On a restart, append to the log: it says why Redis died.
         log_path, log_mode = self._data_dir / "redis.log", "a" if self._process else "w"
         with (self._data_dir / "redis.lock").open("w") as lock, log_path.open(log_mode) as output:
-            # Redis inherits this lock, so here we wait for one that outlived its parent to finish saving.
+            # Redis inherits this lock, so this waits until an orphaned Redis from an earlier run has finished saving.
             fcntl.flock(lock, fcntl.LOCK_EX)
             shutil.rmtree(self.socket_path.parent, ignore_errors=True)
             self.socket_path.parent.mkdir(mode=0o700)

@@ -1,4 +1,4 @@
-"""Finding a Redis server to run, or fetching one."""
+"""Finds a Redis server executable, or downloads one."""
 
 import asyncio
 import fcntl

@@ -61,7 +61,7 @@ def run(settings: Settings, redis: RedisAddress, http_listener: socket.socket, o
 
 def _work(settings: Settings, redis: RedisAddress, http_listener: socket.socket, ready: Connection | None) -> None:
     logs.configure(settings.log_level)
-    on_parent_death(_abandon)
+    on_parent_death(_clean_up_and_exit)
     try:
         app.run(settings, redis, http_listener, lambda: ready.send(None) if ready else None)
     except StartupError as error:
@@ -69,6 +69,6 @@ def _work(settings: Settings, redis: RedisAddress, http_listener: socket.socket,
         raise SystemExit(1) from None
 
 
-def _abandon() -> None:
+def _clean_up_and_exit() -> None:
     shutil.rmtree(os.environ[metrics.SHARED_FOLDER_VARIABLE], ignore_errors=True)
     os._exit(1)

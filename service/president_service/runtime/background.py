@@ -1,4 +1,4 @@
-"""Background chores: knowing whether Redis answers, and trimming the feed."""
+"""Background tasks: tracking whether Redis answers, for readiness, and trimming the feed."""
 
 import asyncio
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A commit on its way to this process's streams."""
+"""Encodes a commit as the updates that this process's streams send."""
 
 from typing import NewType
 
@@ -8,7 +8,7 @@ from president_service.convert.events import events_for, last_sequence, reveal
 from president_service.schema.store_pb2 import Commit
 
 Update = NewType("Update", bytes)
-"""A stream's message, encoded: so it can be shared, and an idle stream that still holds its last one holds little.
+"""A stream's message, already encoded. Streams can share it, and an idle stream's last one takes little memory.
 
 On the wire, a `WatchGameResponse` is also a `PlayGameResponse`.
 """
@@ -19,9 +19,9 @@ def encoded(message: WatchGameResponse | PlayGameResponse) -> Update:
 
 
 class Broadcast:
-    """All viewers but one or two are sent the same update, so it is built once for them."""
+    """One commit's updates. Viewers with no private part in it, which is most of them, share one encoded update."""
 
-    __slots__ = ("_insiders", "_public", "_public_update", "_with_secrets", "commit", "id", "last_sequence")
+    __slots__ = ("_private_audience", "_public", "_public_update", "_with_secrets", "commit", "id", "last_sequence")
 
     def __init__(self, commit: Commit) -> None:
         self.commit = commit
@@ -30,13 +30,13 @@ class Broadcast:
         self._public = WatchGameResponse(events=events_for(commit, SPECTATORS))
         self._public_update = encoded(self._public)
         self._with_secrets = [(index, logged) for index, logged in enumerate(commit.events) if logged.private_parts]
-        self._insiders = SPECTATORS
+        self._private_audience = SPECTATORS
         for _, logged in self._with_secrets:
             for part in logged.private_parts:
-                self._insiders |= part.audience
+                self._private_audience |= part.audience
 
     def update_for(self, audience: Audience) -> Update:
-        if not audience & self._insiders:
+        if not audience & self._private_audience:
             return self._public_update
         private = WatchGameResponse()
         private.CopyFrom(self._public)

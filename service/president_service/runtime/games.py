@@ -1,4 +1,4 @@
-"""The only way that a game changes: load, decide, commit, and on a lost race, again."""
+"""Loads and changes games with optimistic concurrency: load, decide, commit, and retry on a conflict."""
 
 import asyncio
 import random
@@ -20,7 +20,7 @@ from president_service.schema.store_pb2 import Commit, Grant, Receipt, Snapshot
 from president_service.store.games import GameStore
 
 Decision: TypeAlias = Callable[[Change], None]
-"""Alters a change, or raises a refusal. It may run several times, so it must touch nothing else."""
+"""Modifies a `Change`, or raises a refusal. It may run several times, so it must have no other side effects."""
 
 _ATTEMPTS: Final = 40
 _CACHED_GAMES: Final = 4096
@@ -29,7 +29,7 @@ _LOG_PAGE: Final = 200
 
 @dataclass(slots=True)
 class IdempotencyKey:
-    """Makes a change happen key, however often it is asked for."""
+    """Makes a change happen once, however often it is requested. Its record is stored with the game, as a `Receipt`."""
 
     receipt_name: str
     fingerprint: bytes
@@ -41,7 +41,7 @@ class Outcome:
     grants: Sequence[Grant]
     changed: bool
     is_repeat: bool = False
-    """Whether the answer came from a receipt."""
+    """Whether the request was a repeat, answered from its idempotency record."""
 
 
 def now_ms() -> int:
@@ -54,7 +54,7 @@ class Games:
         self._lifetimes = lifetimes
         self._cached: OrderedDict[str, StoredGame] = OrderedDict()
         self.listeners: list[Callable[[StoredGame, Commit], None]] = []
-        """Told of each commit that this process has stored."""
+        """Called after each commit that this process has stored."""
 
     async def load(self, game_id: str) -> StoredGame:
         """The game as Redis has it now."""
@@ -69,14 +69,14 @@ class Games:
         while after < game.sequence:
             commits = await self._store.read_log(game.game_id, after, game.sequence, _LOG_PAGE)
             if not commits or commits[0].first_sequence > after + 1:
-                # The game was removed, or a failover took it back, since it was loaded. Otherwise its log is damaged.
+                # Either the game was removed or rolled back by a failover since it was loaded, or its log is damaged.
                 moved_on = (await self.load(game.game_id)).snapshot.commit_id != game.snapshot.commit_id
                 raise StoreUnavailable("the game changed while it was read; try again") if moved_on else game_corrupt()
             yield commits
             after = last_sequence(commits[-1])
 
     async def create(self, game_id: str, decide: Decision, key: IdempotencyKey | None = None) -> Outcome:
-        """Has `decide` fill a blank game. If the game exists already, it is left as it is."""
+        """Runs `decide` on a blank game, and commits it. If the game exists already, it is left as it is."""
         change = Change(StoredGame(Snapshot()), now_ms())
         decide(change)
         if await self._commit(change, key):
@@ -85,7 +85,8 @@ class Games:
 
     async def change(self, game_id: str, decide: Decision, key: IdempotencyKey | None = None) -> Outcome:
         if key is None and (game := self._cached.get(game_id)):
-            # This saves a trip to Redis. It is believed only if it leads to a commit, whose parent Redis checks.
+            # Try the cached game first, to save a round trip. A stale one fails the compare-and-set, and refusals are
+            # checked again after a reload.
             change = Change(game, now_ms())
             if _leads_to_commit(decide, change) and await self._commit(change, None):
                 return Outcome(change, change.grants, changed=True)
@@ -107,8 +108,8 @@ class Games:
         self._cached.pop(game_id, None)
         await self._store.purge(game_id)
 
-    async def clear_remains(self, game_id: str) -> None:
-        """For a game whose snapshot has gone, as by eviction. A game created since under the same id is safe."""
+    async def remove_orphaned_keys(self, game_id: str) -> None:
+        """Removes what is left of a game whose snapshot is gone, as after eviction. Spares a new game with that id."""
         self._cached.pop(game_id, None)
         await self._store.remove(game_id, Commit(parent=b"none"), None)
 
@@ -131,12 +132,12 @@ class Games:
                 change.snapshot, change.commit, change.feed, clock.next_due_ms(change), receipt
             )
         if stored:
-            self._announce(change)
+            self._after_commit(change)
         else:
             metrics.CONFLICTS.inc()
         return stored
 
-    def _announce(self, change: Change) -> None:
+    def _after_commit(self, change: Change) -> None:
         game = StoredGame(change.snapshot, change.state)
         if not change.commit.removes_game:
             self._cache(game)

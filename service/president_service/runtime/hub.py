@@ -17,10 +17,10 @@ from president_service.store.subscriber import Subscriber
 
 
 @dataclass(slots=True)
-class _Room:
+class _Subscription:
     inboxes: list[Inbox] = field(default_factory=list)
     recent_ids: deque[bytes] = field(default_factory=lambda: deque(maxlen=16))
-    """This process hears of its own commits twice, from the reply and from the subscription, in either order."""
+    """To drop duplicates: this process's own commits arrive both directly and through pub/sub, in either order."""
 
 
 class Hub:
@@ -29,29 +29,29 @@ class Hub:
         self.is_closing = False
         self._max_streams = max_streams
         self._max_game_streams = max_game_streams
-        self._rooms: dict[str, _Room] = {}
+        self._subscriptions: dict[str, _Subscription] = {}
         self._stream_count = 0
 
     def deliver(self, game_id: str, commit: Commit | None) -> None:
-        room = self._rooms.get(game_id)
-        if room is None:
+        subscription = self._subscriptions.get(game_id)
+        if subscription is None:
             return
         broadcast = None
         if commit is not None:
-            if commit.id in room.recent_ids:
+            if commit.id in subscription.recent_ids:
                 return
-            room.recent_ids.append(commit.id)
+            subscription.recent_ids.append(commit.id)
             broadcast = Broadcast(commit)
-        for inbox in room.inboxes:
+        for inbox in subscription.inboxes:
             inbox.put(broadcast)
 
     @contextmanager
     def listen(self, game_id: str, inbox: Inbox) -> Iterator[None]:
-        self._check_room(game_id, inbox.player)
-        if game_id not in self._rooms:
-            self._rooms[game_id] = _Room()
+        self._check_capacity(game_id, inbox.player)
+        if game_id not in self._subscriptions:
+            self._subscriptions[game_id] = _Subscription()
             self.subscriber.add(game_id)
-        inboxes = self._rooms[game_id].inboxes
+        inboxes = self._subscriptions[game_id].inboxes
         inboxes.append(inbox)
         self._count_streams(+1)
         try:
@@ -60,23 +60,23 @@ class Hub:
             self._count_streams(-1)
             inboxes.remove(inbox)
             if not inboxes:
-                del self._rooms[game_id]
+                del self._subscriptions[game_id]
                 self.subscriber.discard(game_id)
 
     def close(self) -> None:
         """Ends every stream, and takes no more."""
         self.is_closing = True
-        for room in self._rooms.values():
-            for inbox in room.inboxes:
+        for subscription in self._subscriptions.values():
+            for inbox in subscription.inboxes:
                 inbox.fail(_shutting_down())
 
-    def _check_room(self, game_id: str, player: Player) -> None:
+    def _check_capacity(self, game_id: str, player: Player) -> None:
         if self.is_closing:
             raise _shutting_down()
         if self._stream_count >= self._max_streams:
             raise ApiError(Fault.RATE_LIMITED, "this server has as many streams open as it allows", retry_after=5)
-        inboxes = self._rooms[game_id].inboxes if game_id in self._rooms else []
-        # A player's first stream always gets in, so that a crowd cannot lock them out of their own game.
+        inboxes = self._subscriptions[game_id].inboxes if game_id in self._subscriptions else []
+        # A player's first stream is exempt, so that spectators cannot lock them out of their own game.
         if len(inboxes) >= self._max_game_streams and (not player or any(each.player == player for each in inboxes)):
             raise ApiError(Fault.RATE_LIMITED, "this game has as many streams open as it allows", retry_after=5)
 

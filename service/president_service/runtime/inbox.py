@@ -1,4 +1,4 @@
-"""Where news of a game waits for one stream."""
+"""What one stream waits on: its queue of commits, and its heartbeat timer."""
 
 import asyncio
 from typing import Final
@@ -11,7 +11,7 @@ _TIMER_SLACK: Final = 0.005
 
 
 class Inbox:
-    """It never makes a sender wait, and never grows: a stream that falls behind reads the log instead."""
+    """A bounded queue that never blocks the sender. When it is full, the stream catches up from the log instead."""
 
     __slots__ = ("_waiter", "broadcasts", "error", "is_behind", "player")
 
@@ -23,7 +23,7 @@ class Inbox:
         self._waiter: asyncio.Future[None] | None = None
 
     def put(self, broadcast: Broadcast | None) -> None:
-        """None says only that the log may have grown."""
+        """None means that commits may have been missed, so the stream must read the log."""
         if broadcast is None or len(self.broadcasts) >= _CAPACITY:
             self.is_behind = True
         else:

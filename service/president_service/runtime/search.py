@@ -21,7 +21,7 @@ from president_service.logs import log
 from president_service.parent_watch import on_parent_death
 from president_service.runtime.games import Games
 
-_PATIENCE: Final = 3.0
+_TIMEOUT_MARGIN: Final = 3.0
 """Seconds to wait beyond the budget, which covers starting a process."""
 
 
@@ -34,14 +34,14 @@ class Searcher:
         self._running = 0
 
     async def move(self, game: StoredGame, player: Player) -> Move:
-        """The heuristic's move, if every process is busy or the search fails."""
+        """The search bot's move. Falls back to the heuristic bot if every process is busy or the search fails."""
         state, _ = game.in_play()
         seen = view(state, player)
         if self._running < self.processes:
             self._running += 1
             try:
                 events = await self._events_of_deal(game, player)
-                if move := await self._search_elsewhere(seen, events):
+                if move := await self._search_in_pool(seen, events):
                     return move
             finally:
                 self._running -= 1
@@ -59,13 +59,13 @@ class Searcher:
                 deal.events.extend(events_for(commit, only(player), before_deal))
         return deal.SerializeToString()
 
-    async def _search_elsewhere(self, seen: View, events: bytes) -> Move | None:
+    async def _search_in_pool(self, seen: View, events: bytes) -> Move | None:
         # Spawned, since a process that has used gRPC cannot be forked.
         self._pool = self._pool or ProcessPoolExecutor(
             self.processes, multiprocessing.get_context("spawn"), initializer=_prepare_process
         )
         try:
-            async with asyncio.timeout(self._budget + _PATIENCE):
+            async with asyncio.timeout(self._budget + _TIMEOUT_MARGIN):
                 return await asyncio.wrap_future(self._pool.submit(_search, seen, events, self._budget))
         except TimeoutError:
             log.warning("search_timed_out")

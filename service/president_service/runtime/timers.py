@@ -1,7 +1,7 @@
-"""Bots' turns, timeouts and expiry.
+"""Runs bots' turns, timeouts and expiry when they are due.
 
-The due time in Redis is the timer. The process that sets it also arms a local one, to be prompt, and every process
-sweeps for those that nobody has kept. Firing twice is harmless, since the work is an ordinary commit.
+The durable timer is the due time in Redis. The process that sets it also arms a local timer, to be prompt, and every
+process sweeps Redis for overdue games. Firing twice is harmless, since the work is an ordinary commit.
 """
 
 import asyncio
@@ -21,12 +21,12 @@ from president_service.store.keys import SHARDS
 
 _SWEEP_INTERVAL: Final = 1.0
 _GRACE_MS: Final = 250
-"""How long a due time is left to the process that set it."""
+"""How overdue a game must be before a sweep claims it, so that the local timer normally fires first."""
 _CLAIM_MS: Final = 5_000
 _CLAIMS_PER_SHARD: Final = 16
 _FAULT_PAUSE_MS: Final = 60_000
 _WORKERS: Final = 4
-"""Few, so that however many bots are due, a person's call waits behind at most so many."""
+"""Kept low: however many bots are due, a person's call waits behind at most this many moves."""
 
 
 class Timers:
@@ -40,7 +40,7 @@ class Timers:
         self._no_context = contextvars.Context()
 
     def arm(self, game: StoredGame) -> None:
-        """Expiry is left to the sweep, which is prompt enough for it."""
+        """Sets the local timer for the server's next move. Expiry is left to the sweep, which is prompt enough."""
         if timer := self._armed.pop(game.game_id, None):
             timer.cancel()
         if game.snapshot.move_due_ms and not game.is_over:
@@ -51,7 +51,7 @@ class Timers:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            # A worker that waits for a search uses no time here, so each search brings a worker of its own.
+            # A worker is idle while it waits for a search, so there is an extra one for each search process.
             for _ in range(_WORKERS + self._searcher.processes):
                 tasks.create_task(self._work())
             while True:
@@ -83,24 +83,24 @@ class Timers:
             self._queued.remove(game_id)
             request_id.set(new_request_id())
             try:
-                await self._attend_or_set_aside(game_id)
+                await self._run_or_postpone(game_id)
             except ApiError as error:
                 log.debug("timer_left_for_the_sweep", game_id=game_id, reason=error.reason)
 
-    async def _attend_or_set_aside(self, game_id: str) -> None:
+    async def _run_or_postpone(self, game_id: str) -> None:
         try:
-            await self._attend(game_id)
+            await self._run_due_work(game_id)
         except Exception as error:
             reason = error.reason if isinstance(error, ApiError) else Fault.INTERNAL
             if reason is Fault.STORE_UNAVAILABLE:
                 raise
             if reason is Fault.GAME_NOT_FOUND:
-                await self._games.clear_remains(game_id)
+                await self._games.remove_orphaned_keys(game_id)
             else:
                 log.exception("timer_failed", game_id=game_id, reason=reason)
                 await self._due_times.postpone(game_id, now_ms() + _FAULT_PAUSE_MS)
 
-    async def _attend(self, game_id: str) -> None:
+    async def _run_due_work(self, game_id: str) -> None:
         game = self._games.cached(game_id) or await self._games.load(game_id)
         player = searching_player(game, now_ms())
         move = await self._searcher.move(game, player) if player else None

@@ -1,7 +1,7 @@
 """One viewer's stream of one game, with no gap and no repeat.
 
-The log in Redis is the truth. A commit that arrives in the inbox is passed on directly only if its parent is the last
-one sent; in every other case the stream reads the log.
+The log in Redis is the source of truth. A commit from the inbox is forwarded directly only if its parent is the last
+commit sent; in every other case the stream reads the log.
 """
 
 import asyncio
@@ -35,14 +35,14 @@ class Watch:
         self._include_game = request.include_game
         self._opening: AsyncIterator[Update | None] = self._open(game, request.HasField("after_sequence"))
         self._inbox = Inbox(self._viewer.player)
-        self._aside: tuple[Update, asyncio.Future[None]] | None = None
-        # How far the client has got. A cursor does not say which commit it stands at, so at first that is unknown.
+        self._injected: tuple[Update, asyncio.Future[None]] | None = None
+        # The client's position. A cursor gives a sequence but no commit id, so the id is unknown at first.
         self._sequence = request.after_sequence
         self._commit_id = b""
         self._is_over = False
 
     async def updates(self, hub: Hub, heartbeat: float) -> AsyncGenerator[Update | None, None]:
-        """Starts with None if the stream is open but has nothing to say yet."""
+        """The first item is None if the stream is open but has nothing to send yet."""
         inbox = self._inbox
         with hub.listen(self.game_id, inbox), closing(HeartbeatTimer(inbox, heartbeat)) as timer:
             async for update in self._opening:
@@ -50,16 +50,16 @@ class Watch:
             while not self._is_over:
                 if inbox.error:
                     raise inbox.error
-                if self._aside:
-                    (aside, sent), self._aside = self._aside, None
-                    yield aside
+                if self._injected:
+                    (injected, sent), self._injected = self._injected, None
+                    yield injected
                     sent.set_result(None)
                 elif inbox.broadcasts:
-                    if update := self._pass_on(inbox.broadcasts.pop(0)):
+                    if update := self._forward(inbox.broadcasts.pop(0)):
                         timer.reset()
                         yield update
                 elif timer.is_due:
-                    # A published commit can be lost without a trace, so a quiet stream checks the log too.
+                    # Pub/sub can lose a commit silently, so each heartbeat also checks the log.
                     inbox.is_behind = True
                     timer.reset()
                     yield HEARTBEAT
@@ -70,10 +70,10 @@ class Watch:
                 else:
                     await inbox.wait()
 
-    async def interject(self, update: Update) -> None:
-        """Sends a message between the game's own, and waits until it has gone. For one task at a time."""
+    async def inject(self, update: Update) -> None:
+        """Sends a message between the game's updates, and waits until it is sent. Only one task may call it at once."""
         sent = asyncio.get_running_loop().create_future()
-        self._aside = (update, sent)
+        self._injected = (update, sent)
         self._inbox.wake()
         await asyncio.shield(sent)
 
@@ -92,7 +92,7 @@ class Watch:
             view = self._jump_to(game)
             yield view if self._include_game else None
 
-    def _pass_on(self, broadcast: Broadcast) -> Update | None:
+    def _forward(self, broadcast: Broadcast) -> Update | None:
         commit = broadcast.commit
         if commit.parent == self._commit_id and not commit.changes_seats:
             if not self._include_game or commit.removes_game:
@@ -113,7 +113,7 @@ class Watch:
             async for update in self._catch_up(game, in_pages=False):
                 yield update
         except StoreUnavailable:
-            # The stream outlasts an outage: only while it stays open can it tell that a failover changed history.
+            # Stay open through an outage: a new stream has no commit id, so it could not detect a failover's rollback.
             self._inbox.is_behind = True
             await asyncio.sleep(random.uniform(0.25, 1))
 

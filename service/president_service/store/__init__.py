@@ -1,1 +1,1 @@
-"""All that touches Redis."""
+"""All access to Redis: connections, keys, stored formats and Lua scripts."""

@@ -1,4 +1,4 @@
-"""From a URL to a link: a single server, Sentinel or Cluster, each with or without TLS."""
+"""Parses a Redis URL and connects to it: a single server, Sentinel or Cluster, each with or without TLS."""
 
 from dataclasses import dataclass
 from typing import Any, Final
@@ -19,14 +19,14 @@ _SCHEMES: Final = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel
 _SENTINEL_PORT: Final = 26379
 _REDIS_PORT: Final = 6379
 
-# A link keeps its own deadline. The library's would cost a task for each write.
+# No socket timeout: `Link` enforces its own, and the library's would create a task for each write.
 _CONNECTION: Final[dict[str, Any]] = {"protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
 
 
 @dataclass(frozen=True)
 class RedisAddress:
     topology: str
-    """`sentinel`, `cluster`, or empty for a server that is asked what it is."""
+    """`sentinel`, `cluster`, or empty to detect a single server or a cluster on connecting."""
     hosts: tuple[tuple[str, int], ...]
     master: str
     options: dict[str, Any]
@@ -60,7 +60,7 @@ def _parse(url: str) -> RedisAddress:
     try:
         endpoints = tuple((host.hostname or "localhost", host.port or default_port) for host in hosts)
     except ValueError:
-        # The library's message quotes what stood there, which is most often a piece of a password.
+        # Hide the library's message: it quotes the bad port, which is most often part of a password.
         raise ValueError("a port must be a number up to 65535, and a ? in a password must be written %3F") from None
     if len(hosts) > 1 and not topology:
         raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
@@ -97,7 +97,7 @@ async def connect(address: RedisAddress) -> Link:
 
 
 async def primaries_info(link: Link) -> list[dict[str, str]]:
-    """From INFO, since hosted Redis often forbids CONFIG."""
+    """Each primary's INFO fields. Settings are read from these, since hosted Redis often forbids CONFIG."""
     return [
         {name: value for name, _, value in (line.partition(":") for line in text.decode(errors="replace").splitlines())}
         for text in await link.info()
@@ -105,7 +105,7 @@ async def primaries_info(link: Link) -> list[dict[str, str]]:
 
 
 def _pool(address: RedisAddress) -> ConnectionPool:
-    """Serves only to make connections."""
+    """The pool is used only as a connection factory."""
     if address.topology != "sentinel":
         return ConnectionPool(**address.options)
     options = _without_endpoint(address)
@@ -121,11 +121,11 @@ def _pool(address: RedisAddress) -> ConnectionPool:
 
 async def _cluster_link(address: RedisAddress) -> ClusterLink:
     options = _without_endpoint(address)
-    # Only a timeout of its own tells the library to look for a silent primary's successor.
+    # The library looks for an unresponsive primary's replacement only after its own socket timeout.
     options["socket_timeout"] = TIMEOUT / 2
     cluster = RedisCluster(
         startup_nodes=[ClusterNode(host, port) for host, port in address.hosts],
-        # The named hosts stay known, for the day when every node comes back at a new address.
+        # Keep the configured hosts, in case every node restarts at a new address.
         dynamic_startup_nodes=False,
         require_full_coverage=False,
         retry=Retry(ConstantBackoff(0.05), retries=2),

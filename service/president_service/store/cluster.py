@@ -1,4 +1,4 @@
-"""A link to a Redis Cluster."""
+"""Sends commands to a Redis Cluster."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,16 +13,16 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisClusterException
 
 from president_service.errors import StoreUnavailable
-from president_service.store.link import FAILURES, TIMEOUT, Argument, ConnectionFactory, ServerLink, explained
+from president_service.store.link import FAILURES, TIMEOUT, Argument, ConnectionFactory, ServerLink, translate_error
 
-_DETOURS_AT_ONCE: Final = 4
+_FALLBACKS_AT_ONCE: Final = 4
 
 
 class ClusterLink:
     """Each command goes to its key's primary, over one connection to each.
 
-    The client library keeps the map of slots. It opens a connection for every command in flight, so it carries only
-    those that fail on the direct way: it follows redirections, and learns from them where the slots have gone.
+    The client library keeps the slot map. It opens a connection for every command in flight, so it is only the fallback
+    for a command that fails on our connection: it follows redirections, and updates the slot map from them.
     """
 
     def __init__(self, cluster: RedisCluster, new_node_connection: Callable[[ClusterNode], AbstractConnection]) -> None:
@@ -32,7 +32,7 @@ class ClusterLink:
         self._cluster = cluster
         self._cluster.response_callbacks.clear()
         self._links: dict[str, ServerLink] = {}
-        self._detours = asyncio.Semaphore(_DETOURS_AT_ONCE)
+        self._fallbacks = asyncio.Semaphore(_FALLBACKS_AT_ONCE)
 
     async def send(self, *command: Argument) -> Any:
         key = command[3] if command[0] in ("EVAL", "EVALSHA") else command[1]
@@ -44,7 +44,7 @@ class ClusterLink:
     async def ping(self) -> None:
         # A node answers PING even while its cluster refuses every key.
         if b"cluster_state:ok" not in await self._ask_library("CLUSTER INFO", to=RedisCluster.DEFAULT_NODE):
-            raise explained(RedisClusterException("the cluster is down"))
+            raise translate_error(RedisClusterException("the cluster is down"))
 
     async def info(self) -> list[bytes]:
         return [await self._ask_library("INFO", to=node) for node in self._cluster.get_primaries()]
@@ -62,8 +62,8 @@ class ClusterLink:
 
     async def _ask_library(self, *command: Argument, to: ClusterNode | str | None = None) -> Any:
         try:
-            # Questions to a node do not queue, so that one failed node cannot make the whole cluster seem down.
-            async with asyncio.timeout(TIMEOUT), nullcontext() if to else self._detours:
+            # Commands for a named node skip the semaphore, so that one failed node cannot fail the health check.
+            async with asyncio.timeout(TIMEOUT), nullcontext() if to else self._fallbacks:
                 return await self._cluster.execute_command(*command, target_nodes=to)
         except FAILURES as failure:
-            raise explained(failure) from failure
+            raise translate_error(failure) from failure

@@ -1,4 +1,4 @@
-"""The durable side of timers. A commit sets its game's due time; here they are claimed."""
+"""Claims and postpones games' due times, which are the durable timers. A commit sets them."""
 
 from typing import Final
 

@@ -16,7 +16,7 @@ from president_service.store.link import Link
 from president_service.store.script import Script
 
 EntryId: TypeAlias = tuple[int, int]
-Place: TypeAlias = Sequence[EntryId]
+FeedPosition: TypeAlias = Sequence[EntryId]
 """The last entry read from each shard."""
 
 _TRIM: Final = Script("trim_feed")
@@ -28,18 +28,18 @@ class Feed:
         self._link = link
         self._keys = keys
 
-    async def read(self, place: Place | None, limit: int) -> tuple[list[FeedEntry], Place]:
-        """The next entries and the place after them. With no place, it starts from the oldest."""
+    async def read(self, position: FeedPosition | None, limit: int) -> tuple[list[FeedEntry], FeedPosition]:
+        """The next entries and the position after them. With no position, it starts from the oldest entry."""
         count = min(limit, _MOST_FROM_A_SHARD)
-        starts = place or [(0, 0)] * len(SHARDS)
+        starts = position or [(0, 0)] * len(SHARDS)
         pages = await asyncio.gather(*(self._read_shard(shard, starts[shard], count) for shard in SHARDS))
-        # The floors are read second, so that a trim between the two reads cannot go unnoticed.
+        # A floor is the newest trimmed id. Reading the floors second detects a trim between the two reads.
         floors = await asyncio.gather(*map(self._floor, SHARDS))
-        if place and any(start < floor for start, floor in zip(place, floors, strict=True)):
+        if position and any(start < floor for start, floor in zip(position, floors, strict=True)):
             raise ApiError(
                 Fault.CURSOR_EXPIRED, "entries after this cursor have expired; an empty cursor reads all that are left"
             )
-        reached = list(place or floors)
+        reached = list(position or floors)
         entries = []
         for entry_id, shard, data in heapq.nsmallest(limit, chain(*pages)):
             try:
@@ -47,7 +47,7 @@ class Feed:
             except ApiError as error:
                 if error.reason is not Fault.GAME_CORRUPT:
                     raise
-                # No reader could ever get past it, to the other games' entries.
+                # Skip a damaged entry: raising would block every reader from all later entries.
                 log.error("feed_entry_skipped", shard=shard, entry=entry_id)
             reached[shard] = max(reached[shard], entry_id)
         return entries, reached

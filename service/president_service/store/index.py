@@ -1,4 +1,4 @@
-"""Finding games. Each shard's index holds `term position` for every term that a game answers to."""
+"""The index behind ListGames. Each shard holds `term position` for every search term that a game matches."""
 
 import asyncio
 import hashlib
@@ -37,7 +37,7 @@ def terms_of(snapshot: Snapshot) -> set[str]:
 
 
 def index_entries(snapshot: Snapshot) -> str:
-    # A game's position never changes, which is what keeps paging stable.
+    # The position is the creation time and the id. It never changes, which keeps paging stable.
     position = f"{snapshot.shared.create_time.ToMilliseconds():0{_TIME_DIGITS}x}{snapshot.shared.game_id}"
     return "\n".join(f"{term} {position}" for term in terms_of(snapshot))
 
@@ -64,5 +64,5 @@ class GameIndex:
 
 
 def _digest(text: str) -> str:
-    """Keeps users' text out of the index, where a space or a newline would mean something."""
+    """Keeps users' text out of the index, where spaces and newlines are separators."""
     return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

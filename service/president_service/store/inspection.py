@@ -1,4 +1,4 @@
-"""What start-up checks about Redis."""
+"""Checks Redis's version, settings and permissions at start-up."""
 
 from typing import Final
 
@@ -15,16 +15,16 @@ async def inspect(address: RedisAddress, keys: Keys) -> list[str]:
     link = await connect(address)
     try:
         primaries = await primaries_info(link)
-        # A commit publishes last, so a user who may not would fail every call after storing it. New users may not.
+        # A commit publishes last, so without that permission (which new ACL users lack) it would store and then fail.
         await link.send("PUBLISH", keys.channel("none"), "")
     except ApiError as failure:
         raise StartupError(f"cannot use Redis at {address.shown}: {cause_of(failure)}") from None
     finally:
         await link.close()
-    return list(dict.fromkeys(warning for info in primaries for warning in _judge(address, info)))
+    return list(dict.fromkeys(warning for info in primaries for warning in _check_primary(address, info)))
 
 
-def _judge(address: RedisAddress, info: dict[str, str]) -> list[str]:
+def _check_primary(address: RedisAddress, info: dict[str, str]) -> list[str]:
     version = info.get("redis_version", str(_OLDEST_VERSION))
     if int(version.partition(".")[0]) < _OLDEST_VERSION:
         raise StartupError(f"Redis at {address.shown} is version {version}; it must be {_OLDEST_VERSION}+, or Valkey")

@@ -20,7 +20,7 @@ class Keys:
         self._tags = [f"{prefix}:{{{shard}}}" for shard in SHARDS]
 
     def game(self, game_id: str) -> str:
-        """A hash: `commit`, `snapshot`, `index`, and a field for each receipt."""
+        """A hash: `commit`, `snapshot`, `index`, and a field for each idempotency record (`Receipt`)."""
         return f"{self._tags[shard_of(game_id)]}:game:{game_id}"
 
     def log(self, game_id: str) -> str:
@@ -35,7 +35,7 @@ class Keys:
         return f"{self._tags[shard]}:due"
 
     def index(self, shard: int) -> str:
-        """A sorted set of `term position` strings, read in their own order."""
+        """A sorted set of `term position` strings, read in lexicographic order."""
         return f"{self._tags[shard]}:index"
 
     def feed(self, shard: int) -> str:

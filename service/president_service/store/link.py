@@ -1,4 +1,4 @@
-"""Commands to Redis. A command may be sent twice, so every one that we use is safe to repeat."""
+"""Sends commands to Redis. A command may be sent twice, so every one that we use is safe to repeat."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -33,7 +33,7 @@ class Link(Protocol):
     new_connection: ConnectionFactory
 
     def send(self, *command: Argument) -> Awaitable[Any]:
-        """Gives the reply as RESP2 has it. Raises an ApiError, caused by the library's error, or NoScriptError."""
+        """Returns the raw RESP2 reply. Raises NoScriptError, or an ApiError whose cause is the library's error."""
 
     async def ping(self) -> None:
         """Raises an ApiError unless games can be served."""
@@ -45,7 +45,7 @@ class Link(Protocol):
 
 
 class ServerLink:
-    """One connection to one primary. Commands that arrive while others are in flight travel together."""
+    """One connection to one primary. Commands that arrive while others are in flight are pipelined as one batch."""
 
     def __init__(self, new_connection: ConnectionFactory) -> None:
         self.new_connection = new_connection
@@ -86,7 +86,7 @@ class ServerLink:
                 if reply.cancelled():
                     continue
                 if isinstance(answer, Exception):
-                    reply.set_exception(explained(answer))
+                    reply.set_exception(translate_error(answer))
                 else:
                     reply.set_result(answer)
 
@@ -115,11 +115,11 @@ class ServerLink:
 
 
 def cause_of(failure: Exception) -> str:
-    """The client library's words, on one line."""
+    """The client library's error message, on one line."""
     return " ".join(str(failure.__cause__ or failure).split()) or "it did not answer in time"
 
 
-def explained(failure: Exception) -> Exception:
+def translate_error(failure: Exception) -> Exception:
     error: Exception
     if isinstance(failure, NoScriptError):
         return failure

@@ -1,4 +1,4 @@
-"""Counts of what each client address has done this minute, shared by all replicas."""
+"""Rate limit counters, one for each activity and client address, shared by all replicas."""
 
 from typing import Final
 
@@ -16,6 +16,6 @@ class RateCounters:
         self._keys = keys
 
     async def count(self, activity: str, address: str) -> tuple[int, float]:
-        """Counts one more. Returns the total, and the seconds until counting starts again."""
+        """Increments a counter. Returns its value, and the seconds until its window ends."""
         total, remaining_ms = await _COUNT.run(self._link, (self._keys.rate(activity, address),), _WINDOW_MS)
         return total, remaining_ms / 1000

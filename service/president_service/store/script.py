@@ -1,4 +1,4 @@
-"""The Lua scripts in `scripts/`."""
+"""Runs the Lua scripts in `scripts/`."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,5 +19,5 @@ class Script:
         try:
             return await link.send("EVALSHA", self._sha, len(keys), *keys, *arguments)
         except NoScriptError:
-            # Redis forgets scripts when it restarts. EVAL teaches this one to the very node that needs it.
+            # Redis forgets scripts when it restarts. EVAL also caches the script, on the node that lacked it.
             return await link.send("EVAL", self._source, len(keys), *keys, *arguments)

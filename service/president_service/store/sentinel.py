@@ -1,4 +1,4 @@
-"""A link that follows the primary from one server to another."""
+"""Sends commands to the primary that Redis Sentinel names, and follows it through a failover."""
 
 from contextlib import suppress
 from weakref import WeakSet
@@ -16,7 +16,7 @@ class SentinelLink(ServerLink):
         super().__init__(self._new_primary_connection)
 
     async def ping(self) -> None:
-        """A deposed primary that is still up takes writes for seconds more, all of them doomed. So this leaves it."""
+        """Also disconnects from a replaced primary, which for some seconds still accepts writes that will be lost."""
         with suppress(*FAILURES):  # Games go on while the sentinels are down.
             primary = await self._pool.get_master_address()  # type: ignore[no-untyped-call]
             for connection in list(self._connections):

@@ -1,4 +1,4 @@
-"""A process's one subscriber connection. It is only a hint that a log has grown, so it may fail and start afresh."""
+"""A process's one pub/sub connection. Streams can recover from the log, so it may lose messages and reconnect."""
 
 import asyncio
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _RECONNECT_DELAY: Final = 0.25
 
 
 class Subscriber:
-    """Calls `on_commit` with each commit of a wanted game, or with None when some may have been missed."""
+    """Calls `on_commit` with each commit of a subscribed game, or with None when some may have been missed."""
 
     def __init__(
         self, new_connection: ConnectionFactory, keys: Keys, on_commit: Callable[[str, Commit | None], None]
@@ -83,7 +83,7 @@ class Subscriber:
                     self._on_commit(self._wanted[channel], None)
 
     async def _check_alive(self, connection: AbstractConnection) -> None:
-        """A connection that was cut without a word looks just like a quiet one."""
+        """Pings, because a silently dropped connection looks just like an idle one."""
         while True:
             self._heard = False
             await connection.send_command("PING", check_health=False)

@@ -1,1 +1,1 @@
-"""The protocols that lead to the handlers, all built from one method table."""
+"""The transports: gRPC, REST, SSE, Connect and gRPC-Web, all built from one method table."""

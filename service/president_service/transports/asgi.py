@@ -1,4 +1,4 @@
-"""What the transports on the HTTP port share."""
+"""Reads ASGI requests and writes responses, for all the transports on the HTTP port."""
 
 import asyncio
 import math
@@ -26,7 +26,7 @@ _STATUS_BY_CODE: Final[dict[int, int]] = {
 }
 
 
-class HungUp(Exception):
+class Disconnected(Exception):
     """The client has gone, so there is nobody to answer."""
 
 
@@ -49,15 +49,15 @@ async def read_body(info: RequestInfo, receive: Receive) -> bytes:
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
-            raise HungUp
+            raise Disconnected
         body += bytes(message.get("body", b""))
         protobuf_input.check_size(len(body))
         if not message.get("more_body"):
             return body
 
 
-async def until_hung_up(receive: Receive, work: Awaitable[None]) -> None:
-    """Cancels `work` when the client goes. Call it once the body has been read."""
+async def until_disconnect(receive: Receive, work: Awaitable[None]) -> None:
+    """Cancels `work` when the client disconnects. Call it once the body has been read."""
     try:
         async with asyncio.timeout(None) as deadline:
 

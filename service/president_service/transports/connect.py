@@ -46,7 +46,7 @@ class _MethodApplication(ConnectASGIApplication[Dispatcher]):
             service=dispatcher,
             endpoints=lambda _: {self.path: endpoint},
             codecs=(_BinaryCodec(), _JsonCodec()),
-            # Messages are small. With nothing to inflate, `_within_limit` bounds them, and gives our own error.
+            # Messages are small. Without compression, `_within_limit` can bound their size and give our own error.
             compressions=(),
             read_max_bytes=None,
         )

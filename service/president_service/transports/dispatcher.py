@@ -1,4 +1,4 @@
-"""The way from every transport to the handlers: the same callers, limits, logs, metrics and errors."""
+"""Dispatches calls from every transport to the handlers, with the same authentication, limits, logs and errors."""
 
 import re
 from collections.abc import AsyncGenerator, Callable
@@ -38,9 +38,9 @@ class RequestInfo:
 
 
 class Dispatcher:
-    """`read_request` is called inside, so that a request that cannot be read is reported like any other refusal.
+    """Calls `read_request` itself, so that a request that cannot be parsed is reported like any other refusal.
 
-    Nothing is raised but ApiError.
+    It raises only ApiError.
     """
 
     def __init__(self, services: Services) -> None:
@@ -63,7 +63,7 @@ class Dispatcher:
     async def stream(
         self, method: Method, info: RequestInfo, read_request: Callable[[], Any]
     ) -> AsyncGenerator[Update | None, None]:
-        """The first item comes at once: None if the stream is open but has nothing to say yet. Close it when done."""
+        """The first item comes at once: None if the stream is open but has nothing to send yet. Close it when done."""
         request_id.set(info.request_id)
         with Report(method.name, info.transport, is_timed=False):
             call = self._admit(info)

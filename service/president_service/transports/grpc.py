@@ -28,9 +28,9 @@ _OPTIONS: Final = (
     ("grpc.keepalive_permit_without_calls", True),
     # Finds clients that vanished without closing their streams.
     ("grpc.keepalive_time_ms", 60_000),
-    # Its bookkeeping costs memory for each connection, and we do not serve it.
+    # Channelz costs memory for each connection, and we do not serve it.
     ("grpc.enable_channelz", False),
-    # Requests never fill the first window, so the pings that would tune its size are wasted.
+    # Requests never fill the initial flow-control window, so the pings that would tune its size are wasted.
     ("grpc.http2.bdp_probe", False),
 )
 

@@ -1,4 +1,4 @@
-"""The HTTP port, and all the transports on it."""
+"""The HTTP server, which routes to REST, Connect and the pages."""
 
 import asyncio
 import socket
@@ -56,7 +56,7 @@ class HttpServer:
 
 class _Server(uvicorn.Server):
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
-        """The signals are ours: streams have to end before uvicorn waits for connections to close."""
+        """We handle signals, not uvicorn: streams have to end before it waits for connections to close."""
         return nullcontext()
 
 
@@ -67,7 +67,7 @@ def _application(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            # Calls pass this check at the dispatcher, where a refusal is counted and put in their own protocol's words.
+            # For API calls the dispatcher makes this check, so that a refusal is counted and sent in their protocol.
             if not scope["path"].startswith(("/v1/", "/president.v1.")):
                 check_is_local(settings, headers_of(scope))
             await router(scope, receive, send)

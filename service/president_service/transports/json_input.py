@@ -1,6 +1,6 @@
 """Reading a request from ProtoJSON or a query string.
 
-Protobuf's own parser is several times slower, lets some wrong shapes through, and does not say what an enum may be.
+Protobuf's own parser is several times slower, accepts some wrong shapes, and does not list an enum's values in errors.
 This covers the kinds of field that our requests have.
 """
 

@@ -18,7 +18,7 @@ from president_service.convert.descriptors import Field, MessageType
 Converter: TypeAlias = Callable[[Any], Any]
 
 _RECURRING: Final = ("Choice", "DealResult", "Duration", "Play", "Player", "Rules", "Timestamp")
-"""Parts of a view or an event that are mostly the same as in one printed a moment ago."""
+"""Message types whose values often repeat from one response to the next, so their JSON form is cached."""
 _PLAIN_TYPES: Final = (FieldDescriptor.TYPE_INT32, FieldDescriptor.TYPE_BOOL, FieldDescriptor.TYPE_STRING)
 
 
@@ -56,11 +56,11 @@ def _converter(message: MessageType) -> Converter:
 
 
 @cache
-def _remembering_converter(message: MessageType) -> Converter:
+def _caching_converter(message: MessageType) -> Converter:
     parse = GetMessageClass(message).FromString  # type: ignore[arg-type]
     convert = _converter(message)
-    remembered = lru_cache(maxsize=2048)(lambda encoded: convert(parse(encoded)))
-    return lambda value: remembered(value.SerializeToString())
+    cached = lru_cache(maxsize=2048)(lambda encoded: convert(parse(encoded)))
+    return lambda value: cached(value.SerializeToString())
 
 
 def _field_converter(field: Field) -> Converter | None:
@@ -75,7 +75,7 @@ def _field_converter(field: Field) -> Converter | None:
 
 def _value_converter(field: Field) -> Converter | None:
     if field.message_type:
-        return (_remembering_converter if field.message_type.name in _RECURRING else _converter)(field.message_type)
+        return (_caching_converter if field.message_type.name in _RECURRING else _converter)(field.message_type)
     if field.enum_type:
         names = {value.number: value.name for value in field.enum_type.values}
         return lambda number: names.get(number, number)

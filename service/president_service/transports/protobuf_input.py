@@ -17,7 +17,7 @@ def parse(request_type: type[Message], data: bytes) -> Message:
         request = request_type.FromString(data)
     except DecodeError:
         raise malformed("the request", f"is not a {request_type.DESCRIPTOR.full_name} in binary form") from None
-    # A newer client's house rule must not be dropped in silence.
+    # Refuse unknown fields, so that a newer client's house rule is not silently ignored.
     size = request.ByteSize()
     request.DiscardUnknownFields()
     if request.ByteSize() != size:

@@ -12,7 +12,14 @@ from starlette.types import Receive, Scope, Send
 
 from president_service.errors import ApiError, Fault, malformed
 from president_service.transports import json_input, json_output, sse
-from president_service.transports.asgi import HungUp, read_body, request_info, send_error, send_json, until_hung_up
+from president_service.transports.asgi import (
+    Disconnected,
+    read_body,
+    request_info,
+    send_error,
+    send_json,
+    until_disconnect,
+)
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
 from president_service.transports.methods import METHODS, Method
 
@@ -20,7 +27,7 @@ _WATCH_TOKEN: Final = ("watch_token", "watchToken")
 
 
 def rest_routes(dispatcher: Dispatcher) -> list[Route]:
-    # Routes are tried in turn, and nearly every call is a move.
+    # MakeMove goes first: routes are tried in order, and nearly every call is a move.
     methods = sorted(METHODS, key=lambda method: method.name != "MakeMove")
     routes = dict.fromkeys(method.route for method in methods if method.route)
     register_url_convertor("id", _IdConvertor())
@@ -48,12 +55,12 @@ class _Endpoint:
             error = ApiError(Fault.METHOD_NOT_ALLOWED, f"this route takes {allowed}, not {scope['method']}")
             await send_error(send, info, error, (b"allow", allowed.encode()))
             return
-        with suppress(HungUp):
+        with suppress(Disconnected):
             read_request = await _request_reader(method, info, scope, receive)
             if method.server_streaming:
-                await until_hung_up(receive, sse.serve(self._dispatcher, method, info, read_request, send))
+                await until_disconnect(receive, sse.serve(self._dispatcher, method, info, read_request, send))
             elif method.can_long_poll:
-                await until_hung_up(receive, self._answer(method, info, read_request, send))
+                await until_disconnect(receive, self._answer(method, info, read_request, send))
             else:
                 await self._answer(method, info, read_request, send)
 

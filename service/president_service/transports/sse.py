@@ -35,14 +35,14 @@ async def serve(
             async for update in updates:
                 await write(b": open\n\n" if update is None else _frame(update))
     except ApiError as error:
-        # A browser gives up for good on any status but 200, so a failure that may pass has to travel inside one.
+        # EventSource never reconnects after any status but 200, so a retryable error is sent as an event in a 200.
         if is_open or error.retry_after is not None:
             await write(_status_frame(error), more=False)
         else:
             await send_error(send, info, error)
         return
     if not is_open:
-        # The client has seen the whole game. Only this stops a browser from asking again.
+        # The client has seen the whole game. A 204 stops EventSource from reconnecting.
         await send_head(send, info, 204, ())
     await send({"type": "http.response.body"})
 

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Returns a shard's overdue games, and pushes their times forward so that other processes leave them alone. If the
--- claimant dies, they simply fall due again.
+-- process that claimed them dies, they fall due again.
 local due = KEYS[1]
 local overdue_ms, claimed_until_ms, limit = unpack(ARGV)
 

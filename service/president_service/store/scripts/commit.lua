@@ -1,6 +1,6 @@
 #!lua
--- Stores one change to a game. Lua has no rollback, so all checks come before the first write; the line above makes a
--- full Redis refuse the script whole.
+-- Stores one change to a game. Lua has no rollback, so all checks come before the first write. The shebang above makes
+-- a Redis that is out of memory refuse the script before it starts.
 --
 -- Returns 1 if the commit is stored, and 0 if its parent is not the game's latest commit.
 local game, log, due, index, feed = unpack(KEYS)
@@ -13,7 +13,7 @@ if (redis.call('HGET', game, 'commit') or '') ~= parent then
   return entry and entry[2][2] == commit and 1 or 0
 end
 
--- First, because it is the one write that Redis can refuse: when the log has lost step with the snapshot.
+-- This write comes first because Redis can refuse it, if the log is already ahead of the snapshot.
 redis.call('XADD', log, sequence .. '-0', 'c', commit)
 redis.call('HSET', game, 'commit', id, 'snapshot', snapshot)
 redis.call('ZADD', due, due_ms, game_id)

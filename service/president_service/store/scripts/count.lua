@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Counts one more in a window that opens with the first. Returns the count, and the milliseconds until it closes.
+-- Increments a fixed-window counter. Returns the count, and the milliseconds until the window ends.
 local counter, window_ms = KEYS[1], ARGV[1]
 
 local count = redis.call('INCR', counter)

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Removes all of a game but its feed entries. It runs on a full Redis too, since that is how room is made.
+-- Removes a game, except for its feed entries. It runs even when Redis is out of memory, since it frees memory.
 --
 -- Returns 1 if the game is gone, and 0 if `parent` is not its latest commit. An empty `parent` matches any.
 local game, log, due, index, feed = unpack(KEYS)

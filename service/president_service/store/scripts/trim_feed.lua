@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
--- Drops a shard's old feed entries, and notes the newest one dropped: reading past a trimmed stream skips silently, so
--- this is how a reader learns that it has missed some.
+-- Drops a shard's old feed entries, and records the newest dropped id as the floor. XRANGE skips trimmed entries
+-- silently, so a reader compares its cursor with the floor to learn that it has missed some.
 local feed, floor = unpack(KEYS)
 local retention_ms = tonumber(ARGV[1])
 

@@ -1,4 +1,4 @@
-// What earlier responses have told, so that the next call is filled in. Tokens stay in memory and go with the page.
+// Keeps values from earlier responses, to fill in the next call. Tokens stay in memory only.
 
 export const notes = {
   /** Values for request fields of the same name. */

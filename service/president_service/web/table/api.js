@@ -7,7 +7,7 @@ const PASSING_FAILURES = [502, 503, 504];
 const PATIENCE_MS = 30_000;
 let clockSkew = 0;
 
-/** The server said no. `reason` is stable; `message` is English. */
+/** An error from the server. `reason` is stable; `message` is English. */
 export class Refusal extends Error {
   constructor({ status = "UNKNOWN", message = "", details = [] }) {
     super(message);
@@ -64,6 +64,6 @@ async function tryOnce(url, request, signal) {
 
 function noteServerTime(date) {
   const skew = Date.parse(date) - Date.now();
-  // The header counts whole seconds, so a small difference says nothing.
+  // The Date header has whole seconds only, so a small difference is ignored.
   clockSkew = Math.abs(skew) > 3000 ? skew : 0;
 }

@@ -1,7 +1,7 @@
 // Reads the server's `choices`: all of `required`, plus any `pick` cards of `pool`. This is all that the table knows
 // about which moves are legal.
 
-/** `cards` less `taken`, where equal cards count one by one. */
+/** `cards` without `taken`. Each card of `taken` removes one copy. */
 function without(cards, taken) {
   const left = [...cards];
   for (const card of taken) {
@@ -11,7 +11,7 @@ function without(cards, taken) {
   return left;
 }
 
-/** Whether more cards, or none, would make `cards` a move of this choice. */
+/** Whether `cards` are a move of this choice, or could become one by adding cards. */
 export function leadsTo(choice, cards) {
   const picked = without(cards, choice.required);
   return picked.length <= choice.pick && without(picked, choice.pool).length === 0;

@@ -1,4 +1,4 @@
-// Knows whether the server is out of reach, and paces the attempts to reach it.
+// Tracks whether the server is unreachable, and backs off between attempts to reach it.
 
 import { redraw } from "./dom.js";
 
@@ -29,7 +29,7 @@ export class Backoff {
   wait(signal) {
     waiting.add(this);
     redraw();
-    // The jitter keeps a restarted server from meeting all its tables at once.
+    // The jitter keeps all clients from reconnecting to a restarted server at once.
     return pause(Math.min(250 * 2 ** this.#failures++, 4000) * (0.5 + Math.random()), signal);
   }
 

@@ -1,4 +1,4 @@
-// Puts the table's words into the chosen language.
+// Translates the page's text into the chosen language.
 
 import en from "./locales/en.js";
 import fi from "./locales/fi.js";

@@ -28,7 +28,7 @@ export async function attempt(action, onRefusal = notify) {
 
 export function explanation({ reason, status, message = "" }) {
   const ours = known(`error.${reason}`);
-  // The server's own words name the very field or cards, but only in English.
+  // The server's message names the exact field or cards, but only in English.
   const adds = status === "INVALID_ARGUMENT" || (status === "FAILED_PRECONDITION" && language === "en");
   const theirs = message.charAt(0).toUpperCase() + message.slice(1);
   return [ours && h("strong", {}, ours), (adds || !ours) && h("span", { lang: "en" }, theirs)];

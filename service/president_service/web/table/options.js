@@ -1,5 +1,5 @@
-// How each option of `Rules` is offered and described. What the options mean, and which go together, is the server's
-// business.
+// How each option of `Rules` is offered and described. Only the server knows what the options mean, and which can be
+// combined.
 
 import { known, t } from "./i18n.js";
 import { cardName } from "./views/card.js";

@@ -4,7 +4,7 @@ export const HOME = "#";
 
 export function currentRoute() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  // Chat programs like to take a link's closing punctuation along.
+  // Chat programs often include trailing punctuation in a link.
   const code = (name) => (fields.get(name) ?? "").replace(/[^0-9a-z]/gi, "");
   return { gameId: code("game"), inviteCode: code("invite") };
 }

@@ -1,4 +1,4 @@
-// What this browser remembers: preferences, and the keys to its games. Where storage is denied, it lasts for the visit.
+// Saves preferences and each game's credentials in localStorage, or only in memory if storage is denied.
 
 const PREFIX = "president.";
 const GAMES_KEPT = 30;
@@ -21,7 +21,7 @@ export function remember(name, value) {
   }
 }
 
-/** The games that this browser holds keys to, latest first. */
+/** The games that this browser has credentials for, latest first. */
 export function savedGames() {
   const games = recall("games");
   return Array.isArray(games) ? games : [];

@@ -17,7 +17,7 @@ export class Selection {
   #jokerAs = "";
   #dealNumber = 0;
 
-  /** Takes in a new view. Cards chosen ahead of the turn stay chosen. */
+  /** Updates from a new view. Cards chosen ahead of the turn stay chosen. */
   follow({ you, dealNumber }) {
     if (dealNumber !== this.#dealNumber) this.clear();
     this.#dealNumber = dealNumber;
@@ -43,7 +43,7 @@ export class Selection {
     return this.#choices.some(({ action }) => action === "MOVE_ACTION_PASS");
   }
 
-  /** Each thing that the chosen cards' jokers may stand for. None, if the cards are not a legal move. */
+  /** Every legal `jokerAs` for the chosen cards. Empty if the cards are not a legal move. */
   get readings() {
     const cards = this.cards;
     const fitting = this.cardChoices.filter((choice) => completes(choice, cards));

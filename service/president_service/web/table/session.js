@@ -1,4 +1,4 @@
-// This browser's stay at one game: what it knows of the game, and everything that it can do there.
+// This browser's session in one game: its copy of the game's state, and every action that it can take.
 
 import { call, gamePath, newRequestId } from "./api.js";
 import { redraw } from "./dom.js";
@@ -9,13 +9,13 @@ import { Selection } from "./selection.js";
 import { awaitRematch, BACKLOG, isOver, watch } from "./watch.js";
 
 export class Session {
-  /** The latest view, the events that led to it, and those of them that have just come. */
+  /** The latest view, the events that led to it, and the events of the latest update. */
   game = null;
   events = [];
   news = [];
   /** Why the game cannot be watched, if it cannot. */
   refusal = null;
-  /** Whether a request of the user's is on its way. */
+  /** Whether a request of the user's is pending. */
   busy = false;
   selection = new Selection();
   #answeredTurn = 0;
@@ -27,7 +27,7 @@ export class Session {
     this.gameId = gameId;
     this.keys = savedGame(gameId);
     this.#signal = signal;
-    // A page that was closed in mid-join may hold a seat without knowing it. The same request brings back its keys.
+    // A page closed during a join may have got a seat. Repeating the request returns its credential.
     if (this.keys.joining) this.#sendJoin(this.keys.joining);
     this.watch();
   }
@@ -48,7 +48,7 @@ export class Session {
     return this.isMyTurn && this.game.turn.number === this.#passHintTurn;
   }
 
-  /** Starts to follow the game afresh, with the keys now held. */
+  /** Restarts the game's stream, with the current credential. */
   watch() {
     this.#watching?.abort();
     this.#watching = new AbortController();
@@ -104,7 +104,7 @@ export class Session {
 
   leave() {
     this.#act(async () => {
-      // Leaving ends the stream with a refusal, which is no news to the one who left.
+      // Leaving ends the stream with an error. Stop watching first, so that the user is not shown it.
       this.#watching.abort();
       try {
         await this.#asPlayer(":leave", change());

@@ -1,4 +1,4 @@
-// One game's screen: the invitation, the lobby or the table, as the game and this browser's keys have it.
+// One game's screen: the invitation, the lobby or the table, depending on the game and this browser's credentials.
 
 import { h, redraw } from "../dom.js";
 import { t } from "../i18n.js";

@@ -1,4 +1,4 @@
-// The first screen: sets up a new game, and leads back to those under way.
+// The first screen: sets up a new game, and links to unfinished ones.
 
 import { call, newRequestId } from "../api.js";
 import { h } from "../dom.js";

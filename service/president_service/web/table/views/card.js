@@ -76,7 +76,7 @@ function chip(text, red, label) {
   return h("span.chip", { class: { red }, role: "img", "aria-label": label }, text);
 }
 
-/** Cards as they stand in a line of text. */
+/** Cards as inline labels, for use in a line of text. */
 export const cardChips = (cards) =>
   cards.map((card) => {
     const { rank, suit } = parts(card);

@@ -1,4 +1,4 @@
-// Says why there is no game to show, and offers a way on.
+// Says why there is no game to show, and offers a next step.
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";

@@ -111,7 +111,7 @@ function shortcut(event, session) {
   if (!event.repeat) action(session);
 }
 
-/** A card that is played takes the focus with it. This hands the focus to its neighbour. */
+/** Playing a card removes the focused element, so this moves the focus to its neighbour. */
 function keepFocus() {
   if (keyboardInUse && document.activeElement === document.body) {
     document.querySelector('.slot[tabindex="0"]')?.focus({ preventScroll: true });

@@ -14,7 +14,7 @@ export function invitation(session, guest) {
   const { game } = session;
   const onWatch = game && (() => location.assign(gameLink(game.gameId)));
   if (game && isOver(game)) return deadEnd({ reason: "GAME_OVER" }, onWatch);
-  // While a join is on its way, the seat that filled the game may be this guest's own.
+  // While a join request is pending, the seat that filled the game may be this guest's own.
   if (game && !openSeats(game).length && !session.busy) return deadEnd({ reason: "GAME_FULL" }, onWatch);
   const seated = game?.players.filter(({ name }) => name).map(({ number }) => number) ?? [];
   return h(

@@ -1,4 +1,4 @@
-// The seats of a game that has not started, and the host's means of filling them.
+// The seats of a game that has not started, and the host's controls for filling them.
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
@@ -31,7 +31,7 @@ export function lobby(session, form) {
 function seat(session, player, form) {
   const { game, isHost } = session;
   const { number, kind } = player;
-  // Seat 0 is the first open one. Naming this seat would throw out a friend who had just taken it.
+  // Seat 0 means the first open seat. Sending this seat's number would remove a person who had just taken it.
   const seatBot = () => session.seatBot(0, form.bot);
   return h(
     "li",

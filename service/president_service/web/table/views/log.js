@@ -11,7 +11,7 @@ const automatically = (automatic) => automatic && h("small", {}, " ", t("log.aut
 /** A reason that this page does not know falls back on the plain sentence. */
 const variant = (key, reason) => (known(`${key}.${reason}`) ? `${key}.${reason}` : key);
 
-/** The sentence for each kind of event. Those that are missing are not worth a line. */
+/** The sentence for each kind of event. Kinds that are not listed are left out of the log. */
 const SENTENCES = {
   dealStarted: (game, { dealNumber, dealer }) => say("log.dealt", { number: dealNumber, name: nameOf(game, dealer) }),
   cardsPlayed: (game, { play, automatic }) => [

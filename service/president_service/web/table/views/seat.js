@@ -61,7 +61,7 @@ function remark(game, { number, place, passed }) {
 function clock({ turn, turnTimeout }) {
   if (!turn.deadline) return null;
   const allowed = parseFloat(turnTimeout);
-  // At a new deal the clock is held back, and shows the full time.
+  // During the pause before a deal the clock has not started, so it shows the full time.
   const left = Math.min(allowed, Math.max(0, (Date.parse(turn.deadline) - serverNow()) / 1000));
   const count = Math.ceil(left);
   const props = { role: "timer", "aria-label": t("seat.timeLeft", { count }), vars: { left: left / allowed } };

@@ -1,4 +1,4 @@
-// The top of the first screen, with the way back to unfinished games.
+// The top of the first screen, with links to unfinished games.
 
 import { h } from "../dom.js";
 import { language, t } from "../i18n.js";

@@ -1,0 +1,70 @@
+"""Tiny games, changed in memory at a time that the test chooses."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, Game
+from president_engine.game_setup import ScriptedDeal
+from president_engine.moves import Action, Move
+from president_engine.playing_cards import cards
+from president_engine.rules import Rules
+from president_service.convert.events import events_for
+from president_service.convert.rules import rules_to_proto
+from president_service.convert.state import script_to_proto
+from president_service.errors import ApiError
+from president_service.game import clock, lobby, play, seats
+from president_service.game.change import Change
+from president_service.game.stored import StoredGame
+from president_service.schema.store_pb2 import Seat, Snapshot
+
+START = 1_000_000
+LIFETIMES = clock.Lifetimes(idle_ms=90_000, finished_ms=30_000)
+OPEN, BOT = "open", "bot"
+# Player 3 deals, so player 1 leads.
+DEAL = ScriptedDeal((cards("3C 6C 9C QC"), cards("4C 7C 10C KC"), cards("5C 8C JC AC")), dealer=3)
+
+
+def create(*occupants, **settings):
+    """Each occupant is OPEN, BOT or a person's name. Three seats get DEAL, and `settings` are fields of `Game`."""
+    plan = Snapshot(
+        shared=Game(game_id="GAME", preset="president", rules=rules_to_proto(Rules()), deal_count=1, **settings),
+        seats=[_seat(player, occupant) for player, occupant in enumerate(occupants, 1)],
+        scripts=[script_to_proto(DEAL)] if len(occupants) == len(DEAL.hands) else [],
+        host_key=b"host key",
+    )
+    return changed(StoredGame(Snapshot()), lobby.create, plan)
+
+
+def changed(game, decide, *arguments, at=START):
+    """The game after one change, with its due times set as a commit would set them."""
+    change = Change(game, at)
+    decide(change, *arguments)
+    if not change.is_empty:
+        clock.set_due_times(change, LIFETIMES)
+    return change
+
+
+def played(game, text, at=START):
+    return changed(game, play.make_move, game.turn.player, game.turn.number, Move(Action.PLAY, cards(text)), at=at)
+
+
+def names(game):
+    return [seat.name for seat in game.snapshot.seats]
+
+
+def seat_changes(change, audience):
+    return [event.seat_changed for event in events_for(change.commit, audience) if event.HasField("seat_changed")]
+
+
+@contextmanager
+def refused(reason):
+    with pytest.raises(ApiError) as raised:
+        yield
+    assert raised.value.reason == reason
+
+
+def _seat(player, occupant):
+    if occupant == OPEN:
+        return Seat(kind=PLAYER_KIND_OPEN)
+    return seats.bot(player, BOT_LEVEL_HEURISTIC) if occupant == BOT else seats.person(occupant, f"id-{occupant}")

@@ -1,0 +1,51 @@
+from datetime import timedelta
+
+from president.v1 import game_pb2 as pb
+from president_service.game import play, seats
+from president_service.game.change import Change
+from president_service.game.clock import next_due_ms
+from president_service.game.views import Viewer, game_view
+from tests.game.games import BOT, LIFETIMES, START, changed, create, played
+
+SECOND = timedelta(seconds=1)
+
+
+def test_a_turn_times_out_at_its_deadline_and_no_sooner():
+    game = played(create("Ada", "Ben", "Cy", turn_timeout=10 * SECOND), "3C", at=START + 4000)
+    assert game_view(game, Viewer()).turn.deadline.ToMilliseconds() == START + 14_000
+    assert changed(game, play.do_what_is_due, at=START + 13_999).is_empty
+    assert changed(game, play.do_what_is_due, at=START + 14_000).commit.events[0].shared.passed.automatic
+
+
+def test_a_bot_moves_after_its_delay_or_at_the_deadline_if_that_is_sooner():
+    assert next_due_ms(create(BOT, "Ben", "Cy", bot_delay=2 * SECOND)) == START + 2000
+    assert next_due_ms(create(BOT, "Ben", "Cy", bot_delay=2 * SECOND, turn_timeout=SECOND)) == START + 1000
+
+
+def test_a_move_during_the_pause_before_a_deal_does_not_shorten_it():
+    game = create("Ada", BOT, BOT, deal_pause=5 * SECOND, bot_delay=SECOND)
+    assert next_due_ms(played(game, "3C", at=START + 100)) == START + 6000
+
+
+def test_a_person_who_is_away_moves_at_a_bots_pace_but_never_in_the_past():
+    game = create("Ada", BOT, BOT, bot_delay=SECOND, turn_timeout=60 * SECOND)
+    assert next_due_ms(changed(game, seats.set_away, 1, True)) == START + 1000
+    assert next_due_ms(changed(game, seats.set_away, 1, True, at=START + 9000)) == START + 9000
+
+
+def test_an_idle_game_expires_counting_from_its_last_change():
+    game = played(create("Ada", "Ben", "Cy"), "3C", at=START + 500)
+    expiry = START + 500 + LIFETIMES.idle_ms
+    assert changed(game, play.do_what_is_due, at=expiry - 1).is_empty
+    expired = changed(game, play.do_what_is_due, at=expiry)
+    assert (expired.commit.removes_game, expired.snapshot.shared.end_reason) == (True, pb.END_REASON_EXPIRED)
+
+
+def test_a_game_does_not_expire_while_a_timeout_is_pending():
+    game = create("Ada", "Ben", "Cy", turn_timeout=timedelta(milliseconds=2 * LIFETIMES.idle_ms))
+    assert next_due_ms(game) == START + 2 * LIFETIMES.idle_ms
+
+
+def test_a_game_that_is_over_has_no_move_due_and_its_own_lifetime():
+    game = changed(create(BOT, BOT, BOT), Change.end_game, pb.END_REASON_HOST)
+    assert next_due_ms(game) == START + LIFETIMES.finished_ms

@@ -46,16 +46,18 @@ def test_collecting_starts_from_three_cards_each_and_a_stock():
 
 @pytest.mark.parametrize(("decks", "players", "copies"), [(0, 7, 1), (0, 8, 2), (1, 14, 1), (2, 3, 2)])
 def test_there_are_two_decks_from_eight_players_unless_the_rules_say(decks, players, copies):
-    state, _ = new_game(Setup(Rules(decks=decks, jokers=1), players, 1))
+    state, _ = new_game(Setup(Rules(decks=decks, jokers=1), players, 1), random.Random(0))
     assert Counter(card for hand in state.hands for card in hand) == dict.fromkeys(range(53), copies)
 
 
-def test_two_games_get_different_cards_by_default():
+def test_two_games_get_different_cards_by_default(monkeypatch):
+    monkeypatch.setattr(random.SystemRandom, "getrandbits", random.Random(0).getrandbits)
     assert new_game(Setup(Rules(), 4, 1))[0].hands != new_game(Setup(Rules(), 4, 1))[0].hands
 
 
 def test_deals_after_the_scripted_ones_are_shuffled():
-    state, _ = new_game(Setup(Rules(), 3, 2, (quick_deal(3),)))
+    rng = random.Random(0)
+    state, _ = new_game(Setup(Rules(), 3, 2, (quick_deal(3),)), rng)
     while state.deal_number == 1:
-        state, _ = apply(state, state.turn.player, choices(state)[0].first_move())
+        state, _ = apply(state, state.turn.player, choices(state)[0].first_move(), rng)
     assert sum(map(len, state.hands)) == 52

@@ -14,7 +14,7 @@ CARDS_PER_DONOR: Final = 2
 
 
 def record_drawers(state: State) -> None:
-    """Comes before the won cards join the hands, while they still show who won nothing."""
+    """Records who draws. Call it before `merge_hands`, which empties `state.won`."""
     if any(state.won):
         hand_counts = state.setup.rules.blind_draw is BlindDraw.HOLDS_NOTHING
         state.drawers = tuple(
@@ -62,7 +62,7 @@ def _check_draw(choice: Choice, move: Move) -> None:
 
 
 def _draws(state: State) -> list[tuple[Player, Player]]:
-    """Every drawer with every donor, in order."""
+    """Every (drawer, donor) pair, in the order of drawing."""
     return [
         (drawer, donor)
         for drawer in state.drawers

@@ -68,7 +68,7 @@ def _round_of_next_card(state: State, player: Player) -> int:
 
 
 def _next_in_round(state: State, player: Player) -> Player:
-    """Who plays after `player` in this round of the trick or of its contest, if anybody."""
+    """Who plays after `player` in this round of the trick or contest, or `NOBODY` if the round is complete."""
     if not state.contenders:
         return state.next_to(player) if len(state.table) < state.setup.player_count else NOBODY
     waiting = state.contenders[state.contenders.index(player) + 1 :]
@@ -93,7 +93,7 @@ def _draw_from_stock(state: State, player: Player, events: list[Event]) -> None:
 
 
 def _judge_round(state: State, events: list[Event]) -> Turn | None:
-    """Gives the pile away, or starts another round of the contest for it."""
+    """Gives the pile to the round's winner, or starts another contest round if there are several contenders."""
     next_round = state.table[-1].contest_round + 1
     contenders = _contenders(state)
     if len(contenders) == 1:
@@ -129,7 +129,10 @@ def _start_round(state: State, contenders: tuple[Player, ...], contest_round: in
 
 
 def _give_pile(state: State, takers: tuple[Player, ...], events: list[Event]) -> Turn | None:
-    """Several takers split it, a card at a time. That happens only once the stock is gone, so none of them leads."""
+    """Gives the pile to `takers`, split a card at a time if there are several.
+
+    A split happens only once the stock is empty, so no trick follows it.
+    """
     pile = tuple(play.cards[0] for play in state.table)
     shares = tuple(Share(player, pile[first :: len(takers)]) for first, player in enumerate(takers))
     won = list(state.won)

@@ -1,6 +1,7 @@
-"""What happened, stated as conclusions, so that a view and the events after it give the next view without any rules.
+"""Events: what happened in a game.
 
-Each docstring ends with the event's effect on a view. Tuples that go by player start with player 1.
+They state results, such as who is next, so a client can update its view from them without knowing the rules. Each
+docstring gives the event's effect on a view. Tuples that are indexed by player start with player 1.
 """
 
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from president_engine.state import Phase, Play, State, Title, Turn
 
 
 class TrickEnd(Enum):
+    """Why a trick ended: everybody else passed, or a play cleared the table under one of the clearing options."""
+
     ALL_PASSED = auto()
     SET_LIMIT = auto()
     TOP_RANK = auto()
@@ -23,6 +26,8 @@ class TrickEnd(Enum):
 
 
 class Finish(Enum):
+    """Why a player got a place. `WENT_OUT` gives the best free place, and every other reason the worst."""
+
     WENT_OUT = auto()
     ONLY_JOKERS = auto()
     FOUL = auto()
@@ -32,7 +37,10 @@ class Finish(Enum):
 
 @dataclass(slots=True)
 class DealStarted:
-    """Each hand is private. Clears the table, places, passes, won cards, contenders, reversal and locked suits."""
+    """Cards were dealt. Each hand is private to its player.
+
+    Clears the table, places, passes, won cards, contenders, reversal and locked suits.
+    """
 
     deal_number: int
     dealer: Player
@@ -44,14 +52,14 @@ class DealStarted:
 
 @dataclass(slots=True)
 class PhaseStarted:
-    """Sets the phase."""
+    """A phase began. Sets the phase."""
 
     phase: Phase
 
 
 @dataclass(slots=True)
 class TurnStarted:
-    """The choices are private. Sets the turn and the choices."""
+    """A player is on turn. The choices are private to that player. Sets the turn and the choices."""
 
     turn: Turn
     choices: tuple[Choice, ...]
@@ -59,7 +67,10 @@ class TurnStarted:
 
 @dataclass(slots=True)
 class CardsPlayed:
-    """Moves the cards from the hand, or the stock, to the table. `passed` is all who now count as passed."""
+    """A player played. Moves the cards from the hand, or the stock, to the table.
+
+    `passed` lists every player who counts as passed after the play.
+    """
 
     play: Play
     passed: tuple[Player, ...]
@@ -67,14 +78,14 @@ class CardsPlayed:
 
 @dataclass(slots=True)
 class Passed:
-    """Marks the player as passed."""
+    """A player passed. Marks the player as passed."""
 
     player: Player
 
 
 @dataclass(slots=True)
 class StockCardDrawn:
-    """The card is private. Moves one card from the stock to the hand."""
+    """A player drew from the stock. Moves one card from the stock to the hand. Other viewers get None as `card`."""
 
     player: Player
     card: Card | None
@@ -82,7 +93,7 @@ class StockCardDrawn:
 
 @dataclass(slots=True)
 class ContestStarted:
-    """One for each round of a contest, from 1. Sets the contenders."""
+    """A round of a contest began. Rounds count from 1. Sets the contenders."""
 
     contenders: tuple[Player, ...]
     contest_round: int
@@ -90,25 +101,33 @@ class ContestStarted:
 
 @dataclass(slots=True)
 class Share:
+    """The cards that one player takes from a pile, in `PileWon`."""
+
     player: Player
     cards: Cards
 
 
 @dataclass(slots=True)
 class PileWon:
-    """One share, unless the pile was split. Adds to the won cards, and clears the table and the contenders."""
+    """A pile was won while collecting. There is one share, unless the pile was split.
+
+    Adds each share to its player's won cards, and clears the table and the contenders.
+    """
 
     shares: tuple[Share, ...]
 
 
 @dataclass(slots=True)
 class HandsMerged:
-    """Moves everybody's won cards to their hand."""
+    """Collecting ended. Moves everybody's won cards to their hand."""
 
 
 @dataclass(slots=True)
 class CardsMoved:
-    """A gift or a blind draw, whose cards only those two players see. Moves `count` cards between their hands."""
+    """Cards were given or drawn blind. Moves `count` cards from the giver's hand to the receiver's.
+
+    `cards` is empty for every viewer but those two.
+    """
 
     action: Action
     giver: Player
@@ -120,28 +139,31 @@ class CardsMoved:
 
 @dataclass(slots=True)
 class RankOrderReversed:
-    """Sets whether lower ranks win."""
+    """A play changed the direction of the rank order. Sets whether lower ranks win."""
 
     reversed: bool
 
 
 @dataclass(slots=True)
 class SuitsLocked:
-    """Sets the locked suits."""
+    """The rest of the trick must be played in `suits`. Sets the locked suits."""
 
     suits: tuple[Suit, ...]
 
 
 @dataclass(slots=True)
 class TurnSkipped:
-    """Marks the player as passed."""
+    """A player was skipped under `FollowRank.EQUAL_SKIPS`. Marks the player as passed."""
 
     player: Player
 
 
 @dataclass(slots=True)
 class TrickEnded:
-    """Only while shedding. Clears the table, the passes and the locked suits, and sets whether lower ranks win."""
+    """A trick of the shedding phase ended.
+
+    Clears the table, the passes and the locked suits, and sets whether lower ranks win.
+    """
 
     winner: Player
     reason: TrickEnd
@@ -150,7 +172,10 @@ class TrickEnded:
 
 @dataclass(slots=True)
 class PlayerFinished:
-    """Sets the place. If `discarded` is not 0, the whole hand, of that many cards, leaves the deal."""
+    """A player got a place. Sets the place.
+
+    If `discarded` is not 0, the player's whole hand, of that many cards, leaves the deal.
+    """
 
     player: Player
     place: int
@@ -160,7 +185,7 @@ class PlayerFinished:
 
 @dataclass(slots=True)
 class DealEnded:
-    """`points` are this deal's, in finish order. Adds them, and sets the titles and the seating."""
+    """A deal ended. Adds `points`, which are in finish order, to the totals, and sets the titles and the seating."""
 
     deal_number: int
     finish_order: tuple[Player, ...]
@@ -171,7 +196,7 @@ class DealEnded:
 
 @dataclass(slots=True)
 class GameEnded:
-    """Clears the turn, the choices and the phase. The table stays."""
+    """The last deal ended. Clears the turn, the choices and the phase, but not the table."""
 
 
 Event: TypeAlias = (
@@ -193,10 +218,16 @@ Event: TypeAlias = (
     | DealEnded
     | GameEnded
 )
+"""Any of the events that `new_game` and `apply` return."""
 
 
 def seen_by(event: Event, viewer: Player) -> Event:
-    """The event with only the private fields that `viewer` is entitled to. `NOBODY` is a spectator."""
+    """Returns the event without the cards and choices that `viewer` may not see. `NOBODY` is a spectator.
+
+    >>> drawn = StockCardDrawn(player=1, card=card("9C"))
+    >>> seen_by(drawn, 2)
+    StockCardDrawn(player=1, card=None)
+    """
     if isinstance(event, TurnStarted) and viewer != event.turn.player:
         return TurnStarted(event.turn, ())
     if isinstance(event, StockCardDrawn) and viewer != event.player:
@@ -210,7 +241,7 @@ def seen_by(event: Event, viewer: Player) -> Event:
 
 
 def enter_phase(state: State, phase: Phase, events: list[Event]) -> None:
-    """Announces the phase, unless the deal is in it already."""
+    """Sets the phase and emits `PhaseStarted`, unless the deal is in that phase already."""
     if state.phase is not phase:
         state.phase = phase
         events.append(PhaseStarted(phase))

@@ -1,4 +1,4 @@
-"""The exchange: the last deal's losers give their best cards to its winners, and get any cards back."""
+"""The exchange: the last deal's losers give their best cards (the tribute) to its winners, and get any cards back."""
 
 from president_engine.events import CardsMoved, Event, enter_phase
 from president_engine.moves import Action, Choice, Move, check_action, check_held
@@ -35,7 +35,7 @@ def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn
 
 
 def _tribute(state: State, place: int, count: int, events: list[Event]) -> Turn | None:
-    """The gift to the player in `place` from the one as far from the bottom, unless there is nothing to give."""
+    """Starts the tribute to the player in `place` from the player as far from last. None if no card is due."""
     giver = state.ranking[-place]
     count = min(count, len(state.hand(giver)))
     if not count:
@@ -55,7 +55,7 @@ def _is_tribute(state: State, turn: Turn) -> bool:
 
 
 def _best_cards(ladder: Ladder, hand: Cards, count: int) -> Choice:
-    """Everything above the weakest rank that must go, and the giver's pick within that rank."""
+    """The choice of the `count` best cards. Where several cards tie for the lowest rank given, the giver picks."""
     weakest_given = ladder.height_of[hand[-count]]
     above = tuple(card for card in hand if ladder.height_of[card] > weakest_given)
     equals = tuple(card for card in hand if ladder.height_of[card] == weakest_given)
@@ -77,7 +77,7 @@ def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
 
 
 def _matches(choice: Choice, gift: Cards) -> bool:
-    """For a gift that is held and of the right size."""
+    """Whether `choice` allows `gift`, which must already be known to be held and of the right size."""
     return sorted(card for card in gift if card not in choice.pool) == sorted(choice.required)
 
 

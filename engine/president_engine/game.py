@@ -1,7 +1,7 @@
 """A game from its first deal to its last.
 
-Each phase is a module with `start`, `choices` and `make_move`. Starting and moving give the next turn, or None when
-the phase is over or has nothing to do.
+Each phase is a module with `start`, `choices` and `make_move`. `start` and `make_move` return the next turn, or None
+when the phase is over or has nothing to do.
 """
 
 from president_engine import blind_draw, collecting, dealing, exchange, standings
@@ -15,7 +15,14 @@ from president_engine.state import Phase, State, Turn
 
 
 def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:
-    """Deals the first deal."""
+    """Deals the first deal, and returns the state and the events up to the first turn.
+
+    Shuffles come from the operating system, unless you pass `rng`.
+
+    >>> state, events = new_game(Setup(Rules(), player_count=4, deal_count=1), Random(1))
+    >>> [len(hand) for hand in state.hands]
+    [13, 13, 13, 13]
+    """
     state = State(
         setup,
         deal_number=0,
@@ -36,7 +43,17 @@ def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Eve
 
 
 def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:
-    """The state after a move, and what happened. Raises `Refusal` for an illegal move. `state` stays as it was."""
+    """Makes a move, and returns the new state and the events that it caused. `state` is not changed.
+
+    `rng` shuffles for a blind draw or the next deal. Raises `Refusal` if the game is over, `player` is not on turn or
+    the move is illegal.
+
+    >>> deal = ScriptedDeal((cards("3C 9H"), cards("4C KD"), cards("5C 6C")))
+    >>> state, _ = new_game(Setup(Rules(), 3, 1, (deal,)))
+    >>> state, events = apply(state, 1, Move(Action.PLAY, cards("9H")))
+    >>> state.turn.player
+    2
+    """
     turn = state.turn
     if turn is None:
         raise Refusal(Reason.GAME_NOT_PLAYING, "the game is over")
@@ -49,7 +66,13 @@ def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE)
 
 
 def choices(state: State) -> tuple[Choice, ...]:
-    """Every legal move of the player on turn: the weakest first, and the pass last."""
+    """Returns the legal moves of the player on turn, weakest first and the pass last. Empty once the game is over.
+
+    >>> deal = ScriptedDeal((cards("3C 9H"), cards("4C KD"), cards("5C 6C")))
+    >>> state, _ = new_game(Setup(Rules(), 3, 1, (deal,)))
+    >>> [card_names(choice.first_move().cards) for choice in choices(state)]
+    [['3C'], ['9H']]
+    """
     if state._choices is None:
         state._choices = _find_choices(state, state.turn) if state.turn else ()
     return state._choices
@@ -66,7 +89,7 @@ def _find_choices(state: State, turn: Turn) -> tuple[Choice, ...]:
 
 
 def _make_move(state: State, turn: Turn, move: Move, events: list[Event], rng: Chance) -> Turn | None:
-    """The next turn of this deal, in this phase or a later one."""
+    """Makes the move, and returns the next turn, which may be in a later phase. None if the deal is over."""
     if state.phase is Phase.SHED:
         return shedding.make_move(state, turn, move, events)
     if state.phase is Phase.EXCHANGE:
@@ -92,7 +115,10 @@ def _after_draw(state: State, events: list[Event]) -> Turn | None:
 
 
 def _advance(state: State, turn: Turn | None, events: list[Event], rng: Chance) -> None:
-    """Starts the next turn. With none, the deal is over, and so may the next one be before anybody moves."""
+    """Starts `turn`. If it is None, scores the deal, and then deals again or ends the game.
+
+    It loops because a deal can end before its first move.
+    """
     while turn is None:
         standings.end_deal(state, events)
         if state.deal_number == state.setup.deal_count:

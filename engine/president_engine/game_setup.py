@@ -1,4 +1,4 @@
-"""What is settled before a game begins."""
+"""The settings of a game, which are fixed before it begins."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,7 +14,11 @@ COLLECTING_HAND_SIZE: Final = 3
 
 @dataclass(frozen=True, slots=True)
 class ScriptedDeal:
-    """Takes the place of a shuffle: `hands` by player, and `stock` from the top. It may use only part of the deck."""
+    """Fixed cards to deal instead of shuffling. They may be only part of the deck.
+
+    `hands` starts with player 1, and `stock` with its top card. Without a `dealer`, the highest player number deals
+    the first deal, and the next player clockwise each later one.
+    """
 
     hands: tuple[Cards, ...]
     stock: Cards = ()
@@ -23,7 +27,10 @@ class ScriptedDeal:
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """Shared by all the states of one game. `scripted_deals` stand in for its first deals."""
+    """The rules and size of a game. `scripted_deals` replace the shuffles of its first deals.
+
+    Raises `Refusal` with `INVALID_PLAYER_COUNT`, `INVALID_RULES` or `INVALID_SCRIPTED_DEAL` if it can't be played.
+    """
 
     rules: Rules
     player_count: int

@@ -1,4 +1,4 @@
-"""What a player does, and what a player may do."""
+"""Moves, and the choices that describe the legal ones."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,12 +8,15 @@ from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
 
 Player: TypeAlias = int
-"""A player's number, from 1."""
+"""A player's number, from 1. It stays the same when the seating changes."""
 
 NOBODY: Final = 0
+"""The player number that means no player. As a viewer, it is a spectator."""
 
 
 class Action(Enum):
+    """The kind of a move: play cards, pass, give cards in the exchange, or draw cards in the blind draw."""
+
     PLAY = auto()
     PASS = auto()
     GIVE = auto()
@@ -22,7 +25,11 @@ class Action(Enum):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Move:
-    """A play has `cards` and perhaps `joker_as`. A gift has `cards`, and a draw has `positions`, from 0."""
+    """One player's move.
+
+    `PLAY` takes `cards`, and optionally `joker_as`, the cards that its jokers stand for. `GIVE` takes `cards`. `DRAW`
+    takes `positions` in the donor's shuffled hand, from 0. `PASS` takes nothing.
+    """
 
     action: Action
     cards: Cards = ()
@@ -46,14 +53,18 @@ class Choice:
     position_count: int = 0
 
     def first_move(self) -> Move:
-        """The weakest move of this choice."""
+        """Returns the weakest move of this choice, or for a draw the first positions.
+
+        >>> card_names(Choice(Action.PLAY, pool=cards("KC KD KH"), pick=2).first_move().cards)
+        ['KC', 'KD']
+        """
         if self.position_count:
             return Move(self.action, positions=tuple(range(self.pick)))
         return Move(self.action, self.required + self.pool[: self.pick], self.joker_as)
 
 
 def check_action(move: Move, due: Action, instruction: str) -> None:
-    """Refuses any other action than the one that is due, and any field that does not belong to it."""
+    """Raises `Refusal` if the move's action is not `due`, or if it sets a field that the action doesn't take."""
     if move.action is not due:
         raise Refusal(Reason.WRONG_ACTION, f"you cannot {move.action.name.lower()} now: {instruction}")
     if move.cards and due is not Action.PLAY and due is not Action.GIVE:

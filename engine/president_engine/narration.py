@@ -55,7 +55,14 @@ _FINISHES: Final = {
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
-    """One line, or "" if there is nothing to say. `names` go by player. It tells only what the event still holds."""
+    """Describes an event in one line of English, or returns "" if there is nothing to say.
+
+    `names` has a name for each player, starting with player 1. It hides no cards, so pass the event through `seen_by`
+    before you show the line to a player.
+
+    >>> narrate(Passed(2), ["Ada", "Bo", "Cy"])
+    'Bo passes.'
+    """
     name = dict(enumerate(names, 1))
     match event:
         case DealStarted():

@@ -10,12 +10,16 @@ from typing import Final, TypeAlias
 from president_engine.refusals import Reason, Refusal, quoted
 
 Card: TypeAlias = int
+"""A card's code: `rank * 4 + suit` from 0 (`2C`) to 51 (`AS`), or `JOKER`."""
 Cards: TypeAlias = tuple[Card, ...]
+"""A tuple of cards, such as a hand or a play."""
 Rank: TypeAlias = int
-"""0 for the two up to 12 for the ace, and 13 for the joker. How high a rank stands is up to the rules."""
+"""0 for the two up to 12 for the ace, and 13 for the joker. The rules decide which rank is highest."""
 
 
 class Suit(IntEnum):
+    """A card's suit. Its value is the card's code modulo 4."""
+
     CLUBS = 0
     DIAMONDS = 1
     HEARTS = 2
@@ -30,6 +34,7 @@ EIGHT: Final = 6
 JACK: Final = 9
 JOKER_RANK: Final = 13
 JOKER: Final = 52
+"""The code of every joker."""
 NATURAL_CARDS: Final[Cards] = tuple(range(JOKER))
 
 
@@ -47,7 +52,7 @@ def card_of(rank: Rank, suit: Suit) -> Card:
 
 
 def without(held: Cards, taken: Iterable[Card]) -> Cards:
-    """`held` less one copy of each of `taken`, all of which it must have."""
+    """Returns `held` with one copy of each card in `taken` removed. Raises `ValueError` if one is missing."""
     rest = list(held)
     for each in taken:
         rest.remove(each)
@@ -71,7 +76,13 @@ _IGNORED: Final = str.maketrans("", "", " \ufe0e\ufe0f")
 
 
 def card(text: str) -> Card:
-    """Reads a card as people type it: `10H`, `10h`, `TH`, `♥10`, `JK`, `joker`."""
+    """Parses a card as people type it: `10H`, `10h`, `TH`, `♥10`, `JK`, `joker`.
+
+    Raises `Refusal` with `UNKNOWN_CARD` for any other text.
+
+    >>> card("♥10") == card("TH")
+    True
+    """
     found = _SPELLINGS.get(text.strip().translate(_IGNORED).upper())
     if found is None:
         raise Refusal(
@@ -82,16 +93,29 @@ def card(text: str) -> Card:
 
 
 def cards(text: str) -> Cards:
-    """Reads cards that are separated by spaces or commas: `7H 7S JK`."""
+    """Parses cards that are separated by spaces or commas. Raises `Refusal` with `UNKNOWN_CARD` if one is no card.
+
+    >>> cards("2C 2D, JK")
+    (0, 1, 52)
+    """
     return tuple(card(word) for word in text.replace(",", " ").split())
 
 
 def card_name(card: Card) -> str:
-    """The canonical name, such as `10H`."""
+    """Returns a card's canonical name. Raises `Refusal` with `UNKNOWN_CARD` for a code outside 0 to 52.
+
+    >>> card_name(card("th"))
+    '10H'
+    """
     if not 0 <= card <= JOKER:
         raise Refusal(Reason.UNKNOWN_CARD, f"{card} is not the code of a card: codes run from 0 to {JOKER}")
     return _NAMES[card]
 
 
 def card_names(cards: Iterable[Card]) -> list[str]:
+    """Returns the canonical name of each card. Raises `Refusal` with `UNKNOWN_CARD` for a code outside 0 to 52.
+
+    >>> card_names(cards("7h joker"))
+    ['7H', 'JK']
+    """
     return [card_name(each) for each in cards]

@@ -1,4 +1,4 @@
-"""The named games. They are only data: no code asks which one it plays."""
+"""The named games. They are only data: no rule depends on a preset's name."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -10,6 +10,8 @@ from president_engine.rules import FollowCount, FollowRank, LaterLead, RankOrder
 
 @dataclass(frozen=True, slots=True)
 class Preset:
+    """A named game: its rules, the numbers of players that it takes, and a title and description to display."""
+
     name: str
     title: str
     description: str
@@ -18,6 +20,7 @@ class Preset:
     rules: Rules
 
     def check_player_count(self, count: int) -> None:
+        """Raises `Refusal` with `INVALID_PLAYER_COUNT` unless `count` is from `min_players` to `max_players`."""
         if not self.min_players <= count <= self.max_players:
             raise Refusal(
                 Reason.INVALID_PLAYER_COUNT,
@@ -119,10 +122,17 @@ PRESETS: Final[tuple[Preset, ...]] = (
         ),
     ),
 )
+"""Every preset. `preset` finds one by name."""
 
 
 def preset(name: str) -> Preset:
-    """Finds a preset by its name, in any case, with spaces or hyphens for underscores."""
+    """Finds a preset by its name, in any case, with spaces or hyphens for underscores.
+
+    Raises `Refusal` with `UNKNOWN_PRESET` if there is none.
+
+    >>> preset("Presidentin koira").max_players
+    6
+    """
     wanted = "_".join(name.lower().replace("-", " ").replace("ō", "o").split())
     for each in PRESETS:
         if each.name == wanted:

@@ -1,10 +1,10 @@
-"""Why the engine says no."""
+"""The error that the engine raises for an illegal move or invalid input."""
 
 from enum import StrEnum
 
 
 class Reason(StrEnum):
-    """The stable name of a refusal. A move gets the first of these that applies."""
+    """The stable error code of a `Refusal`. A move gets the first of these that applies."""
 
     UNKNOWN_CARD = "UNKNOWN_CARD"
     UNKNOWN_PRESET = "UNKNOWN_PRESET"
@@ -30,7 +30,10 @@ class Reason(StrEnum):
 
 
 class Refusal(Exception):
-    """A request that the rules do not allow. It changes nothing, and its message reveals no hidden card."""
+    """Raised for an illegal move or invalid input. `reason` is a stable code, and `message` is for people.
+
+    A refused call changes nothing, and the message reveals no hidden card.
+    """
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(reason, message)
@@ -42,5 +45,5 @@ class Refusal(Exception):
 
 
 def quoted(text: str) -> str:
-    """Someone's input, made short and printable enough to stand in a message."""
+    """Quotes, escapes and truncates user input for an error message."""
     return repr(text if len(text) <= 20 else text[:20] + "…")

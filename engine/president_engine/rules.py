@@ -15,40 +15,59 @@ PLAYERS_FOR_TWO_DECKS: Final = 8
 
 
 class RankOrder(Enum):
+    """Which rank is highest: the two, above the ace, or the ace, with the two lowest."""
+
     TWO_HIGH = auto()
     ACE_HIGH = auto()
 
 
 class BlindDraw(Enum):
+    """Who draws in the blind draw: players who won no cards, or only those of them whose hand is empty too."""
+
     WON_NOTHING = auto()
     HOLDS_NOTHING = auto()
 
 
 class LaterLead(Enum):
+    """Who leads a deal that has titles: the president, the last player, or the holder of the lead card."""
+
     PRESIDENT = auto()
     LAST = auto()
     LEAD_CARD = auto()
 
 
 class FollowCount(Enum):
+    """How many cards must follow a play: exactly as many, or at least as many."""
+
     EXACT = auto()
     AT_LEAST = auto()
 
 
 class Revolution(Enum):
+    """How long a set of four or more, or a run of five or more, reverses the rank order.
+
+    `TRICK` lasts until the trick ends, and `DEAL` until the deal ends or the next revolution.
+    """
+
     OFF = auto()
     TRICK = auto()
     DEAL = auto()
 
 
 class FollowRank(Enum):
+    """Which ranks may follow a set. `EQUAL_SKIPS` allows an equal rank, which then skips the next player."""
+
     HIGHER = auto()
     EQUAL_OR_HIGHER = auto()
     EQUAL_SKIPS = auto()
 
 
 class Ladder:
-    """A rank order, ready for use. A card's height on it runs from 0 to `TOP`; the joker stands above them all."""
+    """Lookup tables for one rank order.
+
+    `height_of[card]` is the position of the card's rank, from 0 for the lowest to `TOP`, and `TOP + 1` for the joker.
+    `ranks[height]` is the rank at that position. Reversals change neither.
+    """
 
     def __init__(self, naturals: Cards) -> None:
         sorted_deck = (*naturals, JOKER)
@@ -57,10 +76,12 @@ class Ladder:
         self.height_of = tuple(sort_index // 4 for sort_index in self._sort_index_of)
 
     def weakest_first(self, cards: Iterable[Card]) -> Cards:
+        """Sorts cards by rank and then by suit, with jokers last."""
         return tuple(sorted(cards, key=self._sort_index_of.__getitem__))
 
 
 TOP: Final = 12
+"""The height of the highest rank, not counting the joker."""
 _ACE_HIGH: Final = Ladder(NATURAL_CARDS)
 _TWO_HIGH: Final = Ladder(tuple(sorted(NATURAL_CARDS, key=lambda each: rank_of(each) == TWO)))
 _CLUB_THREE: Final = card("3C")
@@ -68,7 +89,15 @@ _CLUB_THREE: Final = card("3C")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """Every option. The defaults are the Swedish game; `dataclasses.replace` makes a variant of any other."""
+    """Every option of the game. The defaults are the Swedish game, and docs/rules.md explains each.
+
+    Raises `Refusal` with `INVALID_RULES` if an option has the wrong type, is out of range or conflicts with another.
+    Use `dataclasses.replace` to vary a preset:
+
+    >>> from dataclasses import replace
+    >>> replace(preset("tycoon").rules, jokers=1).jokers
+    1
+    """
 
     decks: int = 0
     jokers: int = 0
@@ -117,16 +146,26 @@ class Rules:
 
     @property
     def ladder(self) -> Ladder:
+        """The lookup tables for `rank_order`, to sort and compare cards with.
+
+        >>> card_names(Rules().ladder.weakest_first(cards("2C AS 3D")))
+        ['3D', 'AS', '2C']
+        """
         return _TWO_HIGH if self.rank_order is RankOrder.TWO_HIGH else _ACE_HIGH
 
     def deck_count(self, player_count: int) -> int:
+        """Returns the number of decks: `decks`, or if that is 0, two from eight players and otherwise one."""
         return self.decks or (2 if player_count >= PLAYERS_FOR_TWO_DECKS else 1)
 
     def deck(self, player_count: int) -> Cards:
-        """All the cards that so many players use."""
+        """Returns all the cards of a game with `player_count` players, jokers included, unshuffled."""
         return (NATURAL_CARDS + (JOKER,) * self.jokers) * self.deck_count(player_count)
 
     def check_player_count(self, count: int) -> None:
+        """Raises `Refusal` unless `count` players can play by these rules.
+
+        The reason is `INVALID_PLAYER_COUNT` outside 3 to 14, and `INVALID_RULES` if an option rules the count out.
+        """
         if not MIN_PLAYERS <= count <= MAX_PLAYERS:
             raise Refusal(
                 Reason.INVALID_PLAYER_COUNT, f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}"
@@ -141,7 +180,7 @@ class Rules:
             raise _invalid(f"{'runs' if self.runs else 'suit_lock'} does not go with {conflict}")
 
     def _check_types(self) -> None:
-        # An option of the wrong type, such as the string "DEAL", would otherwise quietly play as something else.
+        # An option of the wrong type, such as the string "DEAL", would otherwise be silently misread.
         for option in fields(self):
             value = getattr(self, option.name)
             if option.name == "lead_card":
@@ -152,7 +191,7 @@ class Rules:
 
 
 def _check_range(option: str, value: int, least: int, most: int) -> None:
-    """Every counting option may also be 0."""
+    """Raises `Refusal` unless `value` is 0 or from `least` to `most`."""
     if value != 0 and not least <= value <= most:
         allowed = f"0 to {most}" if least == 1 else f"0, or {least} to {most}"
         raise _invalid(f"{option} must be {allowed}, not {value}")

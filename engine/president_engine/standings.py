@@ -26,7 +26,7 @@ def president(state: State) -> Player:
 
 
 def titles(state: State) -> tuple[Title | None, ...]:
-    """Everybody's title, by player."""
+    """Each player's title or None, starting with player 1."""
     ranking = state.ranking
     held: dict[Player, Title] = {}
     if ranking:

@@ -1,4 +1,4 @@
-"""Everything that there is to know about a game at one moment, hidden cards included."""
+"""The full state of a game, hidden cards included."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ __all__ = ["NOBODY", "Phase", "Play", "Player", "ScriptedDeal", "Setup", "State"
 
 
 class Phase(Enum):
+    """The part of a deal that is being played, in order. `CONTEST` breaks a tie within `COLLECT`."""
+
     COLLECT = auto()
     CONTEST = auto()
     DRAW = auto()
@@ -20,6 +22,8 @@ class Phase(Enum):
 
 
 class Title(Enum):
+    """A title that a player holds for their place in the previous deal."""
+
     PRESIDENT = auto()
     VICE_PRESIDENT = auto()
     VICE_LAST = auto()
@@ -28,7 +32,11 @@ class Title(Enum):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Play:
-    """Cards on the table. `joker_as` is filled in where it matters: in a run, and in a set under `suit_lock`."""
+    """Cards that one player put on the table.
+
+    `joker_as` holds the cards that its jokers stand for, in a run or under `suit_lock`. While collecting,
+    `contest_round` is 0 outside a contest, and `from_stock` marks a card that was turned up from the stock.
+    """
 
     player: Player
     cards: Cards
@@ -39,7 +47,10 @@ class Play:
 
 @dataclass(slots=True, unsafe_hash=True)
 class Turn:
-    """Who is to move. For a draw or a gift, `count` cards come from or go to `other_player`."""
+    """Who is to move. `number` counts the game's turns from 1.
+
+    For a draw or a gift, `count` cards come from or go to `other_player`.
+    """
 
     number: int
     player: Player
@@ -49,9 +60,10 @@ class Turn:
 
 @dataclass(slots=True)
 class State:
-    """Never changed once handed out: the methods that change it are for the copy that `apply` works on.
+    """The full state of a game, hidden cards included. Show a player only `view(state, player)`.
 
-    `points`, `hands`, `won` and `places` go by player number, from index 0.
+    Treat it as read-only: the methods that change it are for the copy that `apply` works on. `points`, `hands`, `won`
+    and `places` have an entry for each player, with player 1 at index 0.
     """
 
     setup: Setup
@@ -63,35 +75,36 @@ class State:
     ranking: tuple[Player, ...]
     """The last deal's finish order, which gives the titles. Empty when there are none."""
     streak: int
-    """How many deals running the president has won."""
+    """How many deals in a row the president has won."""
 
     phase: Phase | None
     turn: Turn | None
-    """Like `phase`, None once the game is over."""
+    """None once the game is over, as is `phase`."""
     hands: tuple[Cards, ...]
-    """Each weakest first, by the rules' rank order."""
+    """Each hand is sorted weakest first, by the rules' rank order."""
     won: tuple[Cards, ...]
-    """Each in the order won."""
+    """The cards that each player has won while collecting, in the order won."""
     places: tuple[int, ...]
     """0 while a player is still in."""
     stock: Cards = ()
-    """From the top."""
+    """The top card comes first."""
     table: tuple[Play, ...] = ()
     contenders: tuple[Player, ...] = ()
     drawers: tuple[Player, ...] = ()
-    """During the blind draw, all who draw, in their order."""
+    """During the blind draw, the players who draw, in the order of drawing."""
     passed: tuple[Player, ...] = ()
-    """In the order in which they passed. It leaves out `skipped`, whom the next play frees even under `pass_locks`."""
+    """In the order of passing. `skipped` is separate because the next play ends a skip even under `pass_locks`."""
     skipped: Player = NOBODY
     revolution: bool = False
     """Whether a revolution is in force. Jacks on the table may flip the order again."""
     lead_card_due: bool = False
 
     _choices: tuple[Choice, ...] | None = field(default=None, init=False, compare=False, repr=False)
-    """A memo for `choices`, and no part of the state: it is neither compared, copied nor worth storing."""
+    """Caches the result of `choices`. It is not compared or copied, and need not be stored."""
 
     def copy(self) -> "State":
-        # Written out, since this runs on every move, and a dataclass's own `__init__` stays slow when compiled.
+        """Returns a shallow copy. Fields are replaced, never changed in place, so the copy is independent."""
+        # Copied field by field for speed: this runs on every move, and mypyc doesn't speed up a dataclass's `__init__`.
         copy = State.__new__(State)
         copy.setup = self.setup
         copy.deal_number = self.deal_number
@@ -117,26 +130,35 @@ class State:
         return copy
 
     def hand(self, player: Player) -> Cards:
+        """Returns the cards of `player`, weakest first."""
         return self.hands[player - 1]
 
     def is_collecting(self) -> bool:
+        """Returns whether the phase is `COLLECT` or `CONTEST`."""
         return self.phase is Phase.COLLECT or self.phase is Phase.CONTEST
 
     def clockwise_after(self, player: Player) -> tuple[Player, ...]:
-        """Everybody, starting next to `player` and ending with them."""
+        """Returns all the players in seating order, starting after `player` and ending with `player`.
+
+        Raises `ValueError` if there is no such player.
+        """
         seat = self.seating.index(player) + 1
         return self.seating[seat:] + self.seating[:seat]
 
     def next_to(self, player: Player) -> Player:
+        """Returns the next player clockwise, even one who is out. Raises `ValueError` if there is no such `player`."""
         return self.clockwise_after(player)[0]
 
     def next_turn(self, player: Player, other_player: Player = NOBODY, count: int = 0) -> Turn:
+        """Returns a `Turn` for `player`, numbered after the current one. It does not change the state."""
         return Turn(self.turn.number + 1 if self.turn else 1, player, other_player, count)
 
     def add_to_hand(self, player: Player, cards: Iterable[Card]) -> None:
+        """Adds `cards` to the hand of `player` and sorts it. This changes the state in place."""
         self._set_hand(player, self.setup.rules.ladder.weakest_first((*self.hand(player), *cards)))
 
     def take_from_hand(self, player: Player, cards: Cards) -> None:
+        """Removes `cards` from the hand of `player`, in place. Raises `ValueError` if one is not held."""
         self._set_hand(player, without(self.hand(player), cards))
 
     def _set_hand(self, player: Player, hand: Cards) -> None:

@@ -14,6 +14,8 @@ from president_engine.state import Phase, Play, State, Title, Turn
 
 @dataclass(slots=True)
 class PlayerView:
+    """What everybody can see of one player. `place` is 0 until they finish, and `points` is their game total."""
+
     number: Player
     card_count: int
     won_count: int
@@ -25,7 +27,11 @@ class PlayerView:
 
 @dataclass(slots=True)
 class View:
-    """`hand`, `won_cards` and `choices` are the viewer's own, and empty for a spectator."""
+    """What one player or a spectator can see of a game. `players` starts with player 1.
+
+    `hand`, `won_cards` and `choices` are the viewer's own, and empty for a spectator. `choices` is also empty unless
+    the viewer is on turn.
+    """
 
     rules: Rules
     deal_number: int
@@ -47,7 +53,12 @@ class View:
 
 
 def view(state: State, viewer: Player) -> View:
-    """What `viewer` sees. `NOBODY` is a spectator."""
+    """Returns what `viewer` can see. `NOBODY` is a spectator. Raises `ValueError` if there is no such player.
+
+    >>> state, _ = new_game(Setup(Rules(), 4, 1), Random(1))
+    >>> len(view(state, 1).hand), len(view(state, NOBODY).hand)
+    (13, 0)
+    """
     if viewer != NOBODY and viewer not in state.seating:
         raise ValueError(f"there is no player {viewer} in a game of {len(state.seating)}")
     return View(

@@ -1,4 +1,4 @@
-"""Games to watch the bots in, one turn at a time."""
+"""Games for testing the bots, one turn at a time."""
 
 from random import Random
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from tests.support.random_games import random_setup, with_short_deals
 
 
 class Moment(NamedTuple):
-    """A turn, the move that was made in it, and what came of that."""
+    """A turn, the move that was made in it, and the state after it."""
 
     state: State
     view: View
@@ -72,6 +72,6 @@ def after(setup, *moves):
 
 
 def at_most(count):
-    """A `keep_going` that knows no clock."""
+    """A `keep_going` that returns True `count` times, so that tests don't depend on time."""
     answers = iter(range(count, -1, -1))
     return lambda: next(answers) > 0

@@ -1,4 +1,4 @@
-"""The search's model of shedding, held to the engine."""
+"""The search's model of shedding, compared with the engine."""
 
 from collections import Counter
 from random import Random
@@ -54,7 +54,7 @@ def test_its_players_move_as_the_heuristic_does():
         hand, order = playout.hands[0].copy(), playout.trick.order
         shape = playout.step()
         cards = cards_of(shape, hand, order) if shape else ()
-        # The heuristic also heeds the lead card, and sees ways out that only the engine's choices show.
+        # The heuristic also obeys the lead card, and finds plays that empty the hand in the engine's choices.
         if not moment.state.lead_card_due and len(moment.move.cards) < hand.count:
             assert sorted(cards) == sorted(moment.move.cards)
             same[bool(cards)] += 1

@@ -1,4 +1,4 @@
-"""The deals that a search imagines."""
+"""The hidden hands that a search samples."""
 
 from collections import Counter
 from dataclasses import replace

@@ -9,7 +9,7 @@ from tests.bots.games import after, at_most, moments, scripted
 
 
 def counted_out():
-    """The twos are gone, so the ace is sure to hold, which only a player who counts cards can know."""
+    """The twos are gone, so the ace is sure to win the trick, which only a player who counts cards can know."""
     setup = scripted("2C 2D 2H 2S AC 3C", "4C 5C 6C", "4D 5D 6D")
     return after(setup, "2C 2D 2H 2S", "pass", "pass")
 
@@ -48,7 +48,7 @@ def every_bots_move(seen, events):
 
 
 def with_hidden_cards_redealt(deal, moment, rng):
-    """Shuffles the cards that the viewer has never seen, but for the lead card, whose holder is known by leading."""
+    """Shuffles the cards that the viewer has never seen, except the lead card: the first lead reveals its holder."""
     known = {moment.view.rules.lead_card, *moment.view.hand}
     known.update(each for event in moment.deal_events if isinstance(event, CardsPlayed) for each in event.play.cards)
     hidden = [each for lot in (*deal.hands, deal.stock) for each in lot if each not in known]
@@ -75,9 +75,10 @@ def test_no_bots_move_depends_on_cards_that_it_cannot_see(preset):
         if any(isinstance(event, CardsMoved) for event in moment.deal_events):
             continue  # A blind draw would take other cards from other hands.
 
-        twin, events = new_game(replace(setup, scripted_deals=(with_hidden_cards_redealt(deal, moment, rng),)))
+        twin_setup = replace(setup, scripted_deals=(with_hidden_cards_redealt(deal, moment, rng),))
+        twin, events = new_game(twin_setup, Random(0))
         for earlier in history[:stop]:
-            twin, news = apply(twin, earlier.view.viewer, earlier.move)
+            twin, news = apply(twin, earlier.view.viewer, earlier.move, Random(0))
             events += news
 
         # The events go in with every secret in them, as a careless caller might pass them.

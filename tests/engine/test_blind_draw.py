@@ -3,7 +3,7 @@ from tests.engine.positions import koira
 
 
 class Reversing:
-    """A shuffle that a test can foresee."""
+    """A predictable shuffle: it reverses the cards."""
 
     def __init__(self):
         self.shuffles = 0

@@ -12,7 +12,10 @@ JOKERS = {"jokers": 2, "lone_jokers": True}
 
 
 class Effect(NamedTuple):
-    """`last_play` follows `lead`. `before` is told before the player finishes, and `after` only if the deal goes on."""
+    """`last_play` follows `lead`.
+
+    Events in `before` precede the finish. `after` happens only if the deal goes on.
+    """
 
     options: dict
     lead: str
@@ -56,7 +59,7 @@ every_effect = pytest.mark.parametrize("effect", EFFECTS.values(), ids=EFFECTS)
 
 
 def play_last_cards(effect, *others, left_with="", **options):
-    """Player 1 is out. The seat before the finisher's holds the lead, if any, and `others` sit after both."""
+    """Player 1 goes out. Player 2 then plays `effect.lead`, if any, and the player on turn plays `effect.last_play`."""
     finishing, leading = f"{effect.last_play} {left_with}", f"{effect.lead} 4D"
     hands = (leading, finishing) if effect.lead else (finishing, leading)
     game = deal("3C", *hands, *others, **(effect.options | options)).do("1 3C")
@@ -134,7 +137,7 @@ def test_a_foul_with_more_players_left(name):
 
 
 def topple(effect, *others):
-    """The president, player 1, holds the lead, if any, and player 2 comes first."""
+    """Player 1, the president, plays `effect.lead` if there is one, and player 2 goes out first."""
     options = effect.options | {"president_falls": True, "exchange_count": 0}
     if effect.lead:
         game = second_deal(f"{effect.lead} 4D", effect.last_play, *others, **options).do(f"1 {effect.lead}")

@@ -43,7 +43,7 @@ def turns(family, share=1.0):
 
 
 def wild_moves(state, player, rng, count):
-    """Moves that pay no heed to the rules. Most are near misses: held cards with a rank or suit in common."""
+    """Random moves, legal or not. Most are near misses: held cards with a rank or suit in common."""
     yield Move(Action.PASS)
     hand = state.hand(player)
     for _ in range(count):

@@ -56,7 +56,7 @@ def candidates(rules, hand):
 
 
 def readings(rules, cards, joker_as=()):
-    """All that the cards can count as: with `joker_as` one thing at most, and without it whatever the jokers allow."""
+    """Every set or run that the cards can count as. With `joker_as` there is one at most."""
     found = _readings(rules.rank_order, rules.runs, rules.suit_lock, tuple(sorted(cards)), tuple(sorted(joker_as)))
     return [each for each in found if rules.lone_jokers or not each.is_set_of("JK")]
 
@@ -106,7 +106,7 @@ class Trick:
         return set(filter(self.allows, every_reading))
 
     def meanings(self, cards, joker_as):
-        """What a move may be taken for. There are several only when it leaves a joker's suit open."""
+        """The legal readings that a move can mean. There are several only when it leaves a joker's suit open."""
         legal = list(filter(self.allows, readings(self.rules, cards, joker_as)))
         sets = [each for each in legal if not each.is_run]
         return sets or sorted(legal, key=self.strengths)[-1:]

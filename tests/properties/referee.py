@@ -1,6 +1,6 @@
-"""A second implementation of the whole game, told as one story from the first deal to the last.
+"""A second implementation of the whole game, written as one generator that yields each turn.
 
-It shares no logic with the engine. From the engine it takes only what chance decided: the deals and the blind draws.
+It shares no logic with the engine. From the engine it takes only the random outcomes: the deals and the blind draws.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from tests.properties.legality import ORDERS, RANK, Trick, height, readings
 
 
 class Referee:
-    """After `follow(step)`, the attributes say how the game must stand, and the lists what that step must have done."""
+    """After `follow(step)`, the attributes hold the expected state, and the lists the step's expected results."""
 
     def __init__(self, setup):
         self.setup, self.rules = setup, setup.rules

@@ -114,7 +114,7 @@ def test_choices_run_from_the_weakest_to_the_pass(family):
                 by_shape.setdefault((play.is_run, len(play.cards)), []).append(play)
             trick = referee.trick
             for alike in by_shape.values():
-                # A card that wins by a rule of its own has no one place in the order.
+                # A single two under `two_clears` beats anything, so it has no fixed position in the order.
                 ranked = [each for each in alike if not trick.is_clearing_two(each)]
                 for weaker, stronger in pairwise(ranked):
                     assert trick.strengths(weaker) <= trick.strengths(stronger), position(state)

@@ -24,7 +24,10 @@ from tests.properties.corpus import FAMILIES, each_family, games, position, turn
 
 
 def redealt(state, viewer, rng, pinned=None, pinned_stock=0):
-    """A twin of `state` for `viewer`. The cards in `pinned`, by player, and the top of the stock stay put."""
+    """A twin of `state`: a copy with the cards that `viewer` can't see reshuffled.
+
+    The cards in `pinned`, by player, and the top `pinned_stock` cards of the stock stay in place.
+    """
     kept = dict.fromkeys(state.seating, ()) | (pinned or {})
     if viewer:
         kept[viewer] = state.hand(viewer)
@@ -67,7 +70,7 @@ def twin_for_move(state, move, events, viewer, rng):
 
 
 def gives_itself_away(state, twin, move):
-    """Whether the move tells the twins apart by the rules: as a gift of the best cards, or by leaving only jokers."""
+    """Whether the rules make the move reveal hidden cards: it must be the best gift, or leaves only jokers."""
     player = state.turn.player
     if move.action is Action.GIVE:
         return refusal_of(twin, player, move) is not None
@@ -80,7 +83,7 @@ def any_viewer(state, rng):
 
 
 def sampled_turns(rng):
-    """Shedding has most of the turns by far, so only some of those."""
+    """A sample of turns. Most turns are in shedding, so it takes a smaller share of those."""
     every_turn = (step for family in FAMILIES for step in turns(family))
     return (step for step in every_turn if rng.random() < (0.1 if step.before.phase is Phase.SHED else 0.5))
 
@@ -104,7 +107,7 @@ def test_refusals_show_no_hidden_card():
     for state, *_ in sampled_turns(rng):
         viewer = any_viewer(state, rng) or state.turn.player
         twin = redealt(state, viewer, rng)
-        # Moves made up of someone else's cards would find out who holds what, if anything could.
+        # Also try moves with another player's cards, whose refusals are the likeliest to leak who holds them.
         for holder in viewer, rng.choice(state.seating):
             for move in wild_moves(state, holder, rng, 1):
                 assert refusal_of(twin, viewer, move) == refusal_of(state, viewer, move), f"{move}{position(state)}"

@@ -10,6 +10,8 @@ __all__ = ["BotLevel", "heuristic_move", "random_move", "search_move"]
 
 
 class BotLevel(Enum):
+    """Names a bot: `RANDOM` for `random_move`, `HEURISTIC` for `heuristic_move`, `SEARCH` for `search_move`."""
+
     RANDOM = auto()
     HEURISTIC = auto()
     SEARCH = auto()

@@ -1,4 +1,4 @@
-"""A hand as a bot sorts it: into sets, runs and jokers."""
+"""A bot's compact form of a hand, grouped into sets, runs and jokers."""
 
 from collections.abc import Iterable
 from typing import Final, TypeAlias
@@ -8,7 +8,7 @@ from president_engine.playing_cards import JOKER, SUITS, Card, Cards, card_of, r
 from president_engine.rules import TOP
 
 Shape: TypeAlias = tuple[int, int, int, int, bool]
-"""A play, as (lowest rung, size, jokers, suits, is a run). A plain tuple, since a search builds thousands.
+"""A play, as (lowest strength, size, jokers, suits, is a run). A plain tuple, since a search builds thousands.
 
 Suits are a bit mask, with four more bits for a second deck. They include those that jokers stand for.
 """
@@ -20,8 +20,8 @@ class Hand:
     __slots__ = ("at_least", "count", "jokers", "runs", "suits")
 
     def __init__(self, suits: list[int], at_least: list[int], runs: tuple[Shape, ...], jokers: int, count: int) -> None:
-        self.suits = suits  # By rung, leaving out the cards of runs.
-        self.at_least = at_least  # By size: the rungs with so many cards, or more.
+        self.suits = suits  # A suit mask for each strength, without the cards of runs.
+        self.at_least = at_least  # `at_least[n]` is a mask of the strengths with n or more cards.
         self.runs = runs
         self.jokers = jokers
         self.count = count
@@ -30,6 +30,7 @@ class Hand:
         return Hand(self.suits[:], self.at_least[:], self.runs, self.jokers, self.count)
 
     def strengths_with(self, suits: int) -> int:
+        """A bit mask of the strengths at which the hand holds all of `suits`."""
         strengths = 0
         for strength, held in enumerate(self.suits):
             if held & suits == suits:
@@ -37,7 +38,7 @@ class Hand:
         return strengths
 
     def part_of_set(self, strength: int, size: int) -> Shape:
-        """Spades stay longest, in case the three is needed against a joker."""
+        """Picks `size` cards of a set. It takes spades last, in case `3S` is needed against a joker."""
         suits = self.suits[strength]
         while suits.bit_count() > size:
             suits ^= 1 << highest(suits & SPADES or suits)
@@ -56,7 +57,7 @@ class Hand:
                 self.at_least[count] ^= 1 << strength
 
     def reverse_order(self) -> None:
-        """Follows a reversal of the rank order."""
+        """Updates the hand after the rank order has reversed."""
         self.suits.reverse()
         self.at_least = _masks_by_size(self.suits)
         self.runs = tuple((TOP + 1 - strength - size, size, 0, suit, True) for strength, size, _, suit, _ in self.runs)
@@ -67,7 +68,7 @@ def lone_jokers(count: int) -> Shape:
 
 
 def with_jokers(suits: int, jokers: int) -> int:
-    """Each joker stands for the first suit that the set lacks."""
+    """Adds to the mask `suits`, for each joker, the first suit that it lacks."""
     for _ in range(jokers):
         suits |= (suits + 1) & 0b1111
     return suits
@@ -124,7 +125,7 @@ def _masks_by_size(suits: list[int]) -> list[int]:
 
 
 def _set_runs_aside(suits: list[int]) -> tuple[Shape, ...]:
-    """Takes out of `suits` the runs that save plays: those that use up two or more single cards."""
+    """Removes from `suits`, and returns, the runs that save plays: those that use up two or more single cards."""
     runs = []
     for suit in (1, 2, 4, 8):
         size = singles = 0

@@ -14,11 +14,19 @@ from president_engine.views import View
 
 _MIN_WORTH_TO_COMPETE: Final = -0.3
 _MIN_WORTH_FOR_JOKER: Final = 1.5
-_LIKELY_WINNING_HEIGHT: Final = 9  # The height from which a card may well take a pile with players still to come.
+_LIKELY_WINNING_HEIGHT: Final = 9  # A card this high often wins the pile even with players still to come.
 
 
 def heuristic_move(view: View) -> Move:
-    """A sound move for the player on turn. The same view always gives the same move."""
+    """Returns a legal move chosen by rules of thumb. The same view always gives the same move.
+
+    The viewer must be on turn, which is not checked.
+
+    >>> deal = ScriptedDeal((cards("3C 3H 8H 9S JH"), cards("4C 5C 6C"), cards("4D 5D 6D")))
+    >>> state, _ = new_game(Setup(Rules(), 3, 1, (deal,)))
+    >>> card_names(heuristic_move(view(state, 1)).cards)
+    ['3C', '3H']
+    """
     if view.phase is Phase.SHED:
         return _shed(view)
     if view.phase is Phase.EXCHANGE:
@@ -30,7 +38,7 @@ def heuristic_move(view: View) -> Move:
 
 
 def _collect(view: View) -> Move:
-    """Fights for a pile that would improve the hand, and otherwise throws in its worst card."""
+    """Tries to win a pile that would improve the hand, and otherwise plays the worst card."""
     ranks = [rank_of(card) for card in view.hand + view.won_cards]
     height_of = view.rules.ladder.height_of
     worth = _worth_of_pile(view, ranks)
@@ -49,7 +57,11 @@ def _collect(view: View) -> Move:
 
 
 def _worth_of_pile(view: View, held_ranks: list[Rank]) -> float:
-    """Top cards buy leads, and a card that joins a set comes free. Any other is one more play to make."""
+    """Scores the pile for this hand.
+
+    Top cards score most, since they win tricks. A card of a rank already held scores a little, since it needs no extra
+    play. Any other card costs one more play, and the lower it is, the more it subtracts.
+    """
     ranks = set(held_ranks)
     worth = 0.0
     for play in view.table:
@@ -66,7 +78,7 @@ def _contest_round(view: View) -> int:
 
 
 def _worst_first(view: View, cards: Cards, held_ranks: list[Rank]) -> list[Card]:
-    """Low single cards come before any that would break up a set."""
+    """Sorts cards by how little they would be missed: low single cards before any that would break up a set."""
     height_of = view.rules.ladder.height_of
     return sorted(cards, key=lambda card: height_of[card] + 3 * min(held_ranks.count(rank_of(card)), 3))
 
@@ -83,7 +95,7 @@ def _shed(view: View) -> Move:
     trick = read_trick(view)
     hand = sort_hand(view.hand, trick.order)
     if not view.rules.foul_finish:
-        # The choices may show a way out that tactics would miss, such as a run with a joker in it.
+        # Go out if any choice empties the hand. `choose` misses some, such as a run with a joker in it.
         for choice in view.choices:
             if len(choice.required) + choice.pick == hand.count:
                 return choice.first_move()
@@ -95,7 +107,7 @@ def _shed(view: View) -> Move:
     for choice in view.choices:
         if _offers(choice, cards) and _reads_as(choice, cards, shape, trick.order):
             return Move(Action.PLAY, cards, choice.joker_as)
-    # Tactics know nothing of the lead card: take as many cards along with it as possible.
+    # `choose` ignores a required lead card, so its play may be illegal. Play the most natural cards instead.
     return max(view.choices, key=_natural_size).first_move()
 
 

@@ -1,4 +1,4 @@
-"""What the rivals' plays and passes suggest about their hands.
+"""Opponent modelling: what the rivals' plays and passes suggest about their hands.
 
 People and bots alike tend to lead a weak rank, follow as cheaply as they can and keep sets whole. A hand with which a
 rival would have broken those habits is less likely, but never ruled out.
@@ -18,16 +18,16 @@ from president_engine.state import Phase, Play
 from president_engine.views import View
 
 Likelihoods: TypeAlias = list[list[list[float]]]
-"""By player number, rank and count: how well it fits their moves that the player now holds so many of that rank."""
+"""Indexed [player][rank][count]: the likelihood of the player's moves if they now hold `count` cards of `rank`."""
 
 _COUNTS: Final = range(9)
-_HIGH: Final = 11  # From this rung up, cards are often held back or split.
+_HIGH: Final = 11  # From this strength up, cards are often held back or split.
 
-# How much of its likelihood a hand keeps, if the move would have been this rare with it.
+# Factors for a hand's likelihood, by how often a player with that hand would make the observed move.
 _RARE: Final = 0.1
 _UNCOMMON: Final = 0.3
 _COMMON: Final = 0.6
-_MIN_LIKELIHOOD: Final = 0.02  # A habit broken many times is no odder than one broken twice: it is that player's style.
+_MIN_LIKELIHOOD: Final = 0.02  # A floor, since a player who often breaks a habit may just play differently.
 
 
 def infer_likelihoods(view: View, events: Sequence[Event]) -> Likelihoods:
@@ -75,7 +75,7 @@ class _Inference:
         self.on_top = play.player
 
     def _see_declined(self, player: Player, below: int) -> None:
-        """The player could have followed with a set on any rung below this one, and did not."""
+        """Penalizes the sets weaker than `below` that could have followed, since the player played none of them."""
         trick = self.trick
         if trick.lock:
             return

@@ -1,4 +1,4 @@
-"""Where the cards can be, given what one player has seen of a deal."""
+"""Card tracking: who can hold each card, given the events that one player has seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,10 @@ from president_engine.views import View
 
 @dataclass(slots=True, eq=False)
 class TrackedCard:
-    """A card that has not been shed. NOBODY holds the stock, discarded hands and whatever a scripted deal left out."""
+    """A card that has not been shed.
+
+    The holder `NOBODY` stands for the stock, discarded hands and the cards that a scripted deal left out.
+    """
 
     card: Card
     odds: list[float]
@@ -37,11 +40,11 @@ class TrackedCard:
 class CardKnowledge(NamedTuple):
     tracked_cards: list[TrackedCard]
     may_have_left: list[int]
-    """By player number: how many of the cards last seen with them can be somewhere else by now."""
+    """By player number: how many of the cards last seen with them may have left their hand unseen."""
 
 
 def track_cards(view: View, events: Sequence[Event]) -> CardKnowledge:
-    """Every card outside the viewer's hand that may still be in play, once shedding has begun."""
+    """Returns every card outside the viewer's hand that may still be in play. Shedding must have begun."""
     tracker = _CardTracker(view)
     for event in events:
         tracker.see(event)
@@ -111,7 +114,7 @@ class _CardTracker:
             self.is_return_gift = not self.is_return_gift
 
     def _see_tribute(self, moved: CardsMoved) -> None:
-        """The giver had to part with their best cards."""
+        """Updates the odds for a gift that had to be the giver's best cards."""
         strength = self.order.strength
         weakest = min(map(strength, moved.cards), default=None)
         for tracked in self.tracked_cards:
@@ -123,7 +126,11 @@ class _CardTracker:
                 tracked.odds[moved.giver] *= 0.2 / moved.count
 
     def _take(self, card: Card, holder: Player) -> None:
-        """Of equal cards, forgets the one with the fewest other places to be; its twins inherit those places."""
+        """Stops tracking one copy of `card`, which `holder` turned out to have.
+
+        Of several copies it removes the one with the fewest possible holders. The others gain its possible holders,
+        since the real card may have been any of them.
+        """
         duplicates = [tracked for tracked in self.tracked_cards if tracked.card == card and tracked.odds[holder]]
         taken = max(duplicates, key=lambda tracked: tracked.odds.count(0))
         self.tracked_cards.remove(taken)
@@ -138,7 +145,7 @@ class _CardTracker:
         self.tracked_cards.append(TrackedCard(card, [float(other == holder) for other in self.holders], holder))
 
     def _move_unseen(self, giver: Player, receiver: Player, count: int) -> None:
-        """So many of the giver's cards, unseen, are now the receiver's."""
+        """Records that `count` cards that the viewer did not see went from `giver` to `receiver`."""
         self.may_have_left[giver] += count
         for tracked in self.tracked_cards:
             tracked.odds[receiver] = max(tracked.odds[receiver], tracked.odds[giver] * count / self.sizes[giver])

@@ -1,7 +1,7 @@
 """The ranks in order of strength.
 
-Bots think in rungs: 0 is the weakest rank just now and 12 the strongest, so their tactics never ask whether the order
-is reversed. Several rungs make a bit mask.
+A rank's strength runs from 0 for the weakest to 12 for the strongest in the current order. Unlike a `Ladder` height it
+follows reversals, so tactics never check for them. A set of strengths is a bit mask.
 """
 
 from functools import lru_cache
@@ -16,6 +16,7 @@ _ALL: Final = (1 << JOKER_STRENGTH) - 1
 
 
 def strengths_from(strength: int) -> int:
+    """A bit mask of `strength` and all above it, without the joker."""
     return _ALL >> strength << strength
 
 
@@ -28,7 +29,7 @@ def highest(strengths: int) -> int:
 
 
 class Order:
-    """One direction of the rank order, with the rungs on which the rules do something special."""
+    """One direction of the rank order, with the strengths of the ranks that have special rules."""
 
     def __init__(self, rules: Rules, *, reversed_order: bool) -> None:
         ranks = rules.ladder.ranks[: TOP + 1]

@@ -1,7 +1,7 @@
-"""The rest of a deal, played out by the heuristic with every hand known.
+"""A playout: the rest of a deal, played by the heuristic with every hand known.
 
-This is a bot's model of shedding, with no events, refusals or copies. It judges nothing: real moves come from the
-engine's choices, and a test holds the model to the engine under random rules.
+This is a fast model of shedding, with no events, legality checks or copies. Real moves come from the engine's choices,
+and a test compares the model with the engine under random rules.
 """
 
 import sys
@@ -19,14 +19,14 @@ from president_engine.views import View
 
 
 class Position(NamedTuple):
-    """All that is public. Seats count clockwise from the player on turn, and several seats make a bit mask."""
+    """The public state of a deal. Seats count clockwise from 0, the player on turn. A set of seats is a bit mask."""
 
     players: tuple[Player, ...]  # By seat.
     trick: Trick
     places: list[int]
     playing: int
-    best: int  # Of the free places.
-    worst: int
+    best: int  # The best free place.
+    worst: int  # The worst free place.
     top_seat: int  # The seat that made the top play.
     passed: int
     skipped: int
@@ -39,7 +39,7 @@ def read_position(view: View, events: Sequence[Event]) -> Position:
     players = [view.players[number - 1] for number in numbers]
     places = [player.place for player in players]
     free = [place for place in range(1, len(places) + 1) if place not in places]
-    # A view shows a skip as a pass, but the next play undoes it even where passes lock.
+    # A view shows a skip as a pass. They differ: the next play ends a skip even under `pass_locks`.
     latest = next((event for event in reversed(events) if isinstance(event, TurnSkipped | CardsPlayed)), None)
     skipped = 1 << numbers.index(latest.player) if view.table and isinstance(latest, TurnSkipped) else 0
     return Position(
@@ -91,7 +91,7 @@ class Playout:
         return shape
 
     def move(self, shape: Shape | None) -> None:
-        """Passes, or plays cards that have already left the hand."""
+        """Plays `shape`, or passes if it is None. The caller has already removed the cards from the hand."""
         if shape is None:
             self.passed |= 1 << self.seat
             self._pass_turn()
@@ -105,7 +105,7 @@ class Playout:
         if rules.suit_lock and suits and suits == trick.suits:
             trick.lock = suits
         trick.add_play(shape)
-        # A revolution for one trick cannot be turned back.
+        # Under `Revolution.TRICK`, a second revolution does not undo the first.
         may_reverse = order.has_revolution and (order.revolution_lasts_deal or order.reversed == trick.flipped)
         if may_reverse and size >= (5 if is_run else 4):
             self._reverse()

@@ -7,7 +7,10 @@ from president_engine.views import View
 
 
 def random_move(view: View, rng: Random) -> Move:
-    """Any of the choices of the player on turn, each as likely as the next."""
+    """Returns a random legal move: picks one of the view's choices uniformly, and then cards within that choice.
+
+    Raises `IndexError` if the viewer is not on turn.
+    """
     choice = rng.choice(view.choices)
     if choice.action is Action.DRAW:
         return Move(Action.DRAW, positions=tuple(rng.sample(range(choice.position_count), choice.pick)))

@@ -1,4 +1,4 @@
-"""Deals that fit what one player has seen."""
+"""Samples the hidden hands, consistently with what one player has seen."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -11,14 +11,14 @@ from president_engine.moves import NOBODY
 from president_engine.playing_cards import JOKER, Card, rank_of
 from president_engine.views import View
 
-_BURN_IN_SWEEPS: Final = 12  # Stirs before the first deal, so that the arbitrary start is forgotten.
-_MAX_SAMPLES: Final = 2000  # More would tell a search next to nothing new.
+_BURN_IN_SWEEPS: Final = 12  # Run before the first sample, so that the initial assignment doesn't bias it.
+_MAX_SAMPLES: Final = 2000  # More samples would barely improve a search.
 
 
 def sample_deals(view: View, events: Sequence[Event], rng: Random) -> Iterator[list[list[Card]]]:
-    """Guesses at the hands, by player number, the likelier ones more often. There are none if no deal fits.
+    """Yields possible hands, indexed by player number, the likelier ones more often. Yields nothing if none fit.
 
-    Each guess comes from the one before by swapping hidden cards at random (the Metropolis algorithm).
+    Each sample comes from the one before by swapping hidden cards at random (the Metropolis algorithm).
     """
     tracked_cards, may_have_left = track_cards(view, events)
     sizes = [0, *(0 if player.place or player.number == view.viewer else player.card_count for player in view.players)]
@@ -43,7 +43,7 @@ def sample_deals(view: View, events: Sequence[Event], rng: Random) -> Iterator[l
 
 
 def _initial_holders(tracked_cards: list[TrackedCard], sizes: list[int]) -> list[int] | None:
-    """Gives each card to someone who may hold it, moving earlier cards on where a hand is full."""
+    """Assigns each card to a possible holder, or returns None if it can't (bipartite matching by augmenting paths)."""
     hands: list[list[int]] = [[] for _ in sizes]
     holders = [0] * len(tracked_cards)
 
@@ -83,7 +83,7 @@ class _Sampler:
                 self.uncertain.append((index, rank_of(tracked.card), tracked.odds, tracked.last_seen_with))
 
     def sweep(self, rng: Random) -> None:
-        """Offers each card whose place is in doubt a swap with another."""
+        """Proposes a random swap for each card whose holder is uncertain, and accepts it by the Metropolis rule."""
         holders, counts, likelihoods = self.holders, self.counts, self.likelihoods
         pairs = zip(self.uncertain, rng.choices(self.uncertain, k=len(self.uncertain)), strict=True)
         for (one, rank, odds, seen_with), (other, other_rank, other_odds, other_seen_with) in pairs:
@@ -111,13 +111,15 @@ class _Sampler:
                 counts_there[other_rank] -= 1
 
     def _record_swap(self, seen_with: int, other_seen_with: int, here: int, there: int) -> bool:
-        """Counts a swap of two cards last seen in different hands, unless too many would then have left one of them."""
+        """Updates `may_still_leave` for a swap of two cards that were last seen in different hands.
+
+        Returns False, and changes nothing, if more cards would have left either hand than the events allow.
+        """
         leaves = (seen_with == here) - (seen_with == there)
         other_leaves = (other_seen_with == there) - (other_seen_with == here)
-        if leaves > max(self.may_still_leave[seen_with], 0) or other_leaves > max(
-            self.may_still_leave[other_seen_with], 0
-        ):
+        allowed = self.may_still_leave
+        if leaves > max(allowed[seen_with], 0) or other_leaves > max(allowed[other_seen_with], 0):
             return False
-        self.may_still_leave[seen_with] -= leaves
-        self.may_still_leave[other_seen_with] -= other_leaves
+        allowed[seen_with] -= leaves
+        allowed[other_seen_with] -= other_leaves
         return True

@@ -1,4 +1,4 @@
-"""The SEARCH bot: tries each move in many deals that fit what it has seen, and keeps the one that places best."""
+"""The SEARCH bot: determinized Monte Carlo. It plays each move out in sampled deals, and picks the best mean place."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
@@ -17,20 +17,27 @@ from president_engine.playing_cards import rank_of, without
 from president_engine.state import Phase
 from president_engine.views import View
 
-_PRUNE_INTERVAL: Final = 8  # Deals between one weeding of the moves and the next, and the least that count as evidence.
-_DEALS_FOR_TIE: Final = 48  # Deals after which moves that have never placed differently count as equal.
+_PRUNE_INTERVAL: Final = 8  # Prune the candidates every N sampled deals. Fewer deals never overrule the heuristic.
+_DEALS_FOR_TIE: Final = 48  # Stop after N deals if all the candidates have placed the same in every one.
 
-# In standard errors of the difference between two moves' places.
+# Thresholds, in standard errors of the difference between two moves' places.
 _Z_TO_OVERRULE: Final = 0.6
 _Z_TO_PRUNE: Final = 1.7
 _Z_TO_STOP: Final = 3.0
 
 
 def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Callable[[], bool]) -> Move:
-    """The best move found before `keep_going()` turns false or the answer is clear. It is asked before every playout.
+    """Returns the best move found before `keep_going()` returns False or one move is clearly best.
 
-    `events` are this deal's, from its `DealStarted` on. The move is the heuristic's outside shedding, without those
-    events, and whenever there is too little evidence for another.
+    `keep_going` is called before every playout. `events` are this deal's, from its `DealStarted` on. The viewer must
+    be on turn, which is not checked. It returns the heuristic's move outside shedding, if `events` has no
+    `DealStarted`, or if there is too little evidence for another move.
+
+    >>> deal = ScriptedDeal((cards("3C 3H"), cards("4C 5C"), cards("4D 5D")))
+    >>> state, events = new_game(Setup(Rules(), 3, 1, (deal,)))
+    >>> budget = iter([True] * 100)
+    >>> card_names(search_move(view(state, 1), events, Random(1), lambda: next(budget, False)).cards)
+    ['3C', '3H']
     """
     baseline = heuristic_move(view)
     if view.phase is not Phase.SHED or len(moves := _distinct_moves(view, baseline)) == 1 or not keep_going():
@@ -45,7 +52,7 @@ def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Ca
     race = _Race([_Candidate(move, view, order) for move in moves])
     for deal in sample_deals(view, seen, rng):
         rivals = [sort_hand(deal[rival], order) for rival in position.players[1:]]
-        # Every move meets the same deals, so that luck cancels out of their differences.
+        # Every move is played out on the same deals (common random numbers), so that luck cancels out.
         for candidate in race.candidates:
             if not keep_going():
                 return race.winner()
@@ -60,7 +67,7 @@ def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Ca
 
 
 def _distinct_moves(view: View, baseline: Move) -> list[Move]:
-    """The usual move first, and no two that differ only in suits that do not matter."""
+    """The legal moves, `baseline` first, without duplicates that differ only in suits that do not matter."""
     suits_matter = view.rules.suit_lock or view.rules.runs
     moves: dict[object, Move] = {}
     for move in (baseline, *_legal_moves(view, every_suit=suits_matter)):
@@ -83,15 +90,18 @@ class _Candidate:
         self.places: list[int] = []
 
     def z_score(self, other: "_Candidate") -> float:
-        """By how many standard errors this move has placed worse than the other, in the deals that both have met."""
+        """By how many standard errors this move has placed worse than `other`, over the deals played with both."""
         gaps = [mine - theirs for mine, theirs in zip(self.places, other.places, strict=False)]
         total = sum(gaps)
-        # The added 1 keeps a few unanimous deals from looking like certainty.
+        # The added 1 keeps the score finite and modest when a few deals all give the same gap.
         return total / sqrt(sum(gap * gap for gap in gaps) - total * total / len(gaps) + 1)
 
 
 class _Race:
-    """Moves drop out as they fall behind, which leaves the time to the close ones. The usual move stays as the bar."""
+    """A racing algorithm: prunes moves that fall clearly behind, to spend the playouts on the close ones.
+
+    The heuristic's move is the baseline that another must beat, and is never pruned.
+    """
 
     def __init__(self, candidates: list[_Candidate]) -> None:
         self.candidates = candidates

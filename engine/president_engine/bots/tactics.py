@@ -1,8 +1,8 @@
 """How the heuristic sheds.
 
-A hand is a number of plays still to be made. Winners are likely to take a trick, and so buy a lead; the other sets are
-losers, and need one. Losers go whenever they can. Winners wait until they can carry the rest of the hand out. The
-thresholds were tuned by self-play.
+Each set in a hand is a winner or a loser. A winner is likely to take a trick, and so gain the lead. A loser is any
+other set, and may need the lead to be played. The bot plays losers whenever it can, and saves winners until they gain
+enough leads to play the rest of the hand. The thresholds were tuned by self-play.
 """
 
 from typing import Final
@@ -17,13 +17,13 @@ _WINNING_TRIPLES: Final = strengths_from(8)
 _WORTH_SPLITTING: Final = strengths_from(11)
 _LOWER_HALF: Final = strengths_from(0) ^ strengths_from(6)
 _UPPER_HALF: Final = strengths_from(7)
-_NEARLY_OUT: Final = 2  # Cards with which a rival must be stopped, whatever it costs.
+_NEARLY_OUT: Final = 2  # A rival with this many cards or fewer must be stopped at any cost.
 
 
 def choose(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
     """The play to make, or None to pass.
 
-    `fewest` is the size of the smallest hand among the rivals. `on_top` tells that this player made the top play.
+    `fewest` is the size of the smallest hand among the rivals. `on_top` is whether this player made the top play.
     """
     if not trick.size:
         return _lead(hand, trick.order, fewest)
@@ -39,7 +39,7 @@ def _strands_jokers(hand: Hand, shape: Shape, order: Order) -> bool:
 def _winners(hand: Hand, order: Order) -> int:
     at_least = hand.at_least
     winners = at_least[1] & (1 << TOP | order.clearing) | at_least[3] & _WINNING_TRIPLES | at_least[4]
-    # Where a pass costs the whole trick, a high pair is not worth holding back.
+    # Under `pass_locks` a pass lasts the whole trick, so a high pair is not worth holding back.
     return winners if order.rules.pass_locks else winners | at_least[2] & _WINNING_PAIRS
 
 
@@ -105,7 +105,7 @@ def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None
     if cheap := cheap or playable & ~winners & _WORTH_SPLITTING:
         return _follow_with_set(hand, lowest(cheap), trick, losers)
 
-    # What is left costs a winner, so it waits until few losers lack a top card to buy their lead.
+    # Any other play spends a winner. Do that only if top cards and jokers can gain a lead for nearly every loser.
     uncovered = 0 if fewest <= _NEARLY_OUT else losers - hand.suits[TOP].bit_count() - hand.jokers
     if uncovered <= (3 if rules.pass_locks else 1):
         if costly := playable & winners & (whole | _WORTH_SPLITTING | order.clearing):
@@ -134,7 +134,11 @@ def _follow_with_jokers(hand: Hand, trick: Trick) -> Shape | None:
 
 
 def _follow_with_set(hand: Hand, strength: int, trick: Trick, losers: int) -> Shape:
-    """Where a follower may add cards, a set goes whole, unless each of its cards can buy a lead that is needed."""
+    """Follows with the set at `strength`.
+
+    Where a follower may add cards it plays the whole set, unless that rank clears the table and the hand needs several
+    leads.
+    """
     if trick.lock:
         return strength, trick.size, 0, trick.lock, False
     if trick.order.exact or (losers > 1 and trick.order.clearing >> strength & 1):
@@ -152,7 +156,7 @@ def _whole_set(hand: Hand, strength: int, order: Order) -> Shape:
 
 
 def _jokers_to_unload(hand: Hand, strength: int, order: Order) -> int:
-    """Jokers go with the last set, or with the one before if they could not go out with the last."""
+    """How many jokers to add to this set. They go with the last set, or the one before if the last can't take them."""
     room = order.largest_set - hand.suits[strength].bit_count()
     others = hand.at_least[1] ^ 1 << strength
     if others.bit_count() > 1:

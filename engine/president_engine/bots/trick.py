@@ -12,15 +12,16 @@ class Trick:
     def __init__(self, order: Order) -> None:
         self.order = order
         self.size = 0  # Of the top play; 0 before the lead.
-        self.strength = -1  # The strongest of the top play.
-        self.beaten_by = 0  # The rungs whose sets may follow.
+        self.strength = -1  # Of the top play's strongest card.
+        self.beaten_by = 0  # A mask of the strengths whose sets may follow.
         self.suits = 0
         self.is_run = False
         self.same_rank_count = 0  # How many cards of one rank lie on top.
         self.lock = 0
-        self.flipped = False  # Whether jacks have the order the other way round from how they found it.
+        self.flipped = False  # Whether `jack_reverses` has reversed the order an odd number of times.
 
     def add_play(self, shape: Shape) -> None:
+        """Makes `shape` the top play."""
         strength, size, _, self.suits, is_run = shape
         self.same_rank_count = 0 if is_run else size + (self.same_rank_count if strength == self.strength else 0)
         self.strength = strength + size - 1 if is_run else strength

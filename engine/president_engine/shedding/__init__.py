@@ -1,1 +1,1 @@
-"""Shedding: the phase in which players race to get rid of their cards. `phase` tells it from the top."""
+"""Shedding: the phase in which players race to get rid of their cards. Start reading at `phase`."""

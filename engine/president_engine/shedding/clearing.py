@@ -9,7 +9,7 @@ from president_engine.state import Play
 
 
 def clears_table(constraints: Constraints, play: Combination, table: tuple[Play, ...]) -> TrickEnd | None:
-    """`demand` is what the play answered, and `table` has the play on top."""
+    """Why `play` ends the trick, or None. `constraints` are from before the play, and `table` from after it."""
     rules = constraints.rules
     if play.size == rules.set_limit and not play.is_run:
         return TrickEnd.SET_LIMIT

@@ -14,7 +14,10 @@ SHORTEST_RUN: Final = 3
 
 @dataclass(slots=True)
 class Combination:
-    """Cards, weakest first, with what their jokers stand for. They reach from `low` to `high` on the ladder."""
+    """A set or a run: its cards, weakest first, and the cards that its jokers stand for.
+
+    `low` and `high` are the `Ladder` heights of its lowest and highest rank.
+    """
 
     cards: Cards
     joker_as: Cards
@@ -43,7 +46,7 @@ class Combination:
 
 @lru_cache(maxsize=2048)
 def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
-    """For cards that are known to go together, such as a play on the table."""
+    """Builds a `Combination` without checking it. The cards must be a set or a run, sorted weakest first."""
     low = high = ladder.height_of[cards[0]]
     for face in cards + joker_as:
         if face != JOKER:
@@ -56,7 +59,7 @@ def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
 
 
 def naturals_of(cards: Cards) -> Cards:
-    """For cards that lie weakest first, so that the jokers come last."""
+    """Returns the cards that are not jokers. `cards` must be sorted weakest first, so that jokers come last."""
     return cards[: len(cards) - cards.count(JOKER)]
 
 
@@ -71,7 +74,7 @@ def as_sets(ladder: Ladder, cards: Cards, jokers_take_suits: bool) -> list[Combi
 
 
 def _stand_ins(naturals: Cards, joker_count: int) -> list[Cards]:
-    """Jokers take the suits that their set lacks. Which one a joker takes after that makes no difference."""
+    """Every choice of cards for a set's jokers: suits that the set lacks, and clubs once it has all four."""
     whole_rank = tuple(card_of(rank_of(naturals[0]), suit) for suit in SUITS)
     lacking = tuple(card for card in whole_rank if card not in naturals)
     spare = whole_rank[:1] * (joker_count - len(lacking))
@@ -92,6 +95,6 @@ def as_runs(ladder: Ladder, cards: Cards) -> list[Combination]:
 
 @cache
 def possible_runs(ladder: Ladder, suit: Suit, size: int) -> tuple[Cards, ...]:
-    """The faces of each run of one suit and size that the ladder has room for."""
+    """The cards of every run of this suit and size, from the lowest run up."""
     whole_suit = tuple(card_of(rank, suit) for rank in ladder.ranks[: TOP + 1])
     return tuple(whole_suit[low : low + size] for low in range(len(whole_suit) - size + 1))

@@ -1,4 +1,4 @@
-"""What the table asks of the next play. `fault` alone decides what may be played, for choices and for moves."""
+"""What the next play must satisfy. `first_violation` is the only legality check, for both choices and moves."""
 
 from typing import Final
 
@@ -16,6 +16,8 @@ _TWOS: Final = cards("2C 2D 2H 2S")
 
 
 class Constraints:
+    """The parts of a state that decide which plays are legal."""
+
     __slots__ = ("ladder", "lead_card", "locked_suits", "reversed", "rules", "top", "trumps")
 
     def __init__(self, state: State) -> None:
@@ -23,7 +25,7 @@ class Constraints:
         self.rules = rules
         self.ladder = rules.ladder
         self.top = combine(self.ladder, table[-1].cards, table[-1].joker_as) if table else None
-        """None for a lead."""
+        """The play to beat, or None for a lead."""
         self.reversed = is_reversed(state)
         self.locked_suits = locked_suits(state)
         self.lead_card = rules.lead_card if state.lead_card_due else None
@@ -57,7 +59,7 @@ def is_trump(constraints: Constraints, play: Combination) -> bool:
 
 
 def is_equal_rank(top: Combination, play: Combination) -> bool:
-    """Only sets have a rank."""
+    """Whether both are sets of the same rank. A run has no rank."""
     return play.low == top.low and not play.is_run and not top.is_run
 
 
@@ -70,14 +72,14 @@ def _follows_count(rules: Rules, top: Combination, play: Combination) -> bool:
 def _follows_rank(constraints: Constraints, top: Combination, play: Combination) -> bool:
     if is_equal_rank(top, play):
         return constraints.rules.follow_rank is not FollowRank.HIGHER
-    # Lone jokers, at the top of the ladder, outrank everything in either order.
+    # Lone jokers outrank everything in either order.
     if constraints.reversed and not play.is_set_of(JOKER_RANK) and not top.is_set_of(JOKER_RANK):
         return play.high < top.low
     return play.low > top.high
 
 
 def explain(constraints: Constraints, play: Combination, reason: Reason) -> str:
-    """A `fault` in words."""
+    """The error message for a reason that `first_violation` returned."""
     rules, top = constraints.rules, constraints.top
     if reason is Reason.SET_TOO_LARGE:
         return f"a set has {rules.set_limit} cards at most, not {play.size}"

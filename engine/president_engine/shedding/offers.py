@@ -1,4 +1,4 @@
-"""From a hand to its choices: everything that the cards can form, less what the table does not allow."""
+"""Lists a hand's choices: builds every set and run that it can form, and keeps the legal ones."""
 
 from bisect import bisect_left
 from functools import lru_cache
@@ -19,7 +19,7 @@ from president_engine.shedding.combinations import (
 from president_engine.shedding.constraints import SPADE_THREE, Constraints, first_violation
 
 Offer: TypeAlias = tuple[Combination, Choice]
-"""A choice, and one of its moves. If that one is legal, they all are."""
+"""One sample move of a choice, and the choice. If the sample is legal, so is every move of the choice."""
 
 _PASS: Final = Choice(Action.PASS)
 
@@ -44,7 +44,7 @@ def _reversed_sort_key(offer: Offer) -> tuple[int, int]:
 
 
 def _offers(hand: Cards, constraints: Constraints) -> list[Offer]:
-    """The sets, from the foot of the ladder up, and then the runs."""
+    """The sets, from the lowest rank up, and then the runs."""
     rules, ladder = constraints.rules, constraints.ladder
     naturals = naturals_of(hand)
     jokers = hand[len(naturals) :]
@@ -65,14 +65,14 @@ def _offers(hand: Cards, constraints: Constraints) -> list[Offer]:
 
 
 def _without_low_cards(naturals: Cards, constraints: Constraints) -> Cards:
-    """Leaves out the cards that are plainly too low, only to spare `fault` the work."""
+    """Drops the cards below the top play's rank. This is only for speed: `first_violation` would refuse them too."""
     if constraints.top is None or constraints.reversed or constraints.trumps:
         return naturals
     return naturals[bisect_left(naturals, constraints.top.low, key=constraints.ladder.height_of.__getitem__) :]
 
 
-# The cards of one rank, or of one suit, recur from hand to hand, so what they can form is remembered. The more
-# offers an entry can hold, the fewer entries are kept.
+# The cards of one rank, or of one suit, recur from hand to hand, so their offers are cached. Caches with
+# larger entries keep fewer of them.
 
 
 @lru_cache(maxsize=2048)
@@ -95,7 +95,7 @@ def _sets_card_by_card(ladder: Ladder, group: Cards, jokers: Cards, jokers_take_
 
 
 def _set_compositions(group: Cards, jokers: Cards) -> list[tuple[int, Cards]]:
-    """How many natural cards go with which jokers: small sets first, and among equals those that spare the jokers."""
+    """Every (number of natural cards, jokers) that makes a set: smallest set first, then fewest jokers first."""
     compositions = [(pick, jokers[:used]) for used in range(len(jokers) + 1) for pick in range(1, len(group) + 1)]
     return sorted(compositions, key=lambda composition: composition[0] + len(composition[1]))
 
@@ -116,7 +116,7 @@ def _runs(ladder: Ladder, suited: Cards, jokers: Cards) -> tuple[Offer, ...]:
 
 
 def _ways_to_play(ladder: Ladder, faces: Cards, suited: Cards, jokers: Cards) -> list[Offer]:
-    """A joker may also stand for a card that its player holds and keeps."""
+    """Every way to make the run `faces`. A joker may also stand for a card that its player holds and keeps."""
     return [
         _exact_offer(combine(ladder, picked + jokers[:used], tuple(face for face in faces if face not in picked)))
         for used in range(len(jokers) + 1)

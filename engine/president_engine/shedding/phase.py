@@ -1,4 +1,4 @@
-"""Shedding from the first lead to the last place, with a play's effects in their order."""
+"""The shedding phase: the first lead, passes, and a play's effects in the order in which they apply."""
 
 from president_engine.events import (
     CardsPlayed,

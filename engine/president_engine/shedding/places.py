@@ -1,4 +1,4 @@
-"""Going out, for better or for worse."""
+"""Gives players their places as they finish."""
 
 from president_engine.events import Event, Finish, PlayerFinished
 from president_engine.moves import Player
@@ -11,7 +11,7 @@ from president_engine.state import State
 
 
 def is_foul(constraints: Constraints, play: Combination) -> bool:
-    """Whether `foul_finish` forbids going out on this: a joker, or a set of the rank that was strongest."""
+    """Whether going out on `play` is a foul under `foul_finish`: it has a joker, or is a set of the strongest rank."""
     if not constraints.rules.foul_finish:
         return False
     strongest = 0 if constraints.reversed else TOP
@@ -34,7 +34,7 @@ def is_over(state: State) -> bool:
 
 
 def place_last_left(state: State, events: list[Event]) -> None:
-    # Nobody is left if the other of the last two was a president who fell.
+    # Everybody has a place already if the last remaining player was the president, and fell under `president_falls`.
     if 0 in state.places:
         _finish(state, state.places.index(0) + 1, Finish.LAST_LEFT, events)
 

@@ -1,4 +1,4 @@
-"""From the cards of a move to the combination that they are played as."""
+"""Interprets a move's cards as a set or a run. With jokers there can be several interpretations, called readings."""
 
 from typing import Final
 
@@ -13,7 +13,10 @@ _REASONS: Final = tuple(Reason)
 
 
 def legal_combination(constraints: Constraints, cards: Cards, joker_as: Cards) -> Combination:
-    """A set if that is legal, and otherwise the strongest legal run, among the readings that `joker_as` allows."""
+    """Returns the legal reading that fits `joker_as`: a set if possible, and otherwise the strongest run.
+
+    Raises `Refusal` if there is none.
+    """
     readings = _readings(constraints, constraints.ladder.weakest_first(cards))
     if joker_as:
         readings = _filter_by_joker_as(constraints.rules, readings, joker_as)
@@ -23,7 +26,7 @@ def legal_combination(constraints: Constraints, cards: Cards, joker_as: Cards) -
         if reason is None:
             return reading
         violations.append((reason, reading))
-    # The reading that came nearest to being legal is the one that the player meant.
+    # Report the reading that passed the most checks, since the player most likely meant that one.
     reason, nearest = max(violations, key=lambda found: _REASONS.index(found[0]))
     raise Refusal(reason, explain(constraints, nearest, reason))
 

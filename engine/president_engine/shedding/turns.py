@@ -20,7 +20,7 @@ def holder_of_lead_card(state: State) -> Player:
 
 
 def first_with_cards(state: State, player: Player) -> Player:
-    """That player or, if they are out, the next who is still in."""
+    """Returns `player` if they have cards, and otherwise the next player clockwise who does."""
     while not state.hand(player):
         player = state.next_to(player)
     return player

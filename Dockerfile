@@ -12,7 +12,7 @@ RUN python -m venv --without-pip /opt/president \
         --no-cache-dir --no-deps --only-binary :all: --requirement requirements/image.txt \
     && python -m pip install --no-cache-dir --constraint requirements/dev.txt hatchling
 
-COPY pyproject.toml README.md ./
+COPY hatch_build.py pyproject.toml README.md ./
 COPY cli/ cli/
 COPY clients/python/ clients/python/
 COPY engine/ engine/

@@ -11,8 +11,8 @@ import click
 
 from benchmarks import background, engine_steps, growth, memory, move_cost
 from benchmarks.rows import Options, Row, markdown
-from president_cli.loadtest.client import Failure
 from president_cli.loadtest.plan import NoResult
+from president_client import PresidentError
 from president_service.process.redis_program import find_server
 
 _Benchmark = Callable[[Options], Iterable[Row]]
@@ -55,7 +55,7 @@ def main(names: tuple[str, ...], redis_server: Path | None, **settings: int) -> 
             for row in benchmark(options):
                 click.echo(f"{row.measure}: {row.figure} ({row.detail})", err=True)
                 rows.append(row)
-        except (NoResult, Failure, OSError, ImportError) as problem:
+        except (NoResult, PresidentError, OSError, ImportError) as problem:
             rows.append(Row(name, "not measured", "", detail=str(problem)))
             click.echo(f"not measured: {problem}", err=True)
             unmeasured.append(name)

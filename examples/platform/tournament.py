@@ -2,49 +2,26 @@
 
 import os
 import sqlite3
-import time
-from collections.abc import Callable
+import sys
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
-from typing import TypeVar
 
 import click
-import grpc
 from ledger import Ledger
 from schedule import TABLE_SIZE, draw_up
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM
-from president.v1.game_service_pb2 import SeatBotRequest
-from president.v1.game_service_pb2_grpc import GameServiceStub
-from president.v1.platform_service_pb2 import ReadFeedRequest
-from president.v1.platform_service_pb2_grpc import PlatformServiceStub
+from president_client import Client, PresidentError
 
-Response = TypeVar("Response")
-
-API_KEY = os.environ.get("PRESIDENT_API_KEY", "")
-PASSING_FAILURES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
-LONG_POLL_SECONDS = 30
+LONG_POLL = timedelta(seconds=30)
 LONGEST_NAME = 64
 
 
 @dataclass
 class Platform:
     ledger: Ledger
-    games: GameServiceStub
-    feed: PlatformServiceStub
-
-
-def send(method: Callable[..., Response], request: object) -> Response:
-    """Retries until the service is back. Only for requests that are safe to repeat."""
-    metadata = [("authorization", f"Bearer {API_KEY}")] if API_KEY else []
-    while True:
-        try:
-            return method(request, metadata=metadata, timeout=LONG_POLL_SECONDS + 10)
-        except grpc.RpcError as error:
-            if error.code() not in PASSING_FAILURES:
-                raise click.ClickException(f"{error.code().name}: {error.details()}") from None
-            click.echo(f"The service is away ({error.code().name}); trying again.", err=True)
-            time.sleep(1)
+    client: Client
 
 
 @click.group()
@@ -59,8 +36,7 @@ def main(context: click.Context, server: str, database: Path) -> None:
         ledger = Ledger(database)
     except (OSError, sqlite3.Error) as error:
         raise click.ClickException(f"cannot use {database}: {error}") from None
-    channel = context.with_resource(grpc.insecure_channel(server, [("grpc.max_reconnect_backoff_ms", 2_000)]))
-    context.obj = Platform(ledger, GameServiceStub(channel), PlatformServiceStub(channel))  # type: ignore[no-untyped-call]
+    context.obj = Platform(ledger, context.with_resource(Client(server, os.environ.get("PRESIDENT_API_KEY", ""))))
 
 
 @main.command()
@@ -79,7 +55,7 @@ def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards
         click.echo("This tournament is already planned: creating only the games that it lacks.", err=True)
 
     for request in platform.ledger.games_to_create(tournament):
-        created = send(platform.games.CreateGame, request)
+        created = platform.client.send(request)
         game_id = created.game.game_id
         for credential in created.credentials:
             entrant = request.players[credential.player - 1].external_id
@@ -87,9 +63,8 @@ def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards
             if simulate:
                 level = BOT_LEVEL_HEURISTIC if entrant in entrants[::2] else BOT_LEVEL_RANDOM
                 # With a request id, a repeat succeeds even if the bots have finished the game meanwhile.
-                once = f"{request.request_id}-{credential.player}"
-                stand_in = SeatBotRequest(game_id=game_id, player=credential.player, bot=level, request_id=once)
-                send(platform.games.SeatBot, stand_in)
+                request_id = f"{request.request_id}-{credential.player}"
+                platform.client.seat_bot(game_id=game_id, player=credential.player, bot=level, request_id=request_id)
         platform.ledger.note_created(request, game_id)
 
 
@@ -103,10 +78,8 @@ def collect(platform: Platform, follow: bool, rewind: bool, page_size: int) -> N
     if rewind:
         platform.ledger.rewind()
     while True:
-        request = ReadFeedRequest(cursor=platform.ledger.cursor(), page_size=page_size)
-        if follow:
-            request.wait.FromSeconds(LONG_POLL_SECONDS)
-        page = send(platform.feed.ReadFeed, request)
+        wait = LONG_POLL if follow else None
+        page = platform.client.read_feed(cursor=platform.ledger.cursor(), page_size=page_size, wait=wait)
         platform.ledger.record(page)
         if not page.entries and not follow:
             return
@@ -126,4 +99,7 @@ def standings(platform: Platform, tournament: str) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except PresidentError as error:
+        sys.exit(f"Error: {error.code}: {error.message}")

@@ -6,10 +6,10 @@ import uvloop
 
 from president.v1.moves_pb2 import MOVE_ACTION_PLAY, Move
 from president_cli.address import Address
-from president_cli.loadtest.client import Failure
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
 from president_cli.loadtest.tally import Scorer
+from president_client import PresidentError
 from president_engine import PRESETS
 
 
@@ -75,7 +75,7 @@ def test_a_game_goes_on_from_its_cursors_after_its_connections_are_cut(relay, tr
                     await group.prepare()
                     assert group.deal == 2
                     await play_out(group)
-                except Failure as failure:
+                except PresidentError as failure:
                     reasons.append(failure.reason)
             assert set(reasons) == {"UNAVAILABLE"}
             assert (tally.games_finished, tally.gaps, tally.repeats) == (1, 0, 0)
@@ -89,7 +89,7 @@ def test_a_refused_move_is_an_error_with_the_servers_reason_and_a_new_game_follo
             with monkeypatch.context() as patch:
                 cheat = Move(action=MOVE_ACTION_PLAY, cards=["AS"] * 4)
                 patch.setattr("president_cli.loadtest.group.choose", lambda _: cheat)
-                with pytest.raises(Failure) as refused:
+                with pytest.raises(PresidentError) as refused:
                     await group.play_turn(time.monotonic())
             assert (refused.value.reason, tally.moves) == ("CARD_NOT_HELD", 0)
             await group.prepare()

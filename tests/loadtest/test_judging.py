@@ -1,12 +1,13 @@
 import pytest
 
 from president_cli.address import Address
-from president_cli.loadtest.client import Failure, Update
+from president_cli.loadtest.client import Update
 from president_cli.loadtest.plan import NoResult, Plan
 from president_cli.loadtest.report import render
 from president_cli.loadtest.result import Thresholds, judge
 from president_cli.loadtest.seat import Seat
 from president_cli.loadtest.tally import Histogram, Tally, in_sequence, side_by_side
+from president_client import PresidentError
 
 SERVER = Address("127.0.0.1", 1)
 
@@ -49,7 +50,7 @@ def test_gaps_and_repeats_are_counted_from_the_first_view(messages, gaps, repeat
 
 
 def test_lost_history_is_an_error():
-    with pytest.raises(Failure) as lost:
+    with pytest.raises(PresidentError) as lost:
         Seat(client=None, token="").hear(Update(reset=True, view_sequence=3), Tally())
     assert lost.value.reason == "STREAM_RESET"
 

@@ -2,7 +2,7 @@
 
 import getpass
 import re
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -17,10 +17,10 @@ from president_cli.address import Address
 from president_cli.house_rules import rules_to_proto, with_house_rules
 from president_cli.plain_text import plain, spell_out_unencodable
 from president_cli.terminal import joining, seats
-from president_cli.terminal.connection import CallError, Connection
 from president_cli.terminal.screen import Screen, Tone
 from president_cli.terminal.seats import Seat, Server
-from president_cli.terminal.session import Parting, TerminalGame
+from president_cli.terminal.session import Ending, TerminalGame
+from president_client import Client, PresidentError, Unavailable
 from president_engine import Refusal, presets
 
 _GRPC_PORT: Final = 50051
@@ -105,20 +105,19 @@ def play(
         if resume and not saved:
             raise joining.NoSeat("there is no unfinished game to go back to")
         server = _server(grpc, tls_ca, saved)
-        report_retry = partial(screen.say, "The server does not answer. Trying again…", tone=Tone.NOTICE)
-        with closing(joining.connect(server, report_retry)) as connection:
+        with joining.connect(server).with_options(on_retry=partial(_report_retry, screen)) as client:
             if request:
-                seat = joining.create(connection, server, request, api_key)
+                seat = joining.create(client, server, request, api_key)
             elif saved:
                 seat = replace(saved, server=server)
                 other = " To take another, give another --name." if invite_code else ""
                 screen.say(f"Going back to your seat{seat.name and ' as '}{seat.name}.{other}")
             elif invite_code and not token:
                 invited = api.JoinGameRequest(game_id=game_id, invite_code=invite_code, name=name or _login())
-                seat = joining.join(connection, server, invited)
+                seat = joining.join(client, server, invited)
             else:
                 seat = Seat(server, game_id, name, token)
-            _sit(connection, screen, seat, from_the_start=creating or bool(invite_code and not saved))
+            _play(client, screen, seat, from_the_start=creating or bool(invite_code and not saved))
     except (joining.NoSeat, Refusal) as error:
         raise click.ClickException(plain(str(error))) from None
 
@@ -152,26 +151,32 @@ def _server(address: Address | None, tls_ca: str | None, saved: Seat | None) -> 
     return replace(server, tls=True, tls_ca=str(Path(tls_ca).resolve())) if tls_ca else server
 
 
-def _sit(connection: Connection, screen: Screen, seat: Seat, *, from_the_start: bool) -> None:
+def _play(client: Client, screen: Screen, seat: Seat, *, from_the_start: bool) -> None:
     way_back = _keep(seat)
     role = "Type help for help." if seat.token else "You have no seat in it, and are watching."
     screen.say(f"Game {seat.game_id}. {role}", tone=Tone.QUIET)
     try:
-        parting = TerminalGame(connection, screen, seat).run(from_the_start=from_the_start)
+        ending = TerminalGame(client, screen, seat).run(from_the_start=from_the_start)
     except KeyboardInterrupt:
-        parting = Parting.QUIT
-    except CallError as error:
+        ending = Ending.QUIT
+    except PresidentError as error:
         screen.drop_prompt()
         if seat.token and error.reason in ("GAME_NOT_FOUND", "BAD_CREDENTIAL"):
             seats.forget(seat)
             gone = "that seat is no longer yours: it was given up, or the host has taken it back"
             raise joining.NoSeat(gone if error.reason == "BAD_CREDENTIAL" else error.message) from None
-        cause = "the server cannot be reached" if error.unreachable else error.message
+        cause = "the server cannot be reached" if error.reason == error.code else error.message
         raise joining.NoSeat(f"{cause}. {way_back}" if seat.token else cause) from None
-    if parting is not Parting.QUIT:
+    if ending is not Ending.QUIT:
         seats.forget(seat)
     elif seat.token:
         screen.say(way_back)
+
+
+def _report_retry(screen: Screen, error: Unavailable, retry: int) -> None:
+    if retry == 1:
+        cause = error.message if error.reason == "RATE_LIMITED" else "The server does not answer"
+        screen.say(f"{cause}. Trying again…", tone=Tone.NOTICE)
 
 
 def _keep(seat: Seat) -> str:

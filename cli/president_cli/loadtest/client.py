@@ -8,22 +8,9 @@ from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse
 from president.v1.moves_pb2 import Choice, Move
 
 
-class Failure(Exception):
-    """A call or a stream that went wrong: its gRPC code by name, and the server's reason if it gave one."""
-
-    def __init__(self, code: str, message: str, reason: str = "") -> None:
-        super().__init__(message)
-        self.code = code
-        self.reason = reason or code
-
-    @property
-    def may_pass(self) -> bool:
-        return self.code in ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED")
-
-
 @dataclass(slots=True)
 class Update:
-    """The little that a player reads from one message of a stream. A zero means no news."""
+    """The little that a player reads from one message of a stream. A zero means no change."""
 
     sequences: list[int] = field(default_factory=list)
     view_sequence: int = 0
@@ -35,7 +22,7 @@ class Update:
 
 
 class Client(Protocol):
-    """One player's own connection, with at most one stream. All that goes wrong is raised as a `Failure`."""
+    """One player's own connection, with at most one stream. All that goes wrong is raised as a `PresidentError`."""
 
     async def create_game(self, request: CreateGameRequest, api_key: str) -> CreateGameResponse: ...
 

@@ -11,10 +11,10 @@ from multiprocessing.connection import Connection
 
 import uvloop
 
-from president_cli.loadtest.client import Failure
 from president_cli.loadtest.group import PATIENCE, Group
 from president_cli.loadtest.plan import NoResult, Plan
 from president_cli.loadtest.tally import Scorer
+from president_client import PresidentError
 
 _GROUPS_AT_ONCE = 8
 _RETRY_PAUSE = 0.5
@@ -52,7 +52,7 @@ async def _generate(plan: Plan, group_numbers: range, parent: Connection) -> Non
     groups = [Group(plan, scorer) for _ in group_numbers]
     try:
         await for_each(groups, lambda group: _seat(group, parent))
-    except Failure as failure:
+    except PresidentError as failure:
         parent.send(NoResult(_explain(plan, failure)))
     else:
         # Collecting garbage among thousands of long-lived connections would show up as the server's latency.
@@ -88,14 +88,14 @@ async def for_each(groups: Sequence[Group], step: Callable[[Group], Awaitable[No
         raise errors.exceptions[0] from None
 
 
-def _explain(plan: Plan, failure: Failure) -> str:
+def _explain(plan: Plan, failure: PresidentError) -> str:
     server = f"the {'HTTP' if plan.transport == 'rest' else 'gRPC'} server at {plan.address.authority}"
     if failure.reason in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
-        return f"cannot reach {server}: {failure}"
+        return f"cannot reach {server}: {failure.message}"
     if failure.code in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
         problem = "refused the API key" if plan.api_key else "refused a caller with no --api-key"
-        return f"{server} {problem}: {failure}"
-    return f"{server} would not set up a game: {failure} ({failure.reason})"
+        return f"{server} {problem}: {failure.message}"
+    return f"{server} would not set up a game: {failure.message} ({failure.reason})"
 
 
 async def _play(plan: Plan, groups: dict[int, Group], scorer: Scorer, parent: Connection) -> None:
@@ -155,7 +155,7 @@ async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, scor
                 break
             # A timer may also fire a little early.
             await group.play_turn(min(due, time.monotonic()))
-        except Failure as failure:
+        except PresidentError as failure:
             scorer.tally.errors[failure.reason] += 1
             await clock.sleep_until(time.monotonic() + _RETRY_PAUSE)
         else:

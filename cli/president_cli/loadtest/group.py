@@ -8,12 +8,13 @@ from contextlib import asynccontextmanager, suppress
 
 from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
 from president_cli.address import Address
-from president_cli.loadtest.client import Client, Failure, Update
+from president_cli.loadtest.client import Client, Update
 from president_cli.loadtest.grpc_client import StreamClient, UnaryClient
 from president_cli.loadtest.plan import Plan, Transport
 from president_cli.loadtest.rest_client import RestClient
 from president_cli.loadtest.seat import Seat, choose
 from president_cli.loadtest.tally import Scorer
+from president_client import Conflict, PresidentError, Refused, ServerError, Unavailable
 
 PATIENCE = 10.0
 """Seconds to wait for a game to be set up, or for a move to reach every player."""
@@ -26,7 +27,7 @@ _CLIENTS: dict[Transport, Callable[[Address], Client]] = {
 
 
 class Group:
-    """After a `Failure`, calling `prepare` and `play_turn` again does what a good client would: it resumes each
+    """After a `PresidentError`, calling `prepare` and `play_turn` again does what a good client would: it resumes each
     stream at its cursor and repeats the move, or gives up on the game if trying again cannot help."""
 
     def __init__(self, plan: Plan, scorer: Scorer) -> None:
@@ -36,11 +37,11 @@ class Group:
         self._game_id = self._host_token = ""
         self._seats: list[Seat] = []
         self._listeners: list[asyncio.Task[None]] = []
-        self._hopeless = False
+        self._must_abandon = False
         self._turn = 0
         """The latest turn that every player knows of."""
-        self._arrival: asyncio.Future[float | Failure] | None = None
-        self._broken: Failure | None = None
+        self._arrival: asyncio.Future[float | PresidentError] | None = None
+        self._broken: PresidentError | None = None
 
     @property
     def deal(self) -> int:
@@ -55,7 +56,7 @@ class Group:
         if self._listeners and not self.game_is_over:
             return
         async with self._attempt():
-            if self._hopeless or self.game_is_over:
+            if self._must_abandon or self.game_is_over:
                 await self._leave_game()
                 await self._create_game()
             await self._open_streams()
@@ -68,9 +69,9 @@ class Group:
         async with self._attempt():
             movers = [seat for seat in self._seats if seat.choices and not seat.is_past(self._turn)]
             if not movers and not any(seat.is_past(self._turn) for seat in self._seats):
-                raise Failure("UNKNOWN", f"nobody has a choice on turn {self._turn}", "NO_CHOICES")
+                raise ServerError("UNKNOWN", f"nobody has a choice on turn {self._turn}", "NO_CHOICES")
             if self.game_is_over:
-                raise Failure("FAILED_PRECONDITION", "someone else ended the game", "GAME_NOT_PLAYING")
+                raise Conflict("FAILED_PRECONDITION", "someone else ended the game", "GAME_NOT_PLAYING")
             arrival = self._expect_next_turn()
             for seat in movers:
                 await seat.client.move(self._game_id, seat.token, self._turn, choose(seat.choices))
@@ -82,7 +83,7 @@ class Group:
     async def close(self) -> None:
         """Ends the game in play, so that the server need not keep it until it expires, and hangs up."""
         try:
-            with suppress(Failure):
+            with suppress(PresidentError):
                 async with self._attempt():
                     await self._leave_game()
         finally:
@@ -96,9 +97,9 @@ class Group:
                 async with asyncio.timeout(PATIENCE):
                     yield
             except TimeoutError:
-                raise Failure("DEADLINE_EXCEEDED", f"no answer within {PATIENCE:g} s") from None
+                raise Unavailable("DEADLINE_EXCEEDED", f"no answer within {PATIENCE:g} s") from None
         except BaseException as error:
-            self._hopeless |= isinstance(error, Failure) and not error.may_pass
+            self._must_abandon |= isinstance(error, Refused | ServerError)
             self._close_streams()
             raise
 
@@ -111,16 +112,16 @@ class Group:
         )
         created = await self._clients[0].create_game(request, self._plan.api_key)
         if len(created.credentials) != len(self._clients):
-            raise Failure("UNKNOWN", "the answer is not a game with a credential for each player")
+            raise ServerError("UNKNOWN", "the answer is not a game with a credential for each player")
         self._game_id, self._host_token = created.game.game_id, created.host_token
         self._seats = [
             Seat(client, credential.token)
             for client, credential in zip(self._clients, created.credentials, strict=True)
         ]
-        self._turn, self._hopeless = 0, False
+        self._turn, self._must_abandon = 0, False
 
     async def _leave_game(self) -> None:
-        with suppress(Failure):
+        with suppress(PresidentError):
             if not self.game_is_over:
                 await self._clients[0].end_game(self._game_id, self._host_token)
             # Letting the server end its streams keeps cancellations out of its metrics.
@@ -147,12 +148,12 @@ class Group:
                 seat.hear(update, self._scorer.tally)
                 self._settle_arrival()
             if not seat.ended:
-                raise Failure("UNAVAILABLE", "a stream ended before its game did", "STREAM_CUT_SHORT")
-        except Failure as failure:
+                raise Unavailable("UNAVAILABLE", "a stream ended before its game did", "STREAM_CUT_SHORT")
+        except PresidentError as failure:
             self._broken = self._broken or failure
             self._settle_arrival()
 
-    def _expect_next_turn(self) -> asyncio.Future[float | Failure]:
+    def _expect_next_turn(self) -> asyncio.Future[float | PresidentError]:
         self._arrival = asyncio.get_running_loop().create_future()
         self._settle_arrival()
         return self._arrival
@@ -166,9 +167,9 @@ class Group:
             self._arrival.set_result(self._broken)
 
 
-async def _arrival_time(arrival: asyncio.Future[float | Failure]) -> float:
+async def _arrival_time(arrival: asyncio.Future[float | PresidentError]) -> float:
     # A failure travels as a result, since asyncio complains of an exception that a failed move never came to collect.
     outcome = await arrival
-    if isinstance(outcome, Failure):
+    if isinstance(outcome, PresidentError):
         raise outcome
     return outcome

@@ -6,15 +6,14 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import grpc
-from google.rpc.error_details_pb2 import ErrorInfo
-from google.rpc.status_pb2 import Status
 
 from president.v1 import game_service_pb2 as api
 from president.v1.game_pb2 import GAME_STATUS_PLAYING
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.moves_pb2 import Move
 from president_cli.address import Address
-from president_cli.loadtest.client import Failure, Update
+from president_cli.loadtest.client import Update
+from president_client import PresidentError
 
 _Response = TypeVar("_Response")
 
@@ -26,7 +25,6 @@ _CHANNEL_OPTIONS = (
     ("grpc.enable_retries", 0),
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
-_CODE_NAMES = {code.value[0]: code.name for code in grpc.StatusCode}
 
 
 class UnaryClient:
@@ -91,17 +89,17 @@ async def _answer(call: Awaitable[_Response]) -> _Response:
     try:
         return await call
     except grpc.aio.AioRpcError as error:
-        raise _failure_of_call(error) from None
+        raise PresidentError.from_rpc(error) from None
 
 
 async def _updates(stream: AsyncIterator[api.WatchGameResponse | api.PlayGameResponse]) -> AsyncIterator[Update]:
     try:
         async for message in stream:
             if not message.events and isinstance(message, api.PlayGameResponse) and message.move_status.status.code:
-                raise _failure_of_status(message.move_status.status)
+                raise PresidentError.from_status(message.move_status.status)
             yield _update(message)
     except grpc.aio.AioRpcError as error:
-        raise _failure_of_call(error) from None
+        raise PresidentError.from_rpc(error) from None
 
 
 def _update(message: api.WatchGameResponse | api.PlayGameResponse) -> Update:
@@ -122,18 +120,3 @@ def _update(message: api.WatchGameResponse | api.PlayGameResponse) -> Update:
         update.turn, update.choices = game.turn.number, game.you.choices
         update.ended = game.status != GAME_STATUS_PLAYING
     return update
-
-
-def _failure_of_call(error: grpc.aio.AioRpcError) -> Failure:
-    details = (error.trailing_metadata() or grpc.aio.Metadata()).get("grpc-status-details-bin")
-    if isinstance(details, bytes):
-        return _failure_of_status(Status.FromString(details))
-    return Failure(error.code().name, error.details() or "")
-
-
-def _failure_of_status(status: Status) -> Failure:
-    info = ErrorInfo()
-    for detail in status.details:
-        if detail.Unpack(info):
-            break
-    return Failure(_CODE_NAMES.get(status.code, "UNKNOWN"), status.message, info.reason)

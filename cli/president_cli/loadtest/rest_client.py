@@ -5,12 +5,15 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from google.protobuf import json_format
+from google.rpc.code_pb2 import Code
+from google.rpc.status_pb2 import Status
 
 from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse
 from president.v1.moves_pb2 import Choice, Move, MoveAction
 from president_cli.address import Address
-from president_cli.loadtest.client import Failure, Update
+from president_cli.loadtest.client import Update
 from president_cli.loadtest.http_connection import Connection
+from president_client import PresidentError, ServerError, Unavailable
 
 
 class RestClient:
@@ -26,7 +29,7 @@ class RestClient:
         try:
             return json_format.Parse(answer, CreateGameResponse(), ignore_unknown_fields=True)
         except (json_format.ParseError, UnicodeError):
-            raise Failure("UNKNOWN", "the answer is not a game") from None
+            raise ServerError("UNKNOWN", "the answer is not a game") from None
 
     async def end_game(self, game_id: str, host_token: str) -> None:
         await self._post(f"/v1/games/{game_id}:end", host_token, {})
@@ -108,7 +111,7 @@ async def _updates(stream: Connection) -> AsyncIterator[Update]:
     except OSError as error:
         raise _unavailable(error) from None
     except (ValueError, LookupError, TypeError) as error:
-        raise Failure("UNKNOWN", f"a stream's message is malformed: {error!r}", "MALFORMED_RESPONSE") from None
+        raise ServerError("UNKNOWN", f"a stream's message is malformed: {error!r}", "MALFORMED_RESPONSE") from None
 
 
 def _update(message: dict[str, Any]) -> Update:
@@ -143,16 +146,16 @@ def _choices(holder: dict[str, Any]) -> list[Choice]:
     ]
 
 
-def _refusal(http_status: int, body: bytes) -> Failure:
+def _refusal(http_status: int, body: bytes) -> PresidentError:
     try:
         error = json.loads(body)["error"]
-        reasons = (detail["reason"] for detail in error["details"] if "reason" in detail)
-        return Failure(str(error["status"]), str(error["message"]), str(next(reasons, "")))
-    except (ValueError, LookupError, TypeError):
+        status = error | {"code": Code.Value(error["status"])}
+        return PresidentError.from_status(json_format.ParseDict(status, Status(), ignore_unknown_fields=True))
+    except (ValueError, LookupError, TypeError, json_format.ParseError):
         # A proxy answered, or some other service.
-        code = "UNAVAILABLE" if http_status in (502, 503, 504) else "UNKNOWN"
-        return Failure(code, f"HTTP status {http_status}, with no error of this API", f"HTTP_{http_status}")
+        kind, code = (Unavailable, "UNAVAILABLE") if http_status in (502, 503, 504) else (ServerError, "UNKNOWN")
+        return kind(code, f"HTTP status {http_status}, with no error of this API", f"HTTP_{http_status}")
 
 
-def _unavailable(error: OSError) -> Failure:
-    return Failure("UNAVAILABLE", error.strerror or str(error) or type(error).__name__)
+def _unavailable(error: OSError) -> PresidentError:
+    return Unavailable("UNAVAILABLE", error.strerror or str(error) or type(error).__name__)

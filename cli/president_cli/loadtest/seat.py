@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Choice, Move
-from president_cli.loadtest.client import Client, Failure, Update
+from president.v1.moves_pb2 import Choice, Move
+from president_cli.loadtest.client import Client, Update
 from president_cli.loadtest.tally import Tally
+from president_client import ServerError, move_from
 
 
 @dataclass(slots=True)
@@ -20,7 +21,7 @@ class Seat:
 
     def hear(self, update: Update, tally: Tally) -> None:
         if update.reset:
-            raise Failure("DATA_LOSS", "the server has lost part of a game's history", "STREAM_RESET")
+            raise ServerError("DATA_LOSS", "the server has lost part of a game's history", "STREAM_RESET")
         for sequence in update.sequences:
             last = self.sequence or 0
             tally.repeats += sequence <= last
@@ -38,16 +39,9 @@ class Seat:
 
 def choose(choices: Sequence[Choice]) -> Move:
     """Gets rid of the weakest playable card, with as many others as may go with it. Passes only when it must."""
-    best = choices[0]
-    if best.action == MOVE_ACTION_DRAW:
-        return Move(action=best.action, positions=range(best.pick))
-    cards = _first_cards(best)
-    for weakest in cards[:1]:
+    best = move_from(choices[0])
+    for weakest in best.cards[:1]:
         for choice in choices[1:]:
-            if len(choice.required) + choice.pick > len(cards) and weakest in (more := _first_cards(choice)):
-                best, cards = choice, more
-    return Move(action=best.action, cards=cards, joker_as=best.joker_as)
-
-
-def _first_cards(choice: Choice) -> list[str]:
-    return [*choice.required, *choice.pool[: choice.pick]]
+            if len(choice.required) + choice.pick > len(best.cards) and weakest in (more := move_from(choice)).cards:
+                best = more
+    return best

@@ -103,7 +103,7 @@ def _make(state: State, recorded: RecordedMove) -> tuple[State, list[Event]]:
 
 def _move(move: moves_pb2.Move) -> Move:
     if not move.action or move.action not in moves_pb2.MoveAction.values():
-        raise BadRecord("its move has no valid action")
+        raise BadRecord(f"move.action must be one of {', '.join(moves_pb2.MoveAction.keys()[1:])}")
     action = Action[moves_pb2.MoveAction.Name(move.action).removeprefix("MOVE_ACTION_")]
     return Move(action, _cards(move.cards, "cards"), _cards(move.joker_as, "jokerAs"), tuple(move.positions))
 

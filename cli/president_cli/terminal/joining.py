@@ -1,56 +1,58 @@
-"""Getting to a table: creating a game, joining one, or finding a seat again."""
+"""Getting a seat: creating a game, joining one, or finding a seat again."""
 
-from collections.abc import Callable
 from pathlib import Path
+from typing import Final
 from urllib.parse import parse_qs
 
 import grpc
 
 from president.v1 import game_service_pb2 as api
-from president_cli.terminal.connection import CallError, Connection
 from president_cli.terminal.seats import Seat, Server, saved_seats
+from president_client import Client, PresidentError, Unavailable
+
+_PATIENCE: Final = 60
 
 
 class NoSeat(Exception):
     """Its message says why, and what to try."""
 
 
-def connect(server: Server, on_retry: Callable[[], None]) -> Connection:
-    """Fails at once if nothing answers, since a wrong address is likelier than a passing fault."""
+def connect(server: Server) -> Client:
+    """Fails at once if nothing answers, since a wrong address is likelier than a short outage."""
     try:
         roots = Path(server.tls_ca).read_bytes() if server.tls_ca else None
     except OSError as error:
         raise NoSeat(f"cannot read {server.tls_ca}: {error.strerror}") from None
     tls = grpc.ssl_channel_credentials(roots) if server.tls else None
-    connection = Connection(f"dns:///{server.address}", tls, on_retry)
+    client = Client(f"dns:///{server.address}", tls=tls, patience=_PATIENCE)
     try:
-        connection.call(api.ListPresetsRequest(), patience=0)
-    except CallError as error:
-        connection.close()
+        client.with_options(patience=0).list_presets()
+    except PresidentError as error:
+        client.close()
         advice = (
             "check that it speaks TLS, and that --tls-ca or the system trusts its certificate"
             if server.tls
             else "start one with `president serve`, or give its gRPC address with --grpc (grpcs://… for TLS)"
         )
-        cause = advice if error.unreachable else error.message
+        cause = advice if isinstance(error, Unavailable) else error.message
         raise NoSeat(f"no game server answers at {server.address}: {cause}") from None
-    return connection
+    return client
 
 
-def create(connection: Connection, server: Server, request: api.CreateGameRequest, api_key: str) -> Seat:
+def create(client: Client, server: Server, request: api.CreateGameRequest, api_key: str) -> Seat:
     try:
-        created = connection.call(request, api_key)
-    except CallError as error:
+        created = client.with_options(token=api_key).send(request)
+    except PresidentError as error:
         advice = " (give the key with --api-key)" if error.reason in ("NOT_ALLOWED", "BAD_CREDENTIAL") else ""
         raise NoSeat(f"cannot create the game: {error.message}{advice}") from None
     name, token = request.players[0].name, created.credentials[0].token
     return Seat(server, created.game.game_id, name, token, created.host_token)
 
 
-def join(connection: Connection, server: Server, request: api.JoinGameRequest) -> Seat:
+def join(client: Client, server: Server, request: api.JoinGameRequest) -> Seat:
     try:
-        joined = connection.call(request)
-    except CallError as error:
+        joined = client.send(request)
+    except PresidentError as error:
         match error.reason:
             case "GAME_FULL" | "GAME_ALREADY_STARTED":
                 cause = f"the game is full. To watch it: {server.command(request.game_id)}"

@@ -1,4 +1,4 @@
-"""Typed lines, read on a thread of their own so that the game's news need not wait for them."""
+"""Typed lines, read on a thread of their own so that the game's updates need not wait for them."""
 
 import os
 import threading

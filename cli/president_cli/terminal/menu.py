@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from president.v1.moves_pb2 import Choice, Move
+from president_client import fits
 
 
 def rank(card: str) -> str:
@@ -35,9 +36,7 @@ def needs_typing(choice: Choice) -> bool:
 
 def joker_readings(choices: Iterable[Choice], move: Move) -> list[Move]:
     """The move once for each thing that its jokers may stand for."""
-    cards = sorted(move.cards)
-    fitting = (choice for choice in choices if any(sorted(each.cards) == cards for each in moves_of(choice)))
-    stand_ins = dict.fromkeys(tuple(choice.joker_as) for choice in fitting)
+    stand_ins = dict.fromkeys(tuple(choice.joker_as) for choice in choices if fits(choice, move.cards))
     return [Move(action=move.action, cards=move.cards, joker_as=each) for each in stand_ins]
 
 

@@ -1,6 +1,9 @@
-"""One person's time at the table: the game's news and their typing, taken in the order in which they come."""
+"""One person's game: the server's updates and their typing, handled in the order of arrival."""
 
+import math
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import get_close_matches
 from enum import Enum, auto
 from queue import SimpleQueue
@@ -8,17 +11,16 @@ from typing import Final
 
 from rich.columns import Columns
 
-from president.v1 import game_service_pb2 as api
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, GAME_STATUS_PLAYING, GAME_STATUS_WAITING, Game
 from president.v1.moves_pb2 import Move
 from president_cli.terminal import board
 from president_cli.terminal.answers import NotUnderstood, read_move
-from president_cli.terminal.connection import CallError, Connection, StreamEnded, StreamLost, StreamNews
 from president_cli.terminal.keyboard import Keyboard, Typed
 from president_cli.terminal.log import Log, cards_of
 from president_cli.terminal.menu import joker_readings
 from president_cli.terminal.screen import Screen, Tone, faces, line
 from president_cli.terminal.seats import Seat
+from president_client import Client, PresidentError, Session, Unavailable, Update
 
 _LONGEST_ANSWER: Final = 200
 _HELP: Final = """\
@@ -31,16 +33,22 @@ On your turn, type a number from the list, cards (7h 7s), ranks (7 7, kk) or pas
   leave  give up your seat for good"""
 
 
-class Parting(Enum):
+class Ending(Enum):
     GAME_OVER = auto()
     QUIT = auto()
     LEFT = auto()
 
 
+class _Stream(Enum):
+    LOST = auto()
+    ENDED = auto()
+
+
 class TerminalGame:
-    def __init__(self, connection: Connection, screen: Screen, seat: Seat) -> None:
-        self._connection, self._screen, self._seat = connection, screen, seat
-        self._inbox: SimpleQueue[StreamNews | Typed] = SimpleQueue()
+    def __init__(self, client: Client, screen: Screen, seat: Seat) -> None:
+        self._screen, self._seat = screen, seat
+        self._player, self._host = client.with_options(token=seat.token), client.with_options(token=seat.host_token)
+        self._inbox: SimpleQueue[Update | _Stream | PresidentError | Typed] = SimpleQueue()
         self._keyboard = Keyboard(self._inbox.put)
         self._log = Log()
         self._game = Game()
@@ -49,37 +57,49 @@ class TerminalGame:
         self._answered_turn = 0
         self._hint: Move | None = None
         self._joker_readings: list[Move] = []
-        self._commands: dict[str, Callable[[], Parting | None]] = {
+        self._commands: dict[str, Callable[[], Ending | None]] = {
             **dict.fromkeys(("help", "?"), self._help),
             **dict.fromkeys(("hint", "h"), self._suggest),
             **dict.fromkeys(("look", ""), self._look),
-            **dict.fromkeys(("quit", "exit"), lambda: Parting.QUIT),
+            **dict.fromkeys(("quit", "exit"), lambda: Ending.QUIT),
             "ok": self._take_hint,
             "auto": self._switch_autoplay,
             "start": self._start,
             "leave": self._leave,
         }
 
-    def run(self, *, from_the_start: bool) -> Parting:
-        """Raises `CallError` if the game can no longer be followed."""
-        self._connection.watch(self._seat.game_id, self._seat.token, 0 if from_the_start else None, self._inbox.put)
+    def run(self, *, from_the_start: bool) -> Ending:
+        """Raises `PresidentError` if the game can no longer be followed."""
+        client = self._player.with_options(patience=math.inf, on_retry=lambda *_: self._inbox.put(_Stream.LOST))
+        session = client.session(self._seat.game_id, after_sequence=0 if from_the_start else None)
+        threading.Thread(target=self._follow, args=[session], daemon=True).start()
         while True:
             self._prompt()
-            match news := self._inbox.get():
+            match item := self._inbox.get():
                 case Typed():
                     self._screen.answered(echoed=self._keyboard.is_terminal)
-                    if parting := self._obey(news.text):
-                        return parting
-                case api.WatchGameResponse():
-                    self._catch_up(news)
-                case StreamLost() if not self._stream_lost:
+                    if ending := self._obey(item.text):
+                        return ending
+                case Update():
+                    self._catch_up(item)
+                case _Stream.LOST if not self._stream_lost:
                     self._stream_lost = True
                     self._screen.say("The connection is lost. Trying again; your seat is kept.", tone=Tone.NOTICE)
-                case StreamEnded():
+                case _Stream.ENDED:
                     self._screen.show(*board.standings(self._game))
-                    return Parting.GAME_OVER
-                case CallError():
-                    raise news
+                    return Ending.GAME_OVER
+                case PresidentError():
+                    raise item
+
+    def _follow(self, session: Session) -> None:
+        # The session raises ValueError when the program closes its client, on the way out.
+        with suppress(ValueError):
+            try:
+                for update in session:
+                    self._inbox.put(update)
+                self._inbox.put(_Stream.ENDED)
+            except PresidentError as error:
+                self._inbox.put(error)
 
     @property
     def _on_turn(self) -> bool:
@@ -98,7 +118,7 @@ class TerminalGame:
             return
         self._keyboard.listen()
 
-    def _catch_up(self, update: api.WatchGameResponse) -> None:
+    def _catch_up(self, update: Update) -> None:
         if self._stream_lost:
             self._stream_lost = False
             self._screen.say("Connected again.", tone=Tone.NOTICE)
@@ -108,7 +128,7 @@ class TerminalGame:
         for event in update.events:
             if told := self._log.tell(event):
                 self._screen.show(told)
-        if update.HasField("game"):
+        if not update.events or update.events[-1].sequence >= update.game.sequence:
             self._see(update.game)
 
     def _see(self, game: Game) -> None:
@@ -126,7 +146,7 @@ class TerminalGame:
         if is_new_to_me or game.status == GAME_STATUS_WAITING:
             self._look()
 
-    def _obey(self, typed: str) -> Parting | None:
+    def _obey(self, typed: str) -> Ending | None:
         try:
             if command := self._commands.get(typed.lower()):
                 return command()
@@ -135,9 +155,9 @@ class TerminalGame:
             meant = get_close_matches(typed[:_LONGEST_ANSWER].lower(), [*self._commands, "pass"], n=1, cutoff=0.7)
             advice = f"Did you mean {meant[0]}?" if meant and meant[0] != typed.lower() else str(error)
             self._screen.say(advice, tone=Tone.NOTICE)
-        except CallError as error:
-            if error.unreachable:
-                raise
+        except Unavailable:
+            raise
+        except PresidentError as error:
             message = "that turn is over" if error.reason == "STALE_TURN" else error.message.rstrip(".")
             self._screen.say(f"Refused: {message}.", tone=Tone.NOTICE)
         return None
@@ -169,8 +189,7 @@ class TerminalGame:
 
     def _move(self, move: Move) -> None:
         turn = self._game.turn.number
-        request = api.MakeMoveRequest(game_id=self._seat.game_id, turn_number=turn, move=move)
-        self._connection.call(request, self._seat.token)
+        self._player.make_move(game_id=self._seat.game_id, turn_number=turn, move=move)
         self._answered_turn = turn
 
     def _help(self) -> None:
@@ -187,13 +206,12 @@ class TerminalGame:
 
     def _invite(self) -> None:
         seat = self._seat
-        as_host = self._connection.call(api.GetGameRequest(game_id=seat.game_id), seat.host_token).game
+        as_host = self._host.get_game(game_id=seat.game_id).game
         self._screen.say("Others join with: ", seat.server.command(seat.game_id, as_host.invite_code))
 
     def _suggest(self) -> None:
         self._expect_turn()
-        suggestion = self._connection.call(api.SuggestMoveRequest(game_id=self._seat.game_id), self._seat.token)
-        move = self._hint = suggestion.move
+        move = self._hint = self._player.suggest_move(game_id=self._seat.game_id).move
         positions = " ".join(str(position + 1) for position in move.positions)
         self._screen.say("Hint: ", cards_of(move.cards, move.joker_as) or positions or "pass", "  (ok makes this move)")
 
@@ -204,17 +222,15 @@ class TerminalGame:
         self._move(self._hint)
 
     def _switch_autoplay(self) -> None:
-        request = api.SetAutoplayRequest(game_id=self._seat.game_id, enabled=not self._away)
-        self._see(self._connection.call(request, self._seat.token).game)
+        self._see(self._player.set_autoplay(game_id=self._seat.game_id, enabled=not self._away).game)
 
     def _start(self) -> None:
         if not self._seat.host_token:
             raise NotUnderstood("Only the host can start the game.")
-        request = api.StartGameRequest(game_id=self._seat.game_id, bot=BOT_LEVEL_HEURISTIC)
-        self._connection.call(request, self._seat.host_token)
+        self._host.start_game(game_id=self._seat.game_id, bot=BOT_LEVEL_HEURISTIC)
         self._may_start = False
 
-    def _leave(self) -> Parting:
+    def _leave(self) -> Ending:
         if self._seat.token:
-            self._connection.call(api.LeaveGameRequest(game_id=self._seat.game_id), self._seat.token)
-        return Parting.LEFT
+            self._player.leave_game(game_id=self._seat.game_id)
+        return Ending.LEFT

@@ -1,0 +1,104 @@
+"""The client and the session for asyncio."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any, Self
+
+import grpc
+from google.protobuf.message import Message
+
+from president.v1.game_pb2 import Game
+from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
+from president.v1.moves_pb2 import Move
+from president_client._client import BaseClient, Token, bearer
+from president_client._errors import PresidentError
+from president_client._session import BaseSession, Update
+
+
+class AsyncClient(BaseClient):
+    """A `Client` whose calls are awaited. Create it in the event loop that uses it. Its `token` may be async."""
+
+    _grpc = grpc.aio
+
+    async def send(self, request: Message) -> Any:
+        """Makes the call that a ready-made request is for, and returns its response."""
+        attempt, retries = self._prepare(request), self._retries()
+        while True:
+            try:
+                return await attempt(await self._current_token())
+            except grpc.RpcError as error:
+                await asyncio.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+
+    def session(self, game_id: str, token: Token | None = None, *, after_sequence: int | None = None) -> "AsyncSession":
+        """Returns a session for a game, with `token` or else this client's. `after_sequence=0` gives all events."""
+        return AsyncSession(self.with_options(token=token), game_id, after_sequence)
+
+    async def close(self) -> None:
+        """Closes the connection, and cancels the calls and sessions that are still running."""
+        await self._channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _current_token(self) -> object:
+        token = self._token() if callable(self._token) else self._token
+        return await token if inspect.isawaitable(token) else token
+
+    async def _watch(self, request: WatchGameRequest) -> AsyncGenerator[WatchGameResponse, None]:
+        stream = self._methods["WatchGame"](request, metadata=bearer(await self._current_token()))
+        try:
+            while (message := await asyncio.wait_for(stream.read(), self._silence)) is not grpc.aio.EOF:
+                yield message
+        except TimeoutError:
+            none = grpc.aio.Metadata()
+            raise grpc.aio.AioRpcError(grpc.StatusCode.CANCELLED, none, none, "the stream has gone silent") from None
+        finally:
+            stream.cancel()
+
+
+class AsyncSession(BaseSession):
+    """A `Session` for `async for`, from `AsyncClient.session`."""
+
+    def __init__(self, client: AsyncClient, game_id: str, after_sequence: int | None = None) -> None:
+        super().__init__(game_id, after_sequence)
+        self._client = client
+
+    async def __aiter__(self) -> AsyncGenerator[Update, None]:
+        retries = self._client._retries()
+        while True:
+            if update := self._connect(await self._fetch()):
+                yield update
+            try:
+                async with aclosing(self._client._watch(self._watch_request())) as messages:
+                    async for message in messages:
+                        retries = self._client._retries()
+                        if not self._take(message):
+                            self._adopt(await self._fetch())
+                        if message.events or message.reset:
+                            yield self._report(message)
+                return
+            except grpc.RpcError as error:
+                await asyncio.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+
+    async def move(self, move: Move, turn_number: int | None = None) -> Game:
+        """Answers `turn_number`, or else the view's turn, and returns the new view. Raises as `Session.move` does."""
+        return self._adopt((await self._client.send(self._move_request(move, turn_number))).game)
+
+    async def rematch(self) -> "AsyncSession":
+        """Asks to play again, and returns the session of the next game. Raises `Conflict` if this one is not over."""
+        rematch = await self._client.rematch(game_id=self.game.game_id)
+        return self._client.session(rematch.game.game_id, rematch.credential.token)
+
+    async def follow_rematch(self) -> "AsyncSession":
+        """Waits until a player asks for a rematch, and returns its session."""
+        while not self._adopt(await self._fetch()).next_game_id:
+            await self._client.send(self._poll_request())
+        return await self.rematch() if self.game.you.player else self._client.session(self.game.next_game_id)
+
+    async def _fetch(self) -> Game:
+        return (await self._client.get_game(game_id=self.game.game_id)).game

@@ -1,0 +1,140 @@
+"""What the sync and the async client share: their options, and the typed list of calls."""
+
+import copy
+import logging
+import math
+import re
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, Final, Generic, ParamSpec, Self, TypeAlias, TypeVar, overload
+
+import grpc
+from google.protobuf.message import Message
+
+from president.v1 import game_service_pb2 as games
+from president.v1 import platform_service_pb2 as platform
+from president.v1.game_service_pb2_grpc import GameServiceStub
+from president.v1.platform_service_pb2_grpc import PlatformServiceStub
+from president_client._errors import Unavailable
+from president_client._retries import OnRetry, Retries
+
+if TYPE_CHECKING:
+    from president_client._async import AsyncClient
+    from president_client._sync import Client
+
+Token: TypeAlias = str | Callable[[], str | Awaitable[str]]
+Fields = ParamSpec("Fields")
+Response = TypeVar("Response")
+
+_LONGEST_POLL: Final = 60
+
+
+class _Call(Generic[Fields, Response]):
+    """A method that takes its request's fields as keywords. On an `AsyncClient`, it is awaited."""
+
+    def __init__(self, request: Callable[Fields, Message], response: type[Response]) -> None:
+        self._request = request
+
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[Fields, Response]: ...
+    @overload
+    def __get__(self, client: "AsyncClient", owner: type) -> Callable[Fields, Awaitable[Response]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        def call(*arguments: Fields.args, **fields: Fields.kwargs) -> Any:
+            return client.send(self._request(*arguments, **fields))
+
+        return call
+
+
+def _log_retry(error: Unavailable, retry: int) -> None:
+    logging.getLogger("president_client").warning("trying again after %s", error.reason)
+
+
+class BaseClient:
+    list_presets = _Call(games.ListPresetsRequest, games.ListPresetsResponse)
+    create_game = _Call(games.CreateGameRequest, games.CreateGameResponse)
+    get_game = _Call(games.GetGameRequest, games.GetGameResponse)
+    join_game = _Call(games.JoinGameRequest, games.JoinGameResponse)
+    leave_game = _Call(games.LeaveGameRequest, games.LeaveGameResponse)
+    seat_bot = _Call(games.SeatBotRequest, games.SeatBotResponse)
+    start_game = _Call(games.StartGameRequest, games.StartGameResponse)
+    end_game = _Call(games.EndGameRequest, games.EndGameResponse)
+    issue_credential = _Call(games.IssueCredentialRequest, games.IssueCredentialResponse)
+    set_autoplay = _Call(games.SetAutoplayRequest, games.SetAutoplayResponse)
+    rematch = _Call(games.RematchRequest, games.RematchResponse)
+    make_move = _Call(games.MakeMoveRequest, games.MakeMoveResponse)
+    suggest_move = _Call(games.SuggestMoveRequest, games.SuggestMoveResponse)
+    list_events = _Call(games.ListEventsRequest, games.ListEventsResponse)
+    export_game = _Call(games.ExportGameRequest, games.ExportGameResponse)
+    list_games = _Call(platform.ListGamesRequest, platform.ListGamesResponse)
+    delete_game = _Call(platform.DeleteGameRequest, platform.DeleteGameResponse)
+    read_feed = _Call(platform.ReadFeedRequest, platform.ReadFeedResponse)
+
+    _grpc: Any
+
+    def __init__(
+        self,
+        address: str = "localhost:50051",
+        token: Token = "",
+        *,
+        tls: grpc.ChannelCredentials | None = None,
+        timeout: float = 10,
+        silence: float = 45,
+        patience: float = math.inf,
+        on_retry: OnRetry = _log_retry,
+    ) -> None:
+        """Connects when it is first used. Times are in seconds.
+
+        `token` is an API key or a game's token. It may be a function, which is asked before each attempt, and once
+        more if the server rejects what it gave. `timeout` limits one attempt, and `silence` a stream's quiet before it
+        is reopened. `patience` is how long to keep retrying. `on_retry` is given each retry's error and its number,
+        from 1; by default a warning is logged.
+        """
+        options = {
+            # Pings close a connection that has died silently. Without them, retries would keep using it.
+            "grpc.keepalive_time_ms": 10_000,
+            "grpc.http2.ping_timeout_ms": round(timeout * 1000),
+            "grpc.keepalive_timeout_ms": round(timeout * 1000),
+            "grpc.http2.max_pings_without_data": 0,
+            "grpc.initial_reconnect_backoff_ms": 250,
+            "grpc.max_reconnect_backoff_ms": 2_000,
+            "grpc.max_receive_message_length": -1,
+        }.items()
+        self._channel = (
+            self._grpc.secure_channel(address, tls, options) if tls else self._grpc.insecure_channel(address, options)
+        )
+        self._methods = vars(GameServiceStub(self._channel)) | vars(PlatformServiceStub(self._channel))  # type: ignore[no-untyped-call]
+        self._token, self._timeout, self._silence = token, timeout, silence
+        self._patience, self._on_retry = patience, on_retry
+
+    def with_options(
+        self,
+        *,
+        token: Token | None = None,
+        patience: float | None = None,
+        on_retry: OnRetry | None = None,
+    ) -> Self:
+        """Returns a client on the same connection, with these options changed. Closing either closes both."""
+        client = copy.copy(self)
+        client._token = self._token if token is None else token
+        client._patience = self._patience if patience is None else patience
+        client._on_retry = on_retry or self._on_retry
+        return client
+
+    def _retries(self) -> Retries:
+        return Retries(self._patience, self._on_retry, can_refresh_token=callable(self._token))
+
+    def _prepare(self, request: Any) -> Callable[[object], Any]:
+        """Returns a function that makes one attempt with a token. All attempts have the same request id."""
+        method = self._methods[request.DESCRIPTOR.name.removesuffix("Request")]
+        if not getattr(request, "request_id", True):
+            request = copy.copy(request)
+            request.request_id = secrets.token_urlsafe(24)
+        wait = min(max(0, request.wait.seconds), _LONGEST_POLL) if hasattr(request, "wait") else 0
+        return lambda token: method(request, metadata=bearer(token), timeout=self._timeout + wait)
+
+
+def bearer(token: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(token, str) or not re.fullmatch(r"[ -~]*", token := token.strip()):
+        raise ValueError("a token must be a string of printable ASCII characters")
+    return (("authorization", f"Bearer {token}"),) if token else ()

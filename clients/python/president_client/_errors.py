@@ -1,0 +1,83 @@
+"""The errors that the SDK raises, and which of them a retry can help."""
+
+from typing import Any, Final
+
+import grpc
+from google.rpc.code_pb2 import Code
+from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
+from google.rpc.status_pb2 import Status
+
+
+class PresidentError(Exception):
+    """A call or a stream failed.
+
+    `code` is the gRPC code's name. `reason` is the server's stable reason, such as "RANK_TOO_LOW", or the code again
+    if the server gave none. `message` is for people. `retry_after` is the wait that the server asked for, in seconds.
+    """
+
+    def __init__(self, code: str, message: str, reason: str = "", retry_after: float | None = None) -> None:
+        super().__init__(code, message, reason, retry_after)
+        self.code, self.message, self.reason, self.retry_after = code, message, reason or code, retry_after
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.message}"
+
+    @staticmethod
+    def from_status(status: Status) -> "PresidentError":
+        """Makes the error that a `google.rpc.Status` describes, such as a `PlayGame` stream's `move_status`."""
+        info, retry, retry_after = ErrorInfo(), RetryInfo(), None
+        for detail in status.details:
+            detail.Unpack(info)
+            if detail.Unpack(retry):
+                retry_after = retry.retry_delay.ToMilliseconds() / 1000
+        code = Code.Name(status.code) if status.code in Code.values() else "UNKNOWN"
+        # A proxy or a dying server can cut a call with these codes. The server's own errors always have a reason.
+        was_cut = not info.reason and code in ("INTERNAL", "UNKNOWN")
+        kind = Unavailable if was_cut or retry_after is not None else _KINDS.get(code, ServerError)
+        return kind(code, status.message, info.reason, retry_after)
+
+    @staticmethod
+    def from_rpc(error: grpc.RpcError) -> "PresidentError":
+        """Makes the error that a generated stub's exception describes."""
+        trailers: Any = error.trailing_metadata() or ()
+        for key, value in trailers:
+            if key == "grpc-status-details-bin":
+                return PresidentError.from_status(Status.FromString(value))
+        return PresidentError.from_status(Status(code=error.code().value[0], message=error.details()))
+
+
+class Refused(PresidentError):
+    """The server said no, and nothing changed. The SDK never sends such a request again."""
+
+
+class InvalidRequest(Refused):
+    """The request is malformed, too large, or has a cursor that is out of range."""
+
+
+class NotAllowed(Refused):
+    """The credential is missing, wrong or revoked, or does not permit this."""
+
+
+class NotFound(Refused):
+    """There is no such game, or it has expired."""
+
+
+class Conflict(Refused):
+    """The game does not allow this now: an illegal move, a turn that has gone by, a full game."""
+
+
+class Unavailable(PresidentError):
+    """The server cannot be reached or asks to wait, and `patience` has run out. A change may have taken effect."""
+
+
+class ServerError(PresidentError):
+    """The server failed, its data is damaged, or it does not have this call."""
+
+
+_KINDS: Final[dict[str, type[PresidentError]]] = {
+    **dict.fromkeys(("INVALID_ARGUMENT", "OUT_OF_RANGE", "RESOURCE_EXHAUSTED"), InvalidRequest),
+    **dict.fromkeys(("UNAUTHENTICATED", "PERMISSION_DENIED"), NotAllowed),
+    **dict.fromkeys(("FAILED_PRECONDITION", "ABORTED"), Conflict),
+    **dict.fromkeys(("UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED"), Unavailable),
+    "NOT_FOUND": NotFound,
+}

@@ -1,0 +1,122 @@
+"""The client and the session for blocking code."""
+
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any, Self
+
+import grpc
+from google.protobuf.message import Message
+
+from president.v1.game_pb2 import Game
+from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
+from president.v1.moves_pb2 import Move
+from president_client._client import BaseClient, Token, bearer
+from president_client._errors import PresidentError
+from president_client._session import BaseSession, Update
+
+
+class Client(BaseClient):
+    """A connection to a server, with a method for each call of the API. Threads may share it.
+
+        created = client.create_game(preset="daifugo", players=[{"name": "Ada"}, {}, {}])
+
+    A call is retried until it is answered, and takes effect once. It raises a `PresidentError` if it fails.
+    """
+
+    _grpc = grpc
+
+    def send(self, request: Message) -> Any:
+        """Makes the call that a ready-made request is for, and returns its response."""
+        attempt, retries = self._prepare(request), self._retries()
+        while True:
+            try:
+                return attempt(self._current_token())
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+
+    def session(self, game_id: str, token: Token | None = None, *, after_sequence: int | None = None) -> "Session":
+        """Returns a session for a game, with `token` or else this client's. `after_sequence=0` gives all events."""
+        return Session(self.with_options(token=token), game_id, after_sequence)
+
+    def close(self) -> None:
+        """Closes the connection. A call or a session that is still running raises ValueError."""
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _current_token(self) -> object:
+        return self._token() if callable(self._token) else self._token
+
+    def _watch(self, request: WatchGameRequest) -> Iterator[WatchGameResponse]:
+        stream = self._methods["WatchGame"](request, metadata=bearer(self._current_token()))
+        try:
+            while True:
+                watchdog = threading.Timer(self._silence, stream.cancel)
+                watchdog.daemon = True
+                watchdog.start()
+                try:
+                    message = next(stream, None)
+                finally:
+                    watchdog.cancel()
+                if message is None:
+                    return
+                yield message
+        finally:
+            stream.cancel()
+
+
+class Session(BaseSession):
+    """One viewer's game, from `Client.session`. Iterate over it for each `Update`, until the game is over.
+
+        for update in session:
+            if choices := update.game.you.choices:
+                session.move(move_from(choices[0]))
+
+    It resumes a broken stream by itself. It raises `NotAllowed` if the seat is lost, and `NotFound` if the game is.
+    """
+
+    def __init__(self, client: Client, game_id: str, after_sequence: int | None = None) -> None:
+        super().__init__(game_id, after_sequence)
+        self._client = client
+
+    def __iter__(self) -> Iterator[Update]:
+        retries = self._client._retries()
+        while True:
+            if update := self._connect(self._fetch()):
+                yield update
+            try:
+                for message in self._client._watch(self._watch_request()):
+                    retries = self._client._retries()
+                    if not self._take(message):
+                        self._adopt(self._fetch())
+                    if message.events or message.reset:
+                        yield self._report(message)
+                return
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+
+    def move(self, move: Move, turn_number: int | None = None) -> Game:
+        """Answers `turn_number`, or else the view's turn, and returns the new view.
+
+        Raises `Conflict` if the move is illegal, or with the reason "STALE_TURN" if the turn has gone by.
+        """
+        return self._adopt(self._client.send(self._move_request(move, turn_number)).game)
+
+    def rematch(self) -> "Session":
+        """Asks to play again, and returns the session of the next game. Raises `Conflict` if this one is not over."""
+        rematch = self._client.rematch(game_id=self.game.game_id)
+        return self._client.session(rematch.game.game_id, rematch.credential.token)
+
+    def follow_rematch(self) -> "Session":
+        """Waits until a player asks for a rematch, and returns its session."""
+        while not self._adopt(self._fetch()).next_game_id:
+            self._client.send(self._poll_request())
+        return self.rematch() if self.game.you.player else self._client.session(self.game.next_game_id)
+
+    def _fetch(self) -> Game:
+        return self._client.get_game(game_id=self.game.game_id).game

@@ -1,0 +1,149 @@
+"""How each event changes a view. It does what the event's comment in the protos says, and knows no rules."""
+
+from collections.abc import Container, Iterable
+from typing import Final
+
+from president.v1 import events_pb2 as events
+from president.v1.game_pb2 import GAME_STATUS_PLAYING, Game
+from president.v1.rules_pb2 import RANK_ORDER_ACE_HIGH
+
+_ACE_HIGH: Final = [rank + suit for rank in (*map(str, range(2, 11)), *"JQKA") for suit in "CDHS"]
+_TWO_HIGH: Final = _ACE_HIGH[4:] + _ACE_HIGH[:4]
+
+
+def apply_event(game: Game, event: events.Event) -> bool:
+    """Changes `game` in place. False if the event is unknown or not the next one: then fetch the game."""
+    kind = event.WhichOneof("payload")
+    if kind is None or event.sequence != game.sequence + 1:
+        return False
+    payload = getattr(event, kind)
+    if not (_apply_play(game, payload) or _apply_deal(game, payload) or _apply_lobby(game, payload)):
+        return False
+    game.sequence = event.sequence
+    return True
+
+
+def _apply_play(game: Game, event: object) -> bool:
+    match event:
+        case events.TurnStarted():
+            game.turn.CopyFrom(event.turn)
+            if game.you.player:
+                game.you.ClearField("choices")
+                game.you.choices.extend(event.choices)
+        case events.CardsPlayed(play=play):
+            game.table.append(play)
+            if play.from_stock:
+                game.stock_count -= len(play.cards)
+            else:
+                _lose(game, play.player, len(play.cards), play.cards)
+            _set_passed(game, event.passed)
+        case events.Passed() | events.TurnSkipped():
+            game.players[event.player - 1].passed = True
+        case events.TrickEnded():
+            del game.table[:], game.locked_suits[:]
+            game.reversed = event.reversed
+            _set_passed(game, ())
+        case events.RankOrderReversed():
+            game.reversed = event.reversed
+        case events.SuitsLocked():
+            game.locked_suits[:] = event.suits
+        case events.StockCardDrawn():
+            game.stock_count -= 1
+            _gain(game, event.player, 1, [event.card])
+        case events.ContestStarted():
+            game.contenders[:] = event.contenders
+        case events.PileWon():
+            del game.table[:], game.contenders[:]
+            for share in event.shares:
+                game.players[share.player - 1].won_count += len(share.cards)
+                if share.player == game.you.player:
+                    game.you.won_cards.extend(share.cards)
+        case events.CardsMoved():
+            _lose(game, event.giver, event.count, event.cards)
+            _gain(game, event.receiver, event.count, event.cards)
+        case _:
+            return False
+    return True
+
+
+def _apply_deal(game: Game, event: object) -> bool:
+    match event:
+        case events.DealStarted():
+            del game.table[:], game.contenders[:], game.locked_suits[:]
+            game.deal_number, game.dealer, game.stock_count = event.deal_number, event.dealer, event.stock_count
+            game.reversed = False
+            if game.you.player:
+                del game.you.hand[:], game.you.won_cards[:]
+            for player, count, title in zip(game.players, event.card_counts, event.titles, strict=True):
+                player.card_count = player.won_count = player.place = 0
+                player.passed, player.title = False, title
+                _gain(game, player.number, count, event.hand)
+        case events.PhaseStarted():
+            game.phase = event.phase
+        case events.HandsMerged():
+            for player in game.players:
+                _gain(game, player.number, player.won_count, game.you.won_cards)
+                player.won_count = 0
+            if game.you.player:
+                del game.you.won_cards[:]
+        case events.PlayerFinished():
+            game.players[event.player - 1].place = event.place
+            if event.discarded:
+                _lose(game, event.player, event.discarded, list(game.you.hand))
+        case events.DealEnded(result=result):
+            game.results.append(result)
+            game.seating[:] = event.seating
+            for number, points in zip(result.finish_order, result.points, strict=True):
+                game.players[number - 1].points += points
+            for player, title in zip(game.players, event.titles, strict=True):
+                player.title = title
+        case _:
+            return False
+    return True
+
+
+def _apply_lobby(game: Game, event: object) -> bool:
+    match event:
+        case events.SeatChanged():
+            for field in ("kind", "name", "bot", "away", "external_id"):
+                setattr(game.players[event.player - 1], field, getattr(event, field))
+            game.invite_code = event.invite_code or game.invite_code
+        case events.GameStarted():
+            for dropped in [player for player in game.players if player.number not in event.lobby_numbers]:
+                game.players.remove(dropped)
+            for number, player in enumerate(game.players, 1):
+                player.number = number
+            if game.you.player:
+                game.you.player = list(event.lobby_numbers).index(game.you.player) + 1
+            game.seating[:] = range(1, len(game.players) + 1)
+            game.status = GAME_STATUS_PLAYING
+        case events.GameEnded():
+            game.status, game.end_reason = event.status, event.reason
+            game.ClearField("phase")
+            game.ClearField("turn")
+            if game.you.player:
+                del game.you.choices[:]
+        case events.RematchCreated():
+            game.next_game_id = event.next_game_id
+        case _:
+            return False
+    return True
+
+
+def _gain(game: Game, player: int, count: int, cards: Iterable[str]) -> None:
+    game.players[player - 1].card_count += count
+    if player == game.you.player:
+        weakest_first = [*(_ACE_HIGH if game.rules.rank_order == RANK_ORDER_ACE_HIGH else _TWO_HIGH), "JK"]
+        game.you.hand[:] = sorted([*game.you.hand, *cards], key=weakest_first.index)
+
+
+def _lose(game: Game, player: int, count: int, cards: Iterable[str]) -> None:
+    game.players[player - 1].card_count -= count
+    if player == game.you.player:
+        for card in cards:
+            game.you.hand.remove(card)
+
+
+def _set_passed(game: Game, numbers: Container[int]) -> None:
+    for player in game.players:
+        player.passed = player.number in numbers

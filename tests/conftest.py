@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 
+from tests.support.api import Grpc, Rest
 from tests.support.processes import RedisServer, Server
 
 
@@ -14,6 +17,18 @@ def server(tmp_path_factory):
     started = Server(tmp_path_factory.mktemp("server")).start()
     yield started
     started.stop()
+
+
+@pytest.fixture(scope="session")
+def rest(server):
+    with closing(Rest(server)) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def rpc(server):
+    with closing(Grpc(server)) as client:
+        yield client
 
 
 @pytest.fixture

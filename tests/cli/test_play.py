@@ -2,7 +2,6 @@
 
 import signal
 import stat
-import subprocess
 from contextlib import ExitStack
 
 import httpx
@@ -11,8 +10,9 @@ from click.testing import CliRunner
 
 from president_cli.commands.play import play as play_command
 from tests.cli.terminal import Terminal
+from tests.support.api import bearer
 from tests.support.processes import free_port
-from tests.support.tools import need
+from tests.support.tools import self_signed
 
 QUICK = ("--bot-delay", "0", "--deals", "1")
 
@@ -58,7 +58,7 @@ class ScriptedGame:
         return httpx.get(self.url).raise_for_status().json()["game"]
 
     def post(self, call, token, **body):
-        httpx.post(f"{self.url}:{call}", json=body, headers={"Authorization": f"Bearer {token}"}).raise_for_status()
+        httpx.post(f"{self.url}:{call}", json=body, headers=bearer(token)).raise_for_status()
 
     def move(self, player, cards=""):
         move = {"action": "MOVE_ACTION_PLAY" if cards else "MOVE_ACTION_PASS", "cards": cards.split()}
@@ -212,10 +212,7 @@ def test_play_goes_on_from_an_earlier_turn_when_the_store_loses_moves(play, star
 
 
 def test_a_server_with_tls_and_a_key_wants_both(play, turned_away, start_server, tmp_path):
-    key, cert, cert_key = "a-key-that-is-long-enough", tmp_path / "cert.pem", tmp_path / "key.pem"
-    self_signed = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    command = [need("openssl"), *self_signed.split(), "-out", cert, "-keyout", cert_key]
-    subprocess.run(command, check=True, capture_output=True)
+    key, (cert, cert_key) = "a-key-that-is-long-enough", self_signed(tmp_path)
     guarded = start_server("--api-key", key, "--tls-cert", cert, "--tls-key", cert_key)
     assert "grpcs://… for TLS" in turned_away(at=guarded.grpc_address)
     assert "give the key with --api-key" in turned_away("--tls-ca", str(cert), at=guarded.grpc_address)

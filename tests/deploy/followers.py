@@ -2,31 +2,19 @@
 
 import json
 
-import grpc
-
-from president.v1.game_service_pb2 import WatchGameRequest
+from president_client import Client
+from tests.support.api import frames
 from tests.support.processes import wait_until
 
 
-def follow_over_grpc(service, game_id, token, sequences):
+def follow_over_grpc(address, game_id, token, sequences):
     """Fills `sequences`, and returns how many streams it took."""
-    streams = 0
-
-    def reaches_the_end():
-        nonlocal streams
-        streams += 1
-        request = WatchGameRequest(game_id=game_id, after_sequence=len(sequences))
-        try:
-            for update in service.WatchGame(request, metadata=[("authorization", f"Bearer {token}")], timeout=120):
-                sequences.extend(event.sequence for event in update.events)
-        except grpc.RpcError as error:
-            if error.code() is not grpc.StatusCode.UNAVAILABLE:
-                raise
-            return False
-        return True
-
-    wait_until(reaches_the_end, timeout=120, interval=0.1)
-    return streams
+    retries = []
+    with Client(address, token, on_retry=lambda error, _: retries.append(error), patience=120) as client:
+        for update in client.session(game_id, after_sequence=0):
+            sequences.extend(event.sequence for event in update.events)
+    assert {error.code for error in retries} <= {"UNAVAILABLE"}
+    return 1 + len(retries)
 
 
 def follow_over_sse(http, game_id, watch_token, sequences):
@@ -41,12 +29,9 @@ def follow_over_sse(http, game_id, watch_token, sequences):
                 return True
             assert response.status_code == 200
             streams += 1
-            for line in response.iter_lines():
-                field, _, value = line.partition(": ")
-                if field == "id":
-                    last_event_id = value
-                elif field == "data":
-                    sequences.extend(event["sequence"] for event in json.loads(value).get("events", ()))
+            for frame in frames(response):
+                last_event_id = frame.get("id", last_event_id)
+                sequences.extend(event["sequence"] for event in json.loads(frame.get("data", "{}")).get("events", ()))
         return False
 
     wait_until(is_told_to_stop, timeout=120, interval=0.1)

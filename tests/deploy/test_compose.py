@@ -12,15 +12,12 @@ from president.v1.game_service_pb2_grpc import GameServiceStub
 from tests.deploy.followers import follow_over_grpc, follow_over_sse
 from tests.deploy.manifests import KEY, compose_services, read_compose
 from tests.deploy.topology import open_streams
+from tests.support.api import bearer
 from tests.support.processes import wait_until
 from tests.support.tools import ROOT
 
 # A gRPC call that meets a replica in the very moment that it stops is UNAVAILABLE. No REST call is retried.
 RETRYING = [("grpc.service_config", (ROOT / "examples" / "grpc-service-config.json").read_text())]
-
-
-def bearing(credential):
-    return [("authorization", f"Bearer {credential}")]
 
 
 @pytest.fixture
@@ -38,12 +35,12 @@ def http(topology):
 @pytest.fixture
 def created(service):
     request = pb.CreateGameRequest(players=[pb.NewPlayer(name=name) for name in ("Ada", "Bo", "Cy")], deal_count=1)
-    return service.CreateGame(request, metadata=bearing(KEY))
+    return service.CreateGame(request, metadata=bearer(KEY))
 
 
 def make_move(service, http, created, game):
     """Odd turns go over gRPC and even ones over REST."""
-    game_id, credential = game.game_id, bearing(created.credentials[game.turn.player - 1].token)
+    game_id, credential = game.game_id, bearer(created.credentials[game.turn.player - 1].token)
     if game.turn.number % 2:
         hint = service.SuggestMove(pb.SuggestMoveRequest(game_id=game_id), metadata=credential)
         move = pb.MakeMoveRequest(game_id=game_id, turn_number=hint.turn_number, move=hint.move)
@@ -90,14 +87,14 @@ def test_grpc_web_goes_to_the_http_port(http):
 
 def test_a_grpc_error_keeps_its_details(service):
     with pytest.raises(grpc.RpcError) as refusal:
-        service.GetGame(pb.GetGameRequest(game_id="0" * 12), metadata=bearing(KEY))
+        service.GetGame(pb.GetGameRequest(game_id="0" * 12), metadata=bearer(KEY))
     assert refusal.value.code() is grpc.StatusCode.NOT_FOUND
     assert b"GAME_NOT_FOUND" in dict(refusal.value.trailing_metadata())["grpc-status-details-bin"]
 
 
 def test_a_two_way_stream_answers_while_it_is_open(service, created):
     game = created.game
-    credential = bearing(created.credentials[game.turn.player - 1].token)
+    credential = bearer(created.credentials[game.turn.player - 1].token)
     outbox = queue.SimpleQueue()
     outbox.put(pb.PlayGameRequest(watch=pb.WatchGameRequest(game_id=game.game_id)))
     stream = service.PlayGame(iter(outbox.get, None), metadata=credential, timeout=60)
@@ -113,7 +110,7 @@ def test_a_two_way_stream_answers_while_it_is_open(service, created):
 
 def test_a_client_that_leaves_frees_its_stream(topology, http, created):
     wait_until(lambda: sum(map(open_streams, topology.replicas)) == 0)
-    with http.stream("GET", f"/v1/games/{created.game.game_id}:watch", headers=bearing(KEY)):
+    with http.stream("GET", f"/v1/games/{created.game.game_id}:watch", headers=bearer(KEY)):
         assert sum(map(open_streams, topology.replicas)) == 1
     wait_until(lambda: sum(map(open_streams, topology.replicas)) == 0)
 
@@ -140,7 +137,7 @@ def test_a_game_goes_on_over_grpc_and_sse_while_each_replica_is_stopped(topology
     with ThreadPoolExecutor() as pool, grpc.insecure_channel(topology.proxy.address, RETRYING) as channel:
         service = GameServiceStub(channel)
         followers = [
-            pool.submit(follow_over_grpc, service, game.game_id, ada.token, over_grpc),
+            pool.submit(follow_over_grpc, topology.proxy.address, game.game_id, ada.token, over_grpc),
             pool.submit(follow_over_sse, http, game.game_id, bo.watch_token, over_sse),
         ]
         for replica in topology.replicas:
@@ -167,8 +164,8 @@ def test_with_no_replica_every_client_is_told_to_retry_and_errors_log_no_secret(
     game_id, ada = created.game.game_id, created.credentials[0]
     with ThreadPoolExecutor() as pool:
         stream = pool.submit(http.get, f"/v1/games/{game_id}:watch?watch_token={ada.watch_token}")
-        rest = pool.submit(http.get, f"/v1/games/{game_id}?watch_token={ada.watch_token}", headers=bearing(ada.token))
-        native = pool.submit(service.GetGame, pb.GetGameRequest(game_id=game_id), metadata=bearing(KEY))
+        rest = pool.submit(http.get, f"/v1/games/{game_id}?watch_token={ada.watch_token}", headers=bearer(ada.token))
+        native = pool.submit(service.GetGame, pb.GetGameRequest(game_id=game_id), metadata=bearer(KEY))
 
     assert (stream.result().status_code, stream.result().text) == (200, "retry: 1000\n\n")
     assert stream.result().headers["content-type"] == "text/event-stream"

@@ -5,7 +5,7 @@ import re
 from president_cli.commands.serve import serve
 from tests.deploy.manifests import DEPLOY, attempt, run
 from tests.support.processes import free_port
-from tests.support.tools import ROOT
+from tests.support.tools import ROOT, self_signed
 
 
 def check_health(port, **settings):
@@ -37,8 +37,6 @@ def test_the_health_check_passes_only_while_the_server_answers(server):
 
 
 def test_the_health_check_follows_the_server_to_tls(start_server, tmp_path):
-    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=games.example"
-    run("openssl", *request.split(), "-out", cert, "-keyout", key)
+    cert, key = self_signed(tmp_path)
     server = start_server("--tls-cert", cert, "--tls-key", key)
     assert check_health(server.http_port, PRESIDENT_TLS_CERT=str(cert)).returncode == 0

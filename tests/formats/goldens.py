@@ -14,10 +14,10 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
-from president_service.store.formats import FORMAT
-from tests.service.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id, script
+from president_service.store.formats import NEWEST_FORMAT
 from tests.support.api import Rest
 from tests.support.processes import RedisServer, Server
+from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id, script
 
 FOLDER = Path(__file__).with_name("golden")
 
@@ -104,7 +104,7 @@ def _write():
             server.stop()
             redis.stop()
     FOLDER.mkdir(exist_ok=True)
-    with (FOLDER / f"format_{FORMAT}.json").open("x") as file:
+    with (FOLDER / f"format_{NEWEST_FORMAT}.json").open("x") as file:
         print(json.dumps(golden, indent=1), file=file)
 
 

@@ -40,16 +40,16 @@ def test_every_preset_is_played_to_its_end(server, preset):
     uvloop.run(play())
 
 
-def test_every_player_has_a_connection_of_their_own(relay, transport):
+def test_every_player_has_a_connection_of_their_own(proxy, transport):
     async def play():
-        async with seated(Plan(relay.address, transport, players=5, deals=1)) as (group, _):
+        async with seated(Plan(Address("127.0.0.1", proxy.port), transport, players=5, deals=1)) as (group, _):
             await play_out(group)
 
     uvloop.run(play())
     if transport == "rest":
-        assert len(relay.connections) >= 2 * 5
+        assert len(proxy.connections) >= 2 * 5
     else:
-        assert len(relay.connections) == 5
+        assert len(proxy.connections) == 5
 
 
 def test_a_finished_game_is_replaced(address, transport):
@@ -63,12 +63,12 @@ def test_a_finished_game_is_replaced(address, transport):
     uvloop.run(play())
 
 
-def test_a_game_goes_on_from_its_cursors_after_its_connections_are_cut(relay, transport):
+def test_a_game_goes_on_from_its_cursors_after_its_connections_are_cut(proxy, transport):
     async def play():
-        async with seated(Plan(relay.address, transport, deals=2)) as (group, tally):
+        async with seated(Plan(Address("127.0.0.1", proxy.port), transport, deals=2)) as (group, tally):
             while group.deal < 2:
                 await group.play_turn(time.monotonic())
-            relay.cut()
+            proxy.cut()
             reasons = []
             while not group.game_is_over and len(reasons) < 100:
                 try:

@@ -1,11 +1,11 @@
-"""A platform's view of the REST door: calls carry the API key unless they name another credential."""
+"""A platform's view of the REST API: calls carry the API key unless they name another credential."""
 
 import json
 import secrets
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import httpx
+from tests.support.api import Rest, bearer, frames
 
 KEY = "the-platform-key"
 NOBODY = ""
@@ -14,12 +14,6 @@ OPEN = {}
 PEOPLE = [{"name": name, "externalId": f"user-{name.lower()}"} for name in ("Ada", "Bo", "Cy")]
 # Player 1 leads and goes out, and so does player 2: two moves end it.
 SHORT_DEAL = {"dealer": 3, "hands": [{"cards": ["4H"]}, {"cards": ["5H"]}, {"cards": ["6H"]}]}
-
-
-class Refused(Exception):
-    def __init__(self, response):
-        error = response.json()["error"]
-        super().__init__(f"{error['status']} {error['details'][0]['reason']}: {error['message']}")
 
 
 @dataclass
@@ -35,15 +29,9 @@ def unique():
     return secrets.token_hex(12)
 
 
-class Api:
-    def __init__(self, server):
-        self.http = httpx.Client(base_url=server.http_url, timeout=90, trust_env=False)
-
+class Api(Rest):
     def call(self, method, path, credential=KEY, **options):
-        response = self.http.request(method, path, headers=_bearing(credential), **options)
-        if response.is_error:
-            raise Refused(response)
-        return response.json()
+        return self.json(method, path, credential, **options)
 
     def create(self, players=PEOPLE, credential=KEY, **fields):
         made = self.call("POST", "/v1/games", credential, json={"players": players, "botDelay": "0s", **fields})
@@ -112,8 +100,8 @@ class Api:
 
     @contextmanager
     def watch(self, game_id, credential=KEY):
-        with self.http.stream("GET", f"/v1/games/{game_id}:watch", headers=_bearing(credential)) as response:
-            yield (json.loads(line.removeprefix("data:")) for line in response.iter_lines() if line.startswith("data:"))
+        with self.http.stream("GET", f"/v1/games/{game_id}:watch", headers=bearer(credential)) as response:
+            yield (json.loads(frame["data"]) for frame in frames(response))
 
 
 def kinds(entries):
@@ -124,7 +112,3 @@ def damaged(bookmark):
     """The ways that a cursor or a page token gets spoilt: cut, doubled, or wrong in any one place."""
     typos = [bookmark[:at] + ("A" if old != "A" else "B") + bookmark[at + 1 :] for at, old in enumerate(bookmark)]
     return [bookmark[:-1], bookmark[:8], bookmark[1:], bookmark * 2, bookmark.swapcase(), "null", "♥", " ", *typos]
-
-
-def _bearing(credential):
-    return {"authorization": f"Bearer {credential}"} if credential else {}

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.platform.api import KEY, OPEN, Api, Refused, kinds, unique
+from president_client import Refused
+from tests.platform.api import KEY, OPEN, Api, kinds, unique
 
 
 def test_a_deleted_game_is_neither_found_nor_listed(api):
@@ -38,9 +39,14 @@ def test_a_retry_with_a_request_id_succeeds(api):
 def test_deletion_ends_streams_on_every_replica_and_leaves_only_the_feed(start_server, redis_server):
     here, there = (Api(start_server("--api-key", KEY, "--redis-url", redis_server.url)) for _ in range(2))
     game = there.create(requestId=unique(), labels={"league": "a"})
+    idle = there.get(game.game_id)["turn"]["player"] % 3 + 1
     with here.watch(game.game_id) as near, there.watch(game.game_id, game.tokens[1]) as far:
         for stream in (near, far):
             assert next(stream)["game"]["status"] == "GAME_STATUS_PLAYING"
+        # A stream that is still subscribing would learn only that the game is gone.
+        for enabled in (True, False):
+            here.act(game.game_id, "setAutoplay", game.tokens[idle], enabled=enabled)
+            assert all(next(stream)["events"] for stream in (near, far))
         here.delete(game.game_id)
         for stream in (near, far):
             (last,) = stream

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.platform.api import KEY, NOBODY, OPEN, SHORT_DEAL, Refused
+from president_client import Refused
+from tests.platform.api import KEY, NOBODY, OPEN, SHORT_DEAL
 
 
 def test_a_record_has_the_cards_the_moves_and_the_places(api):

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from tests.platform.api import KEY, OPEN, PEOPLE, Api, Refused, damaged, kinds, unique
+from president_client import Refused
+from tests.platform.api import KEY, OPEN, PEOPLE, Api, damaged, kinds, unique
 from tests.support.processes import RedisServer, free_port, wait_until
 
 
@@ -89,7 +90,7 @@ def test_a_damaged_cursor_is_refused(api, cursor):
     for _ in range(2):
         api.create()
     for spoilt in [*damaged(cursor), api.page(page_size=1)["nextPageToken"]]:
-        with pytest.raises(Refused, match="INVALID_ARGUMENT INVALID_CURSOR"):
+        with pytest.raises(Refused, match="INVALID_CURSOR", check=lambda error: error.code == "INVALID_ARGUMENT"):
             api.feed(cursor=spoilt)
 
 
@@ -129,7 +130,7 @@ def test_only_a_cursor_that_would_skip_entries_expires(start_server, redis_serve
     trimmer.stop()
 
     for behind in (before_all, halfway):
-        with pytest.raises(Refused, match="OUT_OF_RANGE CURSOR_EXPIRED"):
+        with pytest.raises(Refused, match="CURSOR_EXPIRED", check=lambda error: error.code == "OUT_OF_RANGE"):
             api.feed(cursor=behind)
     afresh = api.feed()["cursor"]
     game = api.create([OPEN] * 3)

@@ -2,14 +2,15 @@ import json
 
 import pytest
 
-from tests.platform.api import BOT, NOBODY, OPEN, PEOPLE, Api, Refused
+from president_client import Refused
+from tests.platform.api import BOT, NOBODY, OPEN, PEOPLE, Api
 
 
 def test_only_a_key_may_list_delete_or_read_the_feed(api):
     game = api.create()
     for credential in (NOBODY, "a-wrong-key", game.host_token, game.tokens[1], game.watch_tokens[1]):
         for attempt in (api.page, api.feed, lambda credential: api.delete(game.game_id, credential)):
-            with pytest.raises(Refused, match="UNAUTHENTICATED BAD_CREDENTIAL"):
+            with pytest.raises(Refused, match="BAD_CREDENTIAL", check=lambda error: error.code == "UNAUTHENTICATED"):
                 attempt(credential)
     assert api.get(game.game_id)["status"] == "GAME_STATUS_PLAYING"
 

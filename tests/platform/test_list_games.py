@@ -2,7 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from tests.platform.api import BOT, OPEN, PEOPLE, Refused, damaged, unique
+from president_client import Refused
+from tests.platform.api import BOT, OPEN, PEOPLE, damaged, unique
 
 
 @pytest.fixture
@@ -109,7 +110,7 @@ def test_a_damaged_page_token_is_refused(api, league):
     create_games(api, league, 2)
     token = api.page(label=f"league={league}", page_size=1)["nextPageToken"]
     for spoilt in [*damaged(token), api.feed()["cursor"]]:
-        with pytest.raises(Refused, match="INVALID_ARGUMENT INVALID_PAGE_TOKEN"):
+        with pytest.raises(Refused, match="INVALID_PAGE_TOKEN", check=lambda error: error.code == "INVALID_ARGUMENT"):
             api.page(label=f"league={league}", page_token=spoilt)
 
 

@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.platform.api import KEY, NOBODY, OPEN, PEOPLE, Api, Refused, kinds
+from president_client import Refused
+from tests.platform.api import KEY, NOBODY, OPEN, PEOPLE, Api, kinds
 
 
 def rematch(api, game, player):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import httpx
 
+from tests.support.api import bearer
+
 
 @dataclass(frozen=True)
 class Table:
@@ -11,10 +13,6 @@ class Table:
     host_token: str
     invite_code: str
     tokens: list[str]
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"} if token else {}
 
 
 def create_game(http: httpx.Client, **request):

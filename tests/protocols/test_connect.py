@@ -8,12 +8,15 @@ import httpx
 import pytest
 
 from president_service import limits
-from tests.protocols.games import bearer, finished_game, short_game
-from tests.protocols.wire import DOORS, Door, Refused, rest
+from tests.protocols.games import finished_game, short_game
+from tests.protocols.wire import TRANSPORTS, Transport, rest
+from tests.support.api import bearer, refusal
 from tests.support.processes import wait_until
 
-each_door = pytest.mark.parametrize("door", DOORS, ids=str)
-each_json_door = pytest.mark.parametrize("door", [door for door in DOORS if door.codec == "json"], ids=str)
+each_transport = pytest.mark.parametrize("transport", TRANSPORTS, ids=str)
+each_json_transport = pytest.mark.parametrize(
+    "transport", [transport for transport in TRANSPORTS if transport.codec == "json"], ids=str
+)
 GET_GAME = "/president.v1.GameService/GetGame"
 
 
@@ -21,19 +24,13 @@ def play(*cards, turn=1):
     return {"turnNumber": turn, "move": {"action": "MOVE_ACTION_PLAY", "cards": list(cards)}}
 
 
-def refusal(call, *arguments):
-    with pytest.raises(Refused) as raised:
-        call(*arguments)
-    return raised.value
-
-
 def total(http, sample):
     """The sum of the metrics whose lines match."""
     return sum(float(value) for value in re.findall(rf"(?m)^{sample} (\S+)$", http.get("/metrics").text))
 
 
-@each_door
-def test_reading_calls_answer_as_rest_does(door, http):
+@each_transport
+def test_reading_calls_answer_as_rest_does(transport, http):
     table = finished_game(http)
     game = {"gameId": table.game_id}
     for name, request in [
@@ -42,28 +39,28 @@ def test_reading_calls_answer_as_rest_does(door, http):
         ("ListEvents", game | {"afterSequence": 2, "pageSize": 5}),
         ("WatchGame", game | {"afterSequence": 0, "includeGame": True}),
     ]:
-        assert door(http, name, request, table.tokens[0]) == rest(http, name, request, table.tokens[0]) != []
-    assert door(http, "ExportGame", game, table.host_token) == rest(http, "ExportGame", game, table.host_token)
+        assert transport(http, name, request, table.tokens[0]) == rest(http, name, request, table.tokens[0]) != []
+    assert transport(http, "ExportGame", game, table.host_token) == rest(http, "ExportGame", game, table.host_token)
 
 
-@each_door
-def test_a_move_repeated_over_rest_is_the_same_move(door, http):
+@each_transport
+def test_a_move_repeated_over_rest_is_the_same_move(transport, http):
     table = short_game(http)
     request = {"gameId": table.game_id} | play("3c")
 
-    (answer,) = door(http, "MakeMove", request, table.tokens[0])
+    (answer,) = transport(http, "MakeMove", request, table.tokens[0])
 
     assert answer["game"]["you"]["hand"] == ["3S"]
     assert rest(http, "MakeMove", request, table.tokens[0]) == [answer]
 
 
-@each_door
-def test_a_creation_repeated_over_rest_is_the_same_game(door, http):
+@each_transport
+def test_a_creation_repeated_over_rest_is_the_same_game(transport, http):
     request = {"players": [{"name": "Åsa"}, {}, {}], "requestId": str(uuid.uuid4())}
-    assert door(http, "CreateGame", request) == rest(http, "CreateGame", request)
+    assert transport(http, "CreateGame", request) == rest(http, "CreateGame", request)
 
 
-@each_door
+@each_transport
 @pytest.mark.parametrize(
     ("name", "fields", "seat", "reason"),
     [
@@ -80,34 +77,34 @@ def test_a_creation_repeated_over_rest_is_the_same_game(door, http):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_refusal_is_the_one_that_rest_gives(door, http, name, fields, seat, reason):
+def test_a_refusal_is_the_one_that_rest_gives(transport, http, name, fields, seat, reason):
     table = short_game(http)
     call = (http, name, {"gameId": table.game_id} | fields, table.tokens[seat - 1] if seat else "forged")
-    refused = refusal(door, *call)
+    refused = refusal(transport, *call)
     assert refused.reason == reason
-    assert refused == refusal(rest, *call)
+    assert refused.args == refusal(rest, *call).args
 
 
-@each_json_door
+@each_json_transport
 @pytest.mark.parametrize("fields", [{"rules": {"joekrs": 2}}, {"players": [{"bot": "CLEVER"}]}, {"dealCount": "many"}])
-def test_a_misspelt_request_is_refused_as_rest_refuses_it(door, http, fields):
-    refused = refusal(door, http, "CreateGame", fields)
+def test_a_misspelt_request_is_refused_as_rest_refuses_it(transport, http, fields):
+    refused = refusal(transport, http, "CreateGame", fields)
     assert refused.reason == "MALFORMED_REQUEST"
-    assert refused == refusal(rest, http, "CreateGame", fields)
+    assert refused.args == refusal(rest, http, "CreateGame", fields).args
 
 
-@each_door
+@each_transport
 @pytest.mark.parametrize("name", ["GetGame", "WatchGame"])
 @pytest.mark.parametrize("payload", [b"\xff\xff\xff", b"\xf8\x07\x01"], ids=["garbage", "field 127"])
-def test_a_request_that_cannot_be_read_is_malformed(door, http, name, payload):
-    assert refusal(door.send, http, name, payload, {}).reason == "MALFORMED_REQUEST"
+def test_a_request_that_cannot_be_read_is_malformed(transport, http, name, payload):
+    assert refusal(transport.send, http, name, payload, {}).reason == "MALFORMED_REQUEST"
 
 
-@each_json_door
-def test_the_size_limit_does_not_count_the_framing(door, http):
+@each_json_transport
+def test_the_size_limit_does_not_count_the_framing(transport, http):
     largest = b"{}".ljust(limits.REQUEST_BYTES)
-    assert door.send(http, "ListPresets", largest, {})
-    assert refusal(door.send, http, "ListPresets", largest + b" ", {}).reason == "TOO_LARGE"
+    assert transport.send(http, "ListPresets", largest, {})
+    assert refusal(transport.send, http, "ListPresets", largest + b" ", {}).reason == "TOO_LARGE"
 
 
 def test_the_size_limit_holds_without_a_content_length(http):
@@ -116,15 +113,15 @@ def test_the_size_limit_holds_without_a_content_length(http):
     assert response.json()["code"] == "resource_exhausted"
 
 
-@each_door
-def test_another_origin_is_refused(door, http):
-    assert refusal(door.send, http, "ListPresets", b"", {"Origin": "https://example.com"}).reason == "NOT_ALLOWED"
+@each_transport
+def test_another_origin_is_refused(transport, http):
+    assert refusal(transport.send, http, "ListPresets", b"", {"Origin": "https://example.com"}).reason == "NOT_ALLOWED"
 
 
-@each_door
-def test_the_two_way_stream_names_what_to_use_instead(door, http):
-    refused = refusal(door, http, "PlayGame", {})
-    assert refused.status == "UNIMPLEMENTED"
+@each_transport
+def test_the_two_way_stream_names_what_to_use_instead(transport, http):
+    refused = refusal(transport, http, "PlayGame", {})
+    assert refused.code == "UNIMPLEMENTED"
     assert "WatchGame and MakeMove" in refused.message
 
 
@@ -136,7 +133,7 @@ def test_other_kinds_of_grpc_are_told_where_to_go(http, content_type):
 
 
 def test_a_header_that_is_not_utf8_does_no_harm(http):
-    assert Door("connect", "json").send(http, "ListPresets", b"{}", {"Cookie": "name=Åsa".encode("latin-1")})
+    assert Transport("connect", "json").send(http, "ListPresets", b"{}", {"Cookie": "name=Åsa".encode("latin-1")})
 
 
 def test_a_reading_call_may_be_a_get_and_is_never_cached(http):
@@ -151,11 +148,11 @@ def test_a_reading_call_may_be_a_get_and_is_never_cached(http):
     assert http.get("/president.v1.GameService/CreateGame", params=query).status_code == 405
 
 
-@each_door
-def test_a_call_is_counted_under_its_protocol(door, http):
-    sample = rf'president_calls_total{{code="INVALID_ARGUMENT",door="{door.protocol}",method="StartGame"}}'
+@each_transport
+def test_a_call_is_counted_under_its_protocol(transport, http):
+    sample = rf'president_calls_total{{code="INVALID_ARGUMENT",door="{transport.protocol}",method="StartGame"}}'
     before = total(http, sample)
-    refusal(door.send, http, "StartGame", b"\xff", {})
+    refusal(transport.send, http, "StartGame", b"\xff", {})
     assert total(http, sample) == before + 1
 
 
@@ -169,9 +166,9 @@ def test_a_stream_opens_at_once_and_ends_when_its_client_hangs_up(quiet_server):
     with httpx.Client(base_url=quiet_server.http_url, timeout=60) as http:
         game_id = short_game(http).game_id
         sequence = http.get(f"/v1/games/{game_id}").json()["game"]["sequence"]
-        for door in DOORS:
-            payload = door.encode("WatchGame", {"gameId": game_id, "afterSequence": sequence})
-            stream = http.send(door.build(http, "WatchGame", payload, {}), stream=True)
+        for transport in TRANSPORTS:
+            payload = transport.encode("WatchGame", {"gameId": game_id, "afterSequence": sequence})
+            stream = http.send(transport.build(http, "WatchGame", payload, {}), stream=True)
             assert total(http, "president_open_streams") == 1
             stream.close()
             wait_until(lambda: total(http, "president_open_streams") == 0)

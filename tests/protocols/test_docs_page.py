@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.protocols.games import bearer, short_game
+from tests.protocols.games import short_game
+from tests.support.api import bearer
 from tests.support.tools import need
 
 PATIENCE_MS = 60_000

@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from tests.protocols.games import events_of, payload_name
-from tests.protocols.lossy_proxy import LossyProxy
 from tests.support.processes import wait_until
+from tests.support.proxy import Proxy
 from tests.support.tools import need
 
 pytestmark = pytest.mark.long
@@ -93,14 +93,14 @@ def assert_played_through(example, http, game_id):
 
 def test_an_example_plays_on_when_replies_are_lost(example, server, http):
     before = game_ids(http)
-    with LossyProxy(example.port_of(server)) as proxy:
-        proxy.lose_first_reply_to(b"CreateGame")
-        proxy.lose_first_reply_to(b"MakeMove")
+    with Proxy(example.port_of(server)) as proxy:
+        proxy.requests_to_hang.add(b"CreateGame")
+        proxy.requests_to_hang.add(b"MakeMove")
         example.start(proxy.port, "--preset=presidentin_koira", "--deals=2", "--bot-delay-ms=0")
         game_id = new_game(http, before)
-        proxy.cut_connections()
+        proxy.cut()
         wait_until(lambda: ada_has_moved(http, game_id))
-        proxy.cut_connections()
+        proxy.cut()
 
         assert_played_through(example, http, game_id)
     assert game_ids(http) - before == {game_id}
@@ -108,9 +108,9 @@ def test_an_example_plays_on_when_replies_are_lost(example, server, http):
 
 def test_an_example_plays_on_when_the_server_is_killed(example, start_server):
     server = start_server()
-    with LossyProxy(example.port_of(server)) as proxy, httpx.Client(base_url=server.http_url, timeout=60) as http:
+    with Proxy(example.port_of(server)) as proxy, httpx.Client(base_url=server.http_url, timeout=60) as http:
         # This holds the game at Ada's first move, so that it cannot end before the server does.
-        proxy.lose_first_reply_to(b"MakeMove")
+        proxy.requests_to_hang.add(b"MakeMove")
         example.start(proxy.port, "--bot-delay-ms=0")
         game_id = new_game(http, before=set())
         wait_until(lambda: ada_has_moved(http, game_id))

@@ -17,7 +17,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from president_service.transports.methods import METHODS
-from tests.protocols.games import bearer, create_game, finished_game, short_game
+from tests.protocols.games import create_game, finished_game, short_game
+from tests.support.api import bearer
 from tools.describe import ROOT, descriptions
 
 DOCUMENT = json.loads((ROOT / "service/president_service/web/openapi.json").read_text(encoding="utf-8"))

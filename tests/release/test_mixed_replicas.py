@@ -18,8 +18,9 @@ from president.v1.game_service_pb2 import (
     WatchGameRequest,
 )
 from president.v1.game_service_pb2_grpc import GameServiceStub
-from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Move
+from president_client import move_from
 from tests.release.trees import python_path
+from tests.support.api import bearer
 from tests.support.processes import RedisServer, Server
 from tools import release
 
@@ -92,7 +93,7 @@ def test_a_game_is_played_through_both_in_turn(replicas, creator, preset):
         game, turns = joined.game, cycle(both)
         while game.status == GAME_STATUS_PLAYING:
             replica, token = next(turns), tokens[game.turn.player]
-            move = first_move(view(replica, token).you.choices[0])
+            move = move_from(view(replica, token).you.choices[0])
             request = MakeMoveRequest(game_id=game_id, turn_number=game.turn.number, move=move)
             game = replica.MakeMove(request, metadata=bearer(token)).game
         on_released, on_current = (first + rest for first, rest in zip(earlier, later, strict=True))
@@ -101,13 +102,3 @@ def test_a_game_is_played_through_both_in_turn(replicas, creator, preset):
     assert [event.sequence for event in on_released] == list(range(1, game.sequence + 1))
     assert on_current == on_released
     assert [view(replica, tokens[1]).results for replica in both] == [game.results, game.results]
-
-
-def bearer(token):
-    return [("authorization", f"Bearer {token}")]
-
-
-def first_move(choice):
-    if choice.action == MOVE_ACTION_DRAW:
-        return Move(action=choice.action, positions=range(choice.pick))
-    return Move(action=choice.action, cards=[*choice.required, *choice.pool[: choice.pick]], joker_as=choice.joker_as)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.resilience.replicas import Replica
 from tests.resilience.stores import ClusterNode, Node, Security, form_cluster
-from tests.resilience.wire import Wire
+from tests.support.proxy import Proxy
 
 
 @pytest.fixture
@@ -19,7 +19,8 @@ def start(tmp_path_factory):
         process.kill()
     for replica in started:
         if isinstance(replica, Replica):
-            replica.channel.close()
+            replica.rpc.close()
+            replica.rest.close()
             assert '"reason": "INTERNAL"' not in replica.output()
             assert "Traceback" not in replica.output()
 
@@ -36,10 +37,9 @@ def replica(start, store):
 
 
 @pytest.fixture
-def wire(store):
-    laid = Wire(store.port)
-    yield laid
-    laid.kill()
+def proxy(store):
+    with Proxy(store.port) as proxy:
+        yield proxy
 
 
 @pytest.fixture

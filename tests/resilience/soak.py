@@ -12,15 +12,17 @@ from president.v1.events_pb2 import CardsPlayed, Passed
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.moves_pb2 import MOVE_ACTION_PASS, MOVE_ACTION_PLAY
 from president.v1.platform_service_pb2 import FeedEntryKind
-from tests.resilience.replicas import BOT, PERSON, Refused, Replica, any_move, moves_in, retried
+from president_client import Unavailable
+from tests.resilience.replicas import BOT, PERSON, Replica, any_move, moves_in, retried
 from tests.support.processes import wait_until
 
 TABLES = int(os.environ.get("SOAK_GAMES", 6))
 ROUNDS = max(1, TABLES // 25)
 TIME_LIMIT = 300 * ROUNDS
 _THINKING_SECONDS = max(0.1, TABLES / 100)
+RNG = random.Random(int(os.environ.get("SOAK_SEED", 1)))
 _LOSS = 0.1
-_DOORS = (Replica.move, Replica.move_by_rest, Replica.move_on_stream)
+_TRANSPORTS = (Replica.move, Replica.move_by_rest, Replica.move_on_stream)
 _FEED_OF_A_GAME = ["GAME_CREATED", "GAME_STARTED", "DEAL_ENDED", "GAME_ENDED"]
 
 
@@ -59,7 +61,7 @@ class Soak:
 
     def kill_a_replica(self):
         """Any that has streams to lose."""
-        victim = max(self.replicas, key=lambda each: (each.metric("president_open_streams") > 0, random.random()))
+        victim = max(self.replicas, key=lambda each: (each.metric("president_open_streams") > 0, RNG.random()))
         assert victim.process.poll() is None
         victim.kill()
         self.count("replicas killed")
@@ -77,22 +79,24 @@ class Soak:
 
     def _play_a_game(self):
         request_id = uuid.uuid4().hex
-        sitting = self._ask(lambda replica: replica.create(PERSON, PERSON, BOT, request_id=request_id), _LOSS)
-        self._game_ids.append(sitting.game_id)
-        watching = [self._watchers.submit(self._watch, door, sitting) for door in (Replica.watch, Replica.watch_by_sse)]
+        table = self._ask(lambda replica: replica.create(PERSON, PERSON, BOT, request_id=request_id), _LOSS)
+        self._game_ids.append(table.id)
+        watching = [
+            self._watchers.submit(self._watch, transport, table) for transport in (Replica.watch, Replica.watch_by_sse)
+        ]
         acknowledged = {}
-        game = self._ask(Replica.view, 0, sitting)
+        game = self._ask(Replica.view, 0, table)
         while game.status != GAME_STATUS_FINISHED:
-            time.sleep(0.01 if self._is_calm else random.uniform(0, 2 * _THINKING_SECONDS))
+            time.sleep(0.01 if self._is_calm else RNG.uniform(0, 2 * _THINKING_SECONDS))
             if not game.you.choices:
-                game = self._ask(Replica.view, 0, sitting, game.turn.player)
+                game = self._ask(Replica.view, 0, table, game.turn.player)
             if game.you.choices:
-                request = any_move(game)
+                request = any_move(game, RNG)
                 player = game.you.player
-                game = self._move(request, sitting.tokens[player])
-                acknowledged[request.turn_number] = (player, request.move.action, sorted(request.move.cards))
+                game = self._move(request, table.tokens[player])
+                acknowledged[request["turn_number"]] = (player, request["move"].action, sorted(request["move"].cards))
 
-        log = self._ask(Replica.log, 0, sitting)
+        log = self._ask(Replica.log, 0, table)
         made_by_people = {turn: made for turn, move in moves_in(log).items() if (made := _made(move))[0] != 3}
         assert made_by_people == acknowledged
         assert log[-1].sequence == game.sequence
@@ -102,11 +106,11 @@ class Soak:
         self.count("events", len(log))
 
     def _move(self, request, token):
-        if random.random() < _LOSS:
+        if RNG.random() < _LOSS:
             # Nobody waits for this one, so it races its own repeat.
-            self._ask(lambda replica: replica.move_by_rest(request, token, hang_up=True))
+            self._ask(lambda replica: replica.move_and_hang_up(request, token))
             self.count("calls hung up on")
-        game = self._ask(random.choice(_DOORS), _LOSS, request, token)
+        game = self._ask(RNG.choice(_TRANSPORTS), _LOSS, request, token)
         self.count("moves")
         return game
 
@@ -114,28 +118,28 @@ class Soak:
         def attempt():
             assert time.monotonic() < self._deadline, "a game is stuck"
             try:
-                reply = call(random.choice(self.replicas), *arguments)
-            except Refused as refused:
-                self.count(f"calls failed by {refused.reason or 'a dead replica'}")
+                reply = call(RNG.choice(self.replicas), *arguments)
+            except Unavailable as error:
+                self.count(f"calls failed by {'a dead replica' if error.reason == error.code else error.reason}")
                 raise
-            if random.random() < loss:
+            if RNG.random() < loss:
                 self.count("replies dropped")
-                raise Refused("UNAVAILABLE")
+                raise Unavailable("UNAVAILABLE", "the reply was dropped")
             return reply
 
         return retried(attempt)
 
-    def _watch(self, door, sitting):
+    def _watch(self, transport, table):
         events = []
         while time.monotonic() < self._deadline:
             seen = len(events)
             try:
-                for update in door(random.choice(self.replicas), sitting, seen):
+                for update in transport(RNG.choice(self.replicas), table, seen):
                     assert not update.reset
                     events += update.events
                 return events
-            except Refused as refused:
-                assert refused.code == "UNAVAILABLE"  # noqa: PT017
+            except Unavailable as error:
+                assert error.code == "UNAVAILABLE"  # noqa: PT017
                 self.count("streams cut", len(events) > seen)
                 time.sleep(0.05)
         raise TimeoutError

@@ -1,12 +1,13 @@
 """Redis in each of its shapes, on loopback."""
 
-import subprocess
-
 import redis
 
+from president_service.store.games import _COMMIT
 from tests.support.processes import RedisServer, free_port, wait_until
-from tests.support.tools import need
+from tests.support.tools import self_signed
 
+COMMIT = _COMMIT._sha.encode()
+"""Marks a commit on its way to Redis."""
 _SLOTS = 16384
 
 
@@ -16,10 +17,7 @@ class Security:
     password = "open/se#same"
 
     def __init__(self, folder):
-        self.cert, self.key = folder / "cert.pem", folder / "key.pem"
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=redis"
-        files = ("-addext", "subjectAltName=IP:127.0.0.1", "-out", self.cert, "-keyout", self.key)
-        subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+        self.cert, self.key = self_signed(folder)
         self.tls = {"ssl_ca_certs": str(self.cert), "ssl_certfile": str(self.cert), "ssl_keyfile": str(self.key)}
         self.query = "&".join(f"{name}={path}" for name, path in self.tls.items())
 

@@ -3,8 +3,8 @@
 import os
 import signal
 import subprocess
+from datetime import timedelta
 
-from president.v1.game_service_pb2 import SuggestMoveRequest
 from tests.resilience.family import children, descendants, living
 from tests.resilience.replicas import BOT, Replica, Watcher, retried
 from tests.support.processes import PRESIDENT, wait_until
@@ -17,10 +17,9 @@ def private_redis(server):
     return pid
 
 
-def start_a_search(server, sitting):
-    player = server.view(sitting).turn.player
-    request = SuggestMoveRequest(game_id=sitting.game_id, bot="BOT_LEVEL_SEARCH")
-    server.call(server.games.SuggestMove, request, sitting.tokens[player])
+def start_a_search(server, table):
+    player = server.view(table).turn.player
+    table.call("SuggestMove", player, bot="BOT_LEVEL_SEARCH")
 
 
 def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(start, tmp_path, monkeypatch):
@@ -30,7 +29,7 @@ def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(sta
     start_a_search(server, people)
     assert any(children(worker, named=SPAWNED) for worker in children(server.pid, named=SPAWNED))
     last = server.play(people, 3)
-    bots = [server.create(BOT, BOT, BOT, deal_pause="1s") for _ in range(3)]
+    bots = [server.create(BOT, BOT, BOT, deal_pause=timedelta(seconds=1)) for _ in range(3)]
     family = descendants(server.pid)
     assert private_redis(server) in family
     assert list(tmp_path.iterdir())
@@ -43,16 +42,16 @@ def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(sta
     server.start()
     assert retried(lambda: server.view(people)).sequence == last.sequence
     assert server.play(people, 1).turn.number == 5
-    for sitting in bots:
-        server.wait_for_end(sitting)
+    for table in bots:
+        server.wait_for_end(table)
 
 
 def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
     server = start(Replica, "--workers", "2")
     workers = children(server.pid, named=SPAWNED)
     assert len(workers) == 2
-    sitting = server.create()
-    start_a_search(server, sitting)
+    table = server.create()
+    start_a_search(server, table)
     # Each takes its turn at being the only one that can accept a connection.
     for resting in workers:
         os.kill(resting, signal.SIGSTOP)
@@ -64,14 +63,14 @@ def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
     assert server.metric("president_calls_total", method="ListPresets") == 6
     assert server.metric("president_store_up") == 1
 
-    watcher = Watcher(server.watch(sitting))
+    watcher = Watcher(server.watch(table))
     assert server.metric("president_open_streams") == 1
     for worker in workers:
         os.kill(worker, signal.SIGKILL)
     assert watcher.ending().code == "UNAVAILABLE"
     wait_until(lambda: len(set(children(server.pid, named=SPAWNED)) - set(workers)) == 2)
-    retried(lambda: server.view(sitting))
-    assert server.play(sitting, 1).turn.number == 2
+    retried(lambda: server.view(table))
+    assert server.play(table, 1).turn.number == 2
     assert server.metric("president_calls_total", method="ListPresets") == 6
     assert server.metric("president_open_streams") == 0
 
@@ -82,18 +81,18 @@ def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
 
 def test_the_private_redis_is_started_again_if_it_dies(start):
     server = start(Replica)
-    sitting = server.create()
-    watcher = Watcher(server.watch(sitting))
+    table = server.create()
+    watcher = Watcher(server.watch(table))
     first = private_redis(server)
     os.kill(first, signal.SIGTERM)
     wait_until(lambda: "private_redis_died" in server.output())
-    retried(lambda: server.view(sitting))
+    retried(lambda: server.view(table))
     os.kill(private_redis(server), signal.SIGKILL)
     wait_until(lambda: server.output().count("private_redis_died") == 2)
 
-    retried(lambda: server.view(sitting))
-    watcher.wait_for(server.play(sitting, 2).sequence)
-    assert watcher.events == server.log(sitting)
+    retried(lambda: server.view(table))
+    watcher.wait_for(server.play(table, 2).sequence)
+    assert watcher.events == server.log(table)
     assert "Received SIGTERM" in (server.data_dir / "redis.log").read_text()
 
 

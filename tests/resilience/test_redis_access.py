@@ -4,20 +4,20 @@ import subprocess
 
 import pytest
 
-from president.v1.game_service_pb2 import CreateGameRequest
 from president_service.errors import StartupError
 from president_service.store.address import RedisAddress
-from tests.resilience.replicas import PERSON, Replica, Watcher, refusal_of
+from tests.resilience.replicas import PERSON, Replica, Watcher
 from tests.resilience.stores import ClusterNode, Node, Sentinel, form_cluster
+from tests.support.api import error_of
 from tests.support.processes import PRESIDENT, free_port, wait_until
 
 RIGHTS = ("on", ">secret", "~president:*", "+@all", "-@dangerous", "+info")
 
 
 def assert_all_is_allowed(replica, nodes):
-    sitting = replica.create()
-    Watcher(replica.watch(sitting)).wait_for(replica.play(sitting, 2).sequence)
-    assert replica.listed() == [sitting.game_id]
+    table = replica.create()
+    Watcher(replica.watch(table)).wait_for(replica.play(table, 2).sequence)
+    assert replica.listed() == [table.id]
     assert replica.feed()
     assert not any(node.send("ACL", "LOG") for node in nodes)
 
@@ -43,13 +43,13 @@ def test_a_password_and_tls_work_and_the_password_is_never_shown(start, security
         url = f"rediss+sentinel://:{security.password}@{hosts}/games/3?{query}"
     replica = start(Replica, "--redis-url", url, "--log-level", "debug")
 
-    sitting = replica.create()
-    watcher = Watcher(replica.watch(sitting))
+    table = replica.create()
+    watcher = Watcher(replica.watch(table))
     if shape != "cluster":
         wait_until(lambda: node.send("PUBSUB", "CHANNELS", "president:*"))
         assert node.info("db3")
-    watcher.wait_for(replica.play(sitting, 2).sequence)
-    assert replica.listed() == [sitting.game_id]
+    watcher.wait_for(replica.play(table, 2).sequence)
+    assert replica.listed() == [table.id]
     assert "subscriber_disconnected" not in replica.output()
 
     refused = complaint(url.replace("same", "samey"))
@@ -83,10 +83,9 @@ def test_a_plain_url_finds_a_cluster_whose_every_node_is_checked_and_shares_rate
     replicas = [start(Replica, *flags) for _ in range(2)]
     assert "maxmemory-policy allkeys-lru" in replicas[0].output()
 
-    request = CreateGameRequest(players=[PERSON] * 3)
     for index in range(15):
-        replicas[index % 2].call(replicas[index % 2].games.CreateGame, request)
-    assert [refusal_of(replica.create).reason for replica in replicas] == ["RATE_LIMITED"] * 2
+        replicas[index % 2].call("CreateGame", players=[PERSON] * 3)
+    assert [error_of(replica.create).reason for replica in replicas] == ["RATE_LIMITED"] * 2
     assert sum(bool(node.contents()) for node in cluster) > 1
 
 
@@ -111,17 +110,17 @@ def test_settings_that_can_lose_games_are_warned_of(start, replica):
 def test_prefixes_keep_two_services_apart(start, store):
     north, south = (start(Replica, "--redis-url", store.url, "--key-prefix", name) for name in ("north", "south"))
     # The same request id gives the same game id.
-    sitting, twin = (replica.create(request_id="the-same-in-both-0") for replica in (north, south))
-    assert sitting.game_id == twin.game_id
+    table, twin = (replica.create(request_id="the-same-in-both-0") for replica in (north, south))
+    assert table.id == twin.id
     watcher = Watcher(south.watch(twin))
-    north.play(sitting, 3)
+    north.play(table, 3)
     only_north = north.create()
 
     watcher.wait_for(south.play(twin, 1).sequence)
     assert watcher.events == south.log(twin)
-    assert refusal_of(lambda: south.view(only_north)).reason == "GAME_NOT_FOUND"
-    assert south.listed() == [twin.game_id]
-    assert {entry.game_id for entry in south.feed()} == {twin.game_id}
+    assert error_of(lambda: south.view(only_north)).reason == "GAME_NOT_FOUND"
+    assert south.listed() == [twin.id]
+    assert {entry.game_id for entry in south.feed()} == {twin.id}
     assert {key.partition(":")[0] for key in store.contents()} == {"north", "south"}
 
 

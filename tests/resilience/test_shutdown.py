@@ -4,50 +4,51 @@ import signal
 
 from google.protobuf import json_format
 
-from president.v1.game_service_pb2 import ListEventsRequest, MakeMoveResponse
+from president.v1.game_service_pb2 import ListEventsRequest, MakeMoveRequest, MakeMoveResponse
 from tests.resilience.family import descendants, living
-from tests.resilience.replicas import Replica, refusal_of, retried, watchers_of
+from tests.resilience.replicas import Replica, retried, watchers_of
+from tests.support.api import bearer, error_of
 from tests.support.processes import wait_until
 
 
 def test_streams_are_told_to_reconnect_and_long_polls_are_answered(start):
     server = start(Replica)
-    sitting = server.create()
-    watchers = watchers_of(server, sitting)
-    game = server.play(sitting, 1)
-    poll = ListEventsRequest(game_id=sitting.game_id, after_sequence=game.sequence, wait={"seconds": 60})
-    polling = server.games.ListEvents.future(poll)
+    table = server.create()
+    watchers = watchers_of(server, table)
+    game = server.play(table, 1)
+    poll = ListEventsRequest(game_id=table.id, after_sequence=game.sequence, wait={"seconds": 60})
+    polling = server.rpc.games.ListEvents.future(poll)
     wait_until(lambda: server.metric("president_open_streams") == 3)
     family = descendants(server.pid)
 
     server.process.send_signal(signal.SIGINT)
     for watcher in watchers:
         ending = watcher.ending()
-        assert (ending.code, ending.reason, ending.may_retry) == ("UNAVAILABLE", "SHUTTING_DOWN", True)
+        assert (ending.code, ending.reason, bool(ending.retry_after)) == ("UNAVAILABLE", "SHUTTING_DOWN", True)
     assert not polling.result().events
     assert server.process.wait(60) == 0
     wait_until(lambda: living().keys().isdisjoint(family))
     server.start()
-    assert retried(lambda: server.view(sitting)).sequence == game.sequence
+    assert retried(lambda: server.view(table)).sequence == game.sequence
 
 
 def test_calls_in_flight_finish(replica):
     by_grpc, by_rest = (replica.next_move(replica.create()) for _ in range(2))
-    body = json_format.MessageToJson(by_rest[0]).encode()
+    body = json_format.MessageToJson(MakeMoveRequest(**by_rest[0])).encode()
     connection = replica.http()
-    connection.putrequest("POST", f"/v1/games/{by_rest[0].game_id}:move")
-    for header in {"authorization": f"Bearer {by_rest[1]}", "content-length": len(body)}.items():
+    connection.putrequest("POST", f"/v1/games/{by_rest[0]['game_id']}:move")
+    for header in [*bearer(by_rest[1]), ("content-length", len(body))]:
         connection.putheader(*header)
     connection.endheaders(body[:10])
 
     def rest_of_request():
         """gRPC takes up a call as soon as its headers come."""
-        wait_until(lambda: refusal_of(lambda: replica.get("/healthz")))
+        wait_until(lambda: error_of(lambda: replica.get("/healthz")))
         connection.send(body[10:])
-        yield by_grpc[0].SerializeToString()
+        yield MakeMoveRequest(**by_grpc[0]).SerializeToString()
 
-    make_move = replica.channel.stream_unary("/president.v1.GameService/MakeMove")
-    moving = make_move.future(rest_of_request(), metadata=[("authorization", f"Bearer {by_grpc[1]}")])
+    make_move = replica.rpc.channel.stream_unary("/president.v1.GameService/MakeMove")
+    moving = make_move.future(rest_of_request(), metadata=bearer(by_grpc[1]))
     # Its answer shows that the server has read all that went before it.
     replica.health()
     replica.process.terminate()
@@ -59,11 +60,11 @@ def test_calls_in_flight_finish(replica):
 
 def test_during_the_drain_delay_readiness_fails_but_games_go_on(start, store):
     replica = start(Replica, "--redis-url", store.url, "--drain-delay", "1h")
-    sitting = replica.create()
+    table = replica.create()
     replica.process.terminate()
     wait_until(lambda: replica.health() == (503, "NOT_SERVING"))
-    watchers = watchers_of(replica, sitting)
-    game = replica.play(sitting, 2)
+    watchers = watchers_of(replica, table)
+    game = replica.play(table, 2)
     for watcher in watchers:
         watcher.wait_for(game.sequence)
 

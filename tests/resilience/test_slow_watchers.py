@@ -3,13 +3,15 @@
 import socket
 
 import grpc
+import httpx
 
 from president.v1.game_service_pb2 import WatchGameRequest
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president_service.runtime.broadcast import Broadcast
 from president_service.runtime.inbox import Inbox
 from president_service.schema.store_pb2 import Commit
-from tests.resilience.replicas import Replica, Watcher, sse_updates
+from tests.resilience.replicas import Replica, Watcher
+from tests.support.api import sse_updates
 from tests.support.processes import wait_until
 
 # Long names make each view large, so that one short game overfills the operating system's buffers.
@@ -19,8 +21,8 @@ _SMALL_WINDOW = [("grpc.http2.bdp_probe", False), ("grpc.http2.lookahead_bytes",
 
 def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start):
     replica = start(Replica)
-    sitting = replica.create(*_PLAYERS[1:], {}, deal_count=5)
-    request = WatchGameRequest(game_id=sitting.game_id, after_sequence=0, include_game=True)
+    table = replica.create(*_PLAYERS[1:], {}, deal_count=5)
+    request = WatchGameRequest(game_id=table.id, after_sequence=0, include_game=True)
     channel = grpc.insecure_channel(replica.grpc_address, _SMALL_WINDOW)
     by_grpc = GameServiceStub(channel).WatchGame(request)
     connection = replica.http()
@@ -28,18 +30,18 @@ def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start
     connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1024)
     connection.sock.connect(("127.0.0.1", replica.http_port))
-    connection.request("GET", f"/v1/games/{sitting.game_id}:watch?after_sequence=0&include_game=true")
-    reader = Watcher(replica.watch(sitting))
+    connection.request("GET", f"/v1/games/{table.id}:watch?after_sequence=0&include_game=true")
+    reader = Watcher(replica.watch(table))
     wait_until(lambda: replica.metric("president_open_streams") == 3)
 
-    replica.start_game(sitting)
+    replica.start_game(table)
     assert reader.ending() is None
-    log = replica.log(sitting)
+    log = replica.log(table)
     assert reader.events == log
     assert log[-1].HasField("game_ended")
     wait_until(lambda: replica.metric("president_open_streams") == 2)
 
-    for stream in (by_grpc, sse_updates(connection.getresponse())):
+    for stream in (by_grpc, sse_updates(httpx.Response(200, content=connection.getresponse().read()))):
         updates = list(stream)
         assert [event for update in updates for event in update.events] == log
         # Only an update that is up to date has a view. So these were never queued: they came from the log.

@@ -1,11 +1,10 @@
 """Every game finishes, every acknowledged move is in its log once, and every watcher sees that very log."""
 
-import random
-
 import pytest
 
 from tests.resilience.replicas import Replica
-from tests.resilience.soak import ROUNDS, TIME_LIMIT, Soak
+from tests.resilience.soak import RNG, ROUNDS, TIME_LIMIT, Soak
+from tests.resilience.stores import COMMIT
 from tests.support.processes import wait_until
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(TIME_LIMIT + 120)]
@@ -49,23 +48,23 @@ def test_games_outlast_killed_replicas_and_dropped_replies(soak_on, store):
         assert tally[proof]
 
 
-def test_games_outlast_a_redis_that_restarts_forgets_scripts_and_cuts_connections(soak_on, store, wire):
-    soak = soak_on(wire.url)
+def test_games_outlast_a_redis_that_restarts_forgets_scripts_and_cuts_connections(soak_on, store, proxy):
+    soak = soak_on(f"redis://{proxy.address}")
 
     def lose_replies():
-        wire.commit_replies_to_lose = 5
-        wait_until(lambda: wire.commit_replies_to_lose <= 0)
+        proxy.replies_to_lose[COMMIT] = 5
+        wait_until(lambda: proxy.replies_to_lose[COMMIT] <= 0)
 
     tally = soak.run(
         lambda: restart(soak, store),
         lambda: flush_scripts(soak, [store]),
         lambda: cut_subscribers(soak, [store]),
         lose_replies,
-        wire.cut,
+        proxy.cut,
     )
     assert tally["Redis restarts"] == ROUNDS
     assert tally["streams cut"] == 0
-    assert any(b":1\r\n" in reply for reply in wire.lost_replies)
+    assert any(b":1\r\n" in reply for reply in proxy.lost_replies)
 
 
 def test_games_outlast_the_same_on_a_cluster(soak_on, cluster):
@@ -75,7 +74,7 @@ def test_games_outlast_the_same_on_a_cluster(soak_on, cluster):
         soak.kill_a_replica,
         lambda: flush_scripts(soak, cluster),
         lambda: cut_subscribers(soak, cluster),
-        lambda: restart(soak, random.choice(cluster)),
+        lambda: restart(soak, RNG.choice(cluster)),
     )
     assert tally["replicas killed"] == tally["Redis restarts"] == ROUNDS
     assert all(node.send("DBSIZE") for node in cluster)

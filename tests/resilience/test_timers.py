@@ -3,22 +3,24 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from random import Random
 
 from president.v1.game_pb2 import END_REASON_EXPIRED
-from president.v1.game_service_pb2 import SetAutoplayRequest
 from president_service.store.keys import Keys
-from tests.resilience.replicas import BOT, PERSON, Replica, Watcher, any_move, moves_in, refusal_of
+from tests.resilience.replicas import BOT, PERSON, Replica, Watcher, any_move, moves_in
+from tests.support.api import error_of
 from tests.support.processes import wait_until
 
 
 def test_a_timeout_fires_once_with_no_client_and_its_replica_dead(start, store, replica):
     survivors = [start(Replica, "--redis-url", store.url) for _ in range(2)]
-    sitting = replica.create(turn_timeout="2s")
+    table = replica.create(turn_timeout=timedelta(seconds=2))
     replica.kill()
     death = time.time_ns() // 1_000_000
-    wait_until(lambda: store.send("XLEN", Keys("president").log(sitting.game_id)) > 1)
+    wait_until(lambda: store.send("XLEN", Keys("president").log(table.id)) > 1)
 
-    log = survivors[0].log(sitting)
+    log = survivors[0].log(table)
     first_turn = next(event for event in log if event.HasField("turn_started"))
     timeout = log[first_turn.sequence]
     assert moves_in(log)[1].automatic
@@ -30,20 +32,22 @@ def test_a_move_that_races_its_timeout_gives_exactly_one_of_the_two(start, store
 
     def race(lead):
         """Whether a move sent `lead` seconds before the deadline won. None if the turn was over too soon to race."""
-        sitting = replica.create(turn_timeout="0.3s", bot_delay="60s", deal_pause="0s")
-        game = other.view(sitting, other.view(sitting).turn.player)
+        table = replica.create(
+            turn_timeout=timedelta(seconds=0.3), bot_delay=timedelta(seconds=60), deal_pause=timedelta(seconds=0)
+        )
+        game = other.view(table, other.view(table).turn.player)
         if game.turn.number > 1:
             return None
-        request = any_move(game)
+        request = any_move(game, Random(game.turn.number))
         time.sleep(max(0, game.turn.deadline.ToMilliseconds() / 1000 - lead - time.time()))
-        refused = refusal_of(lambda: other.move(request, sitting.tokens[game.you.player]))
+        refused = error_of(lambda: other.move(request, table.tokens[game.you.player]))
         # Once the next turn has been answered too, the first turn's timer has had its chance.
-        wait_until(lambda: other.view(sitting).turn.number > 2, interval=0.1)
-        made = moves_in(other.log(sitting))[1]
+        wait_until(lambda: other.view(table).turn.number > 2, interval=0.1)
+        made = moves_in(other.log(table))[1]
         if refused:
             assert (refused.reason, made.automatic) == ("STALE_TURN", True)
         else:
-            assert (sorted(made.play.cards), made.automatic) == (sorted(request.move.cards), False)
+            assert (sorted(made.play.cards), made.automatic) == (sorted(request["move"].cards), False)
         return not refused
 
     def close_in():
@@ -67,21 +71,20 @@ def test_after_expiry_nothing_is_left_but_the_feed(start, store):
     waiting = replica.create({**PERSON, "external_id": "ada"}, {}, {}, labels={"league": "north"})
     watcher = Watcher(replica.watch(waiting))
     playing = replica.create()
-    with_receipt = SetAutoplayRequest(game_id=playing.game_id, request_id="r" * 16)
-    replica.call(replica.games.SetAutoplay, with_receipt, playing.tokens[1])
+    playing.call("SetAutoplay", 1, request_id="r" * 16)
     assert any(":index" in key for key in store.contents())
 
     wait_until(lambda: all(key.endswith(":feed") for key in store.contents()))
     assert watcher.ending() is None
     assert watcher.events[-1].game_ended.reason == END_REASON_EXPIRED
     endings = {entry.game_id: entry.end_reason == END_REASON_EXPIRED for entry in replica.feed() if entry.end_reason}
-    assert endings == {finished.game_id: False, waiting.game_id: True, playing.game_id: True}
-    assert refusal_of(lambda: replica.view(playing)).reason == "GAME_NOT_FOUND"
+    assert endings == {finished.id: False, waiting.id: True, playing.id: True}
+    assert error_of(lambda: replica.view(playing)).reason == "GAME_NOT_FOUND"
 
 
 def test_the_remains_of_an_evicted_game_are_cleared(start, store):
     replica = start(Replica, "--redis-url", store.url, "--idle-expiry", "500ms")
-    sitting = replica.create()
-    assert store.send("DEL", Keys("president").game(sitting.game_id))
+    table = replica.create()
+    assert store.send("DEL", Keys("president").game(table.id))
     wait_until(lambda: all(key.endswith((":feed", ":index")) for key in store.contents()))
     assert replica.listed() == []

@@ -1,23 +1,7 @@
-from contextlib import closing
-
 import pytest
-
-from tests.support.api import Grpc, Rest
-
-
-@pytest.fixture(scope="session")
-def rest(server):
-    with closing(Rest(server)) as client:
-        yield client
-
-
-@pytest.fixture(scope="session")
-def rpc(server):
-    with closing(Grpc(server)) as client:
-        yield client
 
 
 @pytest.fixture(params=["rest", "rpc"])
 def api(request):
-    """Each door in turn."""
+    """Each transport in turn."""
     return request.getfixturevalue(request.param)

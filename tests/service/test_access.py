@@ -1,6 +1,5 @@
 import json
 import ssl
-import subprocess
 from contextlib import ExitStack, closing
 
 import grpc
@@ -9,9 +8,9 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from president.v1.game_service_pb2 import ListPresetsRequest
-from tests.service.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id
-from tests.support.api import Grpc, Refused, Rest, frames, refusal
-from tests.support.tools import need
+from tests.support.api import Grpc, Rest, error_from_json, error_from_rpc, frames, refusal
+from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id
+from tests.support.tools import self_signed
 
 KEY, OTHER_KEY = "first-key-0123456789", "second-key-0123456789"
 THREE = {"players": people(3)}
@@ -38,13 +37,13 @@ def serve(start_server):
 )
 def test_a_server_with_no_key_refuses_what_is_not_local(rest, path, headers):
     response = rest.http.get(path, headers=headers)
-    assert (response.status_code, Refused.from_json(response.json()).reason) == (403, "NOT_ALLOWED")
+    assert (response.status_code, error_from_json(response.json()).reason) == (403, "NOT_ALLOWED")
 
 
 def test_a_server_with_no_key_refuses_forwarded_grpc(rpc):
     with pytest.raises(grpc.RpcError) as raised:
         rpc.games.ListPresets(ListPresetsRequest(), metadata=[("x-forwarded-for", "203.0.113.9")])
-    assert Refused.from_rpc(raised.value).reason == "NOT_ALLOWED"
+    assert error_from_rpc(raised.value).reason == "NOT_ALLOWED"
 
 
 @pytest.mark.parametrize("host", ["localhost:8080", "127.0.0.1", "[::1]:8080"])
@@ -129,7 +128,7 @@ def test_streams_are_limited_but_a_crowd_cannot_lock_a_player_out(serve):
         response = rest.http.get(f"/v1/games/{table.id}:watch")
         (frame,) = frames(response)
         assert (response.status_code, frame["event"], frame["retry"]) == (200, "status", "5000")
-        assert Refused.from_json(json.loads(frame["data"])).reason == "RATE_LIMITED"
+        assert error_from_json(json.loads(frame["data"])).reason == "RATE_LIMITED"
         with table.watch(1) as player, other.watch(1) as one_too_many:
             assert next(player).game.you.player == 1
             assert refusal(next, one_too_many).reason == "RATE_LIMITED"
@@ -149,9 +148,7 @@ def test_cors_lets_in_the_named_origins_only(serve):
 
 
 def test_tls_covers_both_ports(start_server, tmp_path):
-    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([need("openssl"), *request.split(), "-keyout", key, "-out", cert], check=True, capture_output=True)
+    cert, key = self_signed(tmp_path)
     server = start_server("--tls-cert", cert, "--tls-key", key)
     assert httpx.get(f"{server.http_url}/readyz", verify=ssl.create_default_context(cafile=cert)).status_code == 200
     with grpc.secure_channel(server.grpc_address, grpc.ssl_channel_credentials(cert.read_bytes())) as channel:

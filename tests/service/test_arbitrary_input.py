@@ -10,8 +10,8 @@ from google.protobuf.json_format import MessageToDict, MessageToJson, Parse
 from president_engine import Refusal, card, card_name
 from president_service.transports import json_input, json_output
 from tests.service.messages import TEXTS, arbitrary_json, arbitrary_message, mutated
-from tests.service.tables import OPEN, SHORT_HANDS, Table, people
-from tests.support.api import METHOD, TIMEOUT, Refused, bearer
+from tests.support.api import METHOD, TIMEOUT, bearer, error_from_rpc
+from tests.support.tables import OPEN, SHORT_HANDS, Table, people
 
 ROUNDS = 60
 each_method = pytest.mark.parametrize("method", METHOD.values(), ids=METHOD)
@@ -52,7 +52,7 @@ def test_arbitrary_messages_and_bytes_over_grpc(rest, rpc, method):
             try:
                 call.initial_metadata() if method.name == "WatchGame" else next(call, None)
             except grpc.RpcError as error:
-                assert Refused.from_rpc(error).code not in ("INTERNAL", "DATA_LOSS", "UNAVAILABLE"), data  # noqa: PT017
+                assert error_from_rpc(error).code not in ("INTERNAL", "DATA_LOSS", "UNAVAILABLE"), data  # noqa: PT017
             call.cancel()
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from president.v1.game_service_pb2 import GetGameRequest
 from president_service import limits
-from tests.service.tables import OPEN, PASS, SHORT_HANDS, Table, people, play, script
-from tests.support.api import Refused, refusal
+from tests.support.api import error_from_json, error_from_rpc, refusal
+from tests.support.tables import OPEN, PASS, SHORT_HANDS, Table, people, play, script
 
 THREE = {"players": people(3)}
 
@@ -36,7 +36,7 @@ THREE = {"players": people(3)}
         (THREE | {"preset": "x" * limits.REQUEST_BYTES}, "TOO_LARGE", "256 KiB"),
     ],
 )
-def test_a_bad_game_is_refused_alike_on_both_doors(rest, rpc, fields, reason, named):
+def test_a_bad_game_is_refused_alike_on_both_transports(rest, rpc, fields, reason, named):
     refused = refusal(rest.call, "CreateGame", **fields)
     assert refused.args == refusal(rpc.call, "CreateGame", **fields).args
     assert refused.reason == reason
@@ -56,7 +56,7 @@ def test_a_bad_game_is_refused_alike_on_both_doors(rest, rpc, fields, reason, na
         ({"move": play("3C")}, "INVALID_ARGUMENT", "MALFORMED_REQUEST"),
     ],
 )
-def test_a_bad_move_is_refused_alike_on_both_doors_and_changes_nothing(rest, rpc, fields, code, reason):
+def test_a_bad_move_is_refused_alike_on_both_transports_and_changes_nothing(rest, rpc, fields, code, reason):
     table = Table(rest, *SHORT_HANDS)
     before = table.view(1)
     refused = refusal(table.call, "MakeMove", 1, **fields)
@@ -96,7 +96,7 @@ def test_an_unknown_game_is_not_found(api, game_id):
 )
 def test_a_malformed_body_is_named(rest, body, named):
     response = rest.http.post("/v1/games", content=body)
-    refused = Refused.from_json(response.json())
+    refused = error_from_json(response.json())
     assert (response.status_code, refused.reason) == (400, "MALFORMED_REQUEST")
     assert named in refused.message
 
@@ -126,11 +126,11 @@ def test_a_body_of_unknown_length_is_cut_off_at_the_limit(rest):
 )
 def test_a_wrong_url_gets_an_error_like_any_other(rest, verb, path, status, reason):
     response = rest.http.request(verb, path)
-    assert (response.status_code, Refused.from_json(response.json()).reason) == (status, reason)
+    assert (response.status_code, error_from_json(response.json()).reason) == (status, reason)
 
 
 @pytest.mark.parametrize("data", [b"\xff", GetGameRequest(game_id="0" * 12).SerializeToString() + b"\x78\x01"])
 def test_binary_that_is_broken_or_has_unknown_fields_is_refused(rpc, data):
     with pytest.raises(grpc.RpcError) as raised:
         rpc.channel.unary_unary("/president.v1.GameService/GetGame")(data)
-    assert Refused.from_rpc(raised.value).reason == "MALFORMED_REQUEST"
+    assert error_from_rpc(raised.value).reason == "MALFORMED_REQUEST"

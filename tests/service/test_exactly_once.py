@@ -2,15 +2,16 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
-from tests.service.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id
-from tests.support.api import Refused, refusal
+from president_client import PresidentError
+from tests.support.api import refusal
+from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id
 
 
 def race(count, attempt):
     def outcome(number):
         try:
             return attempt(number)
-        except Refused as refused:
+        except PresidentError as refused:
             return refused.reason
 
     with ThreadPoolExecutor(count) as pool:

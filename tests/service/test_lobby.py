@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from president.v1 import events_pb2, game_pb2, rules_pb2
-from tests.service.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, script
 from tests.support.api import refusal
+from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, script
 
 
 def test_a_game_has_sensible_defaults(api):

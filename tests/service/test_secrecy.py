@@ -7,9 +7,9 @@ from president_service.convert.audience import HOST, KEY_HOLDERS, only
 from president_service.convert.events import events_for, write_event
 from president_service.convert.history import event_from_proto
 from president_service.schema.store_pb2 import Commit
-from tests.service.tables import Table, people, play, script
 from tests.support.api import refusal
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
+from tests.support.tables import Table, people, play, script
 
 
 def test_each_audience_reads_from_the_log_just_what_the_engine_shows_it():

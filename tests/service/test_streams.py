@@ -7,9 +7,17 @@ from queue import SimpleQueue
 import pytest
 
 from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse, WatchGameResponse
-from tests.service.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play
-from tests.support.api import TIMEOUT, Refused, Rest, bearer, frames, refusal, updates_of
+from tests.support.api import (
+    TIMEOUT,
+    Rest,
+    bearer,
+    error_from_status,
+    frames,
+    refusal,
+    updates_of,
+)
 from tests.support.processes import wait_until
+from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play
 
 
 def events_in(updates):
@@ -162,9 +170,9 @@ def test_play_game_answers_refused_and_repeated_moves_and_stays_open(rpc):
         next(updates)
         send(move={"turn_number": 1, "move": PASS})
         answer = next(updates).move_status
-        assert (answer.turn_number, Refused.from_status(answer.status).reason) == (1, "LEADER_MUST_PLAY")
+        assert (answer.turn_number, error_from_status(answer.status).reason) == (1, "LEADER_MUST_PLAY")
         send(watch={"game_id": table.id})
-        assert Refused.from_status(next(updates).move_status.status).reason == "MALFORMED_REQUEST"
+        assert error_from_status(next(updates).move_status.status).reason == "MALFORMED_REQUEST"
         send(move={"turn_number": 1, "move": play("3C")})
         assert kinds(next(updates)) == ["cards_played", "turn_started"]
         send(move={"turn_number": 1, "move": play("3C")})

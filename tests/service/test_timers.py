@@ -1,9 +1,9 @@
 from datetime import timedelta
 
 from president.v1 import events_pb2, game_pb2
-from tests.service.tables import BOT, PASS, SHORT_HANDS, Table, people, play
 from tests.support.api import refusal
 from tests.support.processes import wait_until
+from tests.support.tables import BOT, PASS, SHORT_HANDS, Table, people, play
 
 BRIEF = timedelta(milliseconds=30)
 

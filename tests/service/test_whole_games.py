@@ -5,27 +5,36 @@ from random import Random
 
 import pytest
 
-from president.v1.game_pb2 import GAME_STATUS_FINISHED
+from president.v1.game_pb2 import GAME_STATUS_FINISHED, Game
 from president.v1.game_service_pb2 import PlayGameRequest
+from president_client._view import apply_event
 from president_engine import PRESETS
-from tests.service.follower import Follower, comparable
-from tests.service.tables import BOT, OPEN, Table, move_from, people
 from tests.support.api import TIMEOUT, bearer
+from tests.support.tables import BOT, OPEN, Table, people, random_move
 
 
 def follow(updates, player, answer):
     """Plays from events alone, and checks the view so rebuilt against each one that the server sends."""
-    follower, rng, compared = Follower(player), Random(player), 0
+    game, rng, compared = Game(), Random(player), 0
     for update in updates:
-        for event in update.events:
-            follower.take(event)
+        rebuild(game, update.events, player)
         if update.HasField("game"):
-            assert comparable(follower.game) == comparable(update.game)
+            assert game == update.game
             compared += 1
-            if choices := follower.game.you.choices:
-                answer(follower.game.turn.number, move_from(rng.choice(choices), rng))
+            if game.you.choices:
+                answer(game.turn.number, random_move(game.you.choices, rng))
     assert compared > 10
-    return follower.game
+    return game
+
+
+def rebuild(game, events, player):
+    for event in events:
+        if event.HasField("game_created"):
+            game.CopyFrom(event.game_created.game)
+            game.MergeFrom(Game(sequence=1, you={"player": player} if player else None))
+        else:
+            assert apply_event(game, event)
+    return game
 
 
 def over_rest(table, token, player=0):
@@ -77,10 +86,7 @@ def test_events_rebuild_the_view_through_all_that_can_happen_to_seats(rest):
     table.call("Rematch", 3)
 
     for token, lobby_number in ((3, 3), (table.host, 0), ("", 0)):
-        follower = Follower(lobby_number)
-        for event in table.events(token):
-            follower.take(event)
-        assert comparable(follower.game) == comparable(table.view(token))
+        assert rebuild(Game(), table.events(token), lobby_number) == table.view(token)
 
 
 def test_search_bots_play_and_advise(server, rest):

@@ -1,74 +1,91 @@
-"""The API through either door, behind one face. JSON goes through protobuf's own codec, not the server's."""
+"""The raw-wire client: gRPC and REST behind one interface, with no retries, and protobuf's own JSON codec."""
 
 import json
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import grpc
 import httpx
-from google.protobuf.json_format import MessageToDict, Parse
-from google.rpc import code_pb2, error_details_pb2, status_pb2
+from google.protobuf.json_format import MessageToDict, Parse, ParseDict
+from google.rpc.code_pb2 import Code
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
 
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
+from president_client import PresidentError, Unavailable
 from president_service.transports.methods import METHODS
 
-TIMEOUT = 60
+TIMEOUT = 90
 METHOD = {method.name: method for method in METHODS}
 
 
-class Refused(Exception):
-    def __init__(self, code, reason, message):
-        super().__init__(code, reason, message)
-        self.code, self.reason, self.message = code, reason, message
+def bearer(token):
+    """As gRPC metadata, or as headers for httpx."""
+    return [("authorization", f"Bearer {token}")] if token else []
 
-    @classmethod
-    def from_json(cls, body):
-        error = body["error"]
-        return cls(error["status"], error["details"][0]["reason"], error["message"])
 
-    @classmethod
-    def from_status(cls, status):
-        info = error_details_pb2.ErrorInfo()
-        assert status.details[0].Unpack(info)
-        return cls(code_pb2.Code.Name(status.code), info.reason, status.message)
+def error_from_status(status):
+    info = ErrorInfo()
+    assert status.details[0].Unpack(info)
+    assert info.domain == "president"
+    return PresidentError.from_status(status)
 
-    @classmethod
-    def from_rpc(cls, error):
-        details = dict(error.trailing_metadata()).get("grpc-status-details-bin")
-        assert details, error
-        refused = cls.from_status(status_pb2.Status.FromString(details))
-        assert (error.code().name, error.details()) == (refused.code, refused.message)
-        return refused
+
+def error_from_json(body):
+    error = dict(body["error"])
+    error["code"] = Code.Value(error.pop("status"))
+    return error_from_status(ParseDict(error, Status()))
+
+
+def error_from_rpc(error):
+    """Only a failed connection may lack details."""
+    if details := dict(error.trailing_metadata() or ()).get("grpc-status-details-bin"):
+        status = Status.FromString(details)
+        assert (error.code().value[0], error.details()) == (status.code, status.message)
+        return error_from_status(status)
+    assert error.code() is grpc.StatusCode.UNAVAILABLE, error
+    return PresidentError.from_rpc(error)
+
+
+@contextmanager
+def typed_errors():
+    try:
+        yield
+    except grpc.RpcError as error:
+        raise error_from_rpc(error) from None
+    except (httpx.NetworkError, httpx.RemoteProtocolError) as error:
+        raise Unavailable("UNAVAILABLE", str(error)) from None
+
+
+def error_of(action, *args, **kwargs):
+    try:
+        action(*args, **kwargs)
+    except PresidentError as error:
+        return error
+    return None
 
 
 def refusal(action, *args, **kwargs):
-    try:
-        action(*args, **kwargs)
-    except Refused as refused:
-        return refused
-    raise AssertionError("it was accepted")
-
-
-def bearer(token):
-    return [("authorization", f"Bearer {token}")] if token else []
+    error = error_of(action, *args, **kwargs)
+    assert error, "it was accepted"
+    return error
 
 
 class Grpc:
     def __init__(self, server):
-        self.channel = grpc.insecure_channel(server.grpc_address)
+        quick_to_reconnect = [(f"grpc.{bound}_reconnect_backoff_ms", 100) for bound in ("initial", "max")]
+        self.channel = grpc.insecure_channel(server.grpc_address, quick_to_reconnect)
         self.games = GameServiceStub(self.channel)
         self._stubs = vars(self.games) | vars(PlatformServiceStub(self.channel))
 
     def call(self, method, token="", **fields):
-        try:
+        with typed_errors():
             return self._stubs[method](METHOD[method].request_type(**fields), metadata=bearer(token), timeout=TIMEOUT)
-        except grpc.RpcError as error:
-            raise Refused.from_rpc(error) from None
 
     @contextmanager
-    def watch(self, token="", **fields):
-        stream = self.games.WatchGame(WatchGameRequest(**fields), metadata=bearer(token), timeout=TIMEOUT)
+    def watch(self, token="", timeout=TIMEOUT, **fields):
+        stream = self.games.WatchGame(WatchGameRequest(**fields), metadata=bearer(token), timeout=timeout)
         stream.initial_metadata()
         try:
             yield updates_of(stream)
@@ -80,55 +97,64 @@ class Grpc:
 
 
 def updates_of(stream):
-    try:
+    with typed_errors():
         yield from stream
-    except grpc.RpcError as error:
-        raise Refused.from_rpc(error) from None
 
 
 class Rest:
     def __init__(self, server):
-        self.http = httpx.Client(base_url=server.http_url, timeout=TIMEOUT, verify=False, trust_env=False)
+        limits = httpx.Limits(max_connections=None, keepalive_expiry=1)
+        self.http = httpx.Client(
+            base_url=server.http_url, timeout=TIMEOUT, verify=False, trust_env=False, limits=limits
+        )
+
+    def json(self, verb, path, token="", **options):
+        with typed_errors():
+            return _checked(self.http.request(verb, path, headers=bearer(token), **options)).json()
 
     def call(self, method, token="", **fields):
-        response = self.http.send(self._request(method, token, fields))
-        if response.status_code != 200:
-            assert response.json()["error"]["code"] == response.status_code
-            raise Refused.from_json(response.json())
-        return Parse(response.text, METHOD[method].response_type())
+        verb, path, options = route(method, MessageToDict(METHOD[method].request_type(**fields)))
+        return ParseDict(self.json(verb, path, token, **options), METHOD[method].response_type())
 
     @contextmanager
-    def watch(self, token="", **fields):
-        response = self.http.send(self._request("WatchGame", token, fields), stream=True)
-        try:
-            yield self._updates(response)
-        finally:
-            response.close()
+    def watch(self, token="", headers=(), **fields):
+        verb, path, options = route("WatchGame", MessageToDict(WatchGameRequest(**fields)))
+        with typed_errors():
+            request = self.http.build_request(verb, path, headers=[*bearer(token), *headers], **options)
+            with closing(self.http.send(request, stream=True)) as response:
+                yield sse_updates(response)
 
     def close(self):
         self.http.close()
 
-    def _request(self, name, token, fields):
-        method = METHOD[name]
-        values = MessageToDict(method.request_type(**fields))
-        path = method.route.format(game_id=values.pop("gameId", ""))
-        payload = {"json": values} if method.verb == "POST" else {"params": values}
-        return self.http.build_request(method.verb, path, headers=bearer(token), **payload)
 
-    def _updates(self, response):
-        if response.status_code >= 400:
-            raise Refused.from_json(json.loads(response.read()))
-        for frame in frames(response):
-            if frame.get("event") == "status":
-                raise Refused.from_json(json.loads(frame["data"]))
-            yield Parse(frame["data"], WatchGameResponse())
+def route(name, request):
+    """The verb, the path and httpx's options for a request in ProtoJSON."""
+    method, fields = METHOD[name], dict(request)
+    path = method.route.format(game_id=fields.pop("gameId", ""))
+    return method.verb, path, {"json" if method.verb == "POST" else "params": fields}
 
 
 def frames(response):
     """Server-sent events, each as its fields."""
     unread = b""
-    for chunk in response.iter_bytes():
+    for chunk in _checked(response).iter_bytes():
         *complete, unread = (unread + chunk).split(b"\n\n")
         for frame in complete:
             if not frame.startswith(b":"):
                 yield dict(line.split(": ", 1) for line in frame.decode().split("\n"))
+
+
+def sse_updates(response):
+    for frame in updates_of(frames(response)):
+        if frame.get("event") == "status":
+            raise error_from_json(json.loads(frame["data"]))
+        yield Parse(frame["data"], WatchGameResponse())
+
+
+def _checked(response):
+    if response.is_error:
+        body = json.loads(response.read())
+        assert body["error"]["code"] == response.status_code
+        raise error_from_json(body)
+    return response

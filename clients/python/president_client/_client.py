@@ -43,6 +43,7 @@ class _Call(Generic[Fields, Response]):
         def call(*arguments: Fields.args, **fields: Fields.kwargs) -> Any:
             return client.send(self._request(*arguments, **fields))
 
+        call.__doc__ = f"Sends a `{self._request.__name__}` with these fields. Its comments in the protos say more."
         return call
 
 

@@ -1,21 +1,36 @@
 """Reading and writing stored data: its format number, and whether it is whole."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final, TypeVar
 
 from google.protobuf.message import DecodeError, Message
+from google.protobuf.unknown_fields import UnknownFieldSet
 
+from president.v1.rules_pb2 import Rules
 from president_engine.playing_cards import JOKER
-from president_service.errors import ApiError, Fault, game_corrupt
+from president_service.errors import StoreUnavailable, game_corrupt
 from president_service.schema.store_pb2 import Commit, FeedItem, Snapshot
 
-FORMAT: Final = 1
+NEWEST_FORMAT: Final = 1
+
+_USES_FORMAT: Final[dict[int, Callable[[Snapshot], bool]]] = {}
+"""For each format after 1: whether a game uses something that replicas of the format before it would get wrong.
+
+Bookkeeping that the log can rebuild, such as a count of moves, does not belong here.
+"""
 
 Stored = TypeVar("Stored", Snapshot, Commit, FeedItem)
 Parsed = TypeVar("Parsed", bound=Message)
 
 
-def encode(message: Stored) -> bytes:
-    message.format = FORMAT
+def format_for(snapshot: Snapshot) -> int:
+    """The lowest format that holds the game. It never falls, since the log keeps what the game once used."""
+    return max(1, snapshot.format, *(number for number, uses in _USES_FORMAT.items() if uses(snapshot)))
+
+
+def encode(message: Stored, format_number: int) -> bytes:
+    message.format = format_number
     return message.SerializeToString()
 
 
@@ -28,15 +43,36 @@ def parse(kind: type[Parsed], data: bytes) -> Parsed:
 
 def decode(kind: type[Stored], data: bytes) -> Stored:
     message = parse(kind, data)
-    if message.format > FORMAT:
-        # Passing it through this release's engine would drop what the newer one added.
-        raise ApiError(Fault.STORE_UNAVAILABLE, "this needs a newer release of the server; try again", retry_after=1)
+    if message.format > NEWEST_FORMAT:
+        raise _needs_newer_release()
     if message.format < 1:
         raise game_corrupt()
     return message
 
 
-def is_whole(snapshot: Snapshot) -> bool:
+def decode_snapshot(game_id: str, data: bytes) -> Snapshot:
+    snapshot = decode(Snapshot, data)
+    if snapshot.shared.game_id != game_id or not _is_whole(snapshot):
+        raise game_corrupt()
+    if not _are_known(snapshot.shared.rules.SerializeToString()):
+        raise _needs_newer_release()
+    return snapshot
+
+
+def _needs_newer_release() -> StoreUnavailable:
+    """This release would play such a game by the wrong rules, or drop what the newer one added."""
+    return StoreUnavailable("this needs a newer release of the server; try again")
+
+
+@lru_cache(maxsize=256)
+def _are_known(encoded_rules: bytes) -> bool:
+    rules = Rules.FromString(encoded_rules)
+    return not UnknownFieldSet(rules) and all(
+        value in option.enum_type.values_by_number for option, value in rules.ListFields() if option.enum_type
+    )
+
+
+def _is_whole(snapshot: Snapshot) -> bool:
     """Protobuf takes much damage for data: cut short between two fields, a message is still a message."""
     if not snapshot.expiry_ms:
         return False

@@ -47,25 +47,28 @@ class GameStore:
         receipt: tuple[str, Receipt] | None,
     ) -> bool:
         """False if another commit got there first."""
-        shared = snapshot.shared
+        shared, format_number = snapshot.shared, formats.format_for(snapshot)
         stored = await _COMMIT.run(
             self._link,
             *self._addresses(shared.game_id),
             commit.parent,
             commit.id,
             shared.sequence,
-            formats.encode(commit),
-            formats.encode(snapshot),
+            formats.encode(commit, format_number),
+            formats.encode(snapshot, format_number),
             due_ms,
             index_entries(snapshot) if commit.changes_seats or feed else "",
             *((receipt[0], receipt[1].SerializeToString()) if receipt else ("", "")),
-            *map(_feed_item, feed),
+            *(formats.encode(FeedItem(entry=entry), format_number) for entry in feed),
         )
         return bool(stored)
 
     async def remove(self, game_id: str, last_commit: Commit, ending: FeedEntry | None) -> bool:
         """False if another commit got there first. A game that was already over has no `ending` to announce."""
-        announcement = (formats.encode(last_commit), _feed_item(ending)) if ending else ("", "")
+        # The end of a game is the same in every format.
+        announcement = (
+            (formats.encode(last_commit, 1), formats.encode(FeedItem(entry=ending), 1)) if ending else ("", "")
+        )
         return bool(await _REMOVE.run(self._link, *self._addresses(game_id), last_commit.parent, *announcement))
 
     async def purge(self, game_id: str) -> None:
@@ -82,11 +85,4 @@ class GameStore:
 def _snapshot(game_id: str, data: bytes | None) -> Snapshot:
     if data is None:
         raise game_not_found()
-    snapshot = formats.decode(Snapshot, data)
-    if snapshot.shared.game_id != game_id or not formats.is_whole(snapshot):
-        raise game_corrupt()
-    return snapshot
-
-
-def _feed_item(entry: FeedEntry) -> bytes:
-    return formats.encode(FeedItem(entry=entry))
+    return formats.decode_snapshot(game_id, data)

@@ -3,7 +3,7 @@
 import secrets
 from datetime import timedelta
 
-from president.v1.moves_pb2 import Move
+from president_client import move_from
 
 BOT = {"bot": "BOT_LEVEL_HEURISTIC"}
 OPEN = {}
@@ -28,11 +28,11 @@ def request_id():
     return secrets.token_hex(16)
 
 
-def move_from(choice, rng):
-    if choice.position_count:
-        return Move(action=choice.action, positions=rng.sample(range(choice.position_count), choice.pick))
-    cards = [*choice.required, *rng.sample(list(choice.pool), choice.pick)]
-    return Move(action=choice.action, cards=cards, joker_as=choice.joker_as)
+def random_move(choices, rng):
+    choice = rng.choice(choices)
+    return move_from(
+        choice, [*choice.required, *rng.sample(list(choice.pool or range(choice.position_count)), choice.pick)]
+    )
 
 
 class Table:

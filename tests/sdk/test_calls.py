@@ -1,0 +1,142 @@
+"""The SDK's calls: what is retried, and what is raised."""
+
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+import president_client
+from president.v1.game_service_pb2 import CreateGameRequest
+from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Choice
+from president_client import (
+    AsyncClient,
+    Client,
+    Conflict,
+    InvalidRequest,
+    NotAllowed,
+    NotFound,
+    Unavailable,
+    fits,
+    move_from,
+)
+from tests.support.api import METHOD
+from tests.support.processes import free_port
+from tests.support.proxy import Proxy
+from tests.support.tables import PASS, SHORT_HANDS, Table, people, request_id
+
+
+def test_a_refusal_has_a_type_and_the_servers_reason_and_is_not_retried(server, rest):
+    table = Table(rest, *SHORT_HANDS)
+    with Client(server.grpc_address, table.tokens[1], on_retry=lambda *_: pytest.fail("retried")) as client:
+        for kind, reason, call in [
+            (InvalidRequest, "UNKNOWN_PRESET", lambda: client.with_options(token="").create_game(preset="poker")),
+            (InvalidRequest, "TOO_LARGE", lambda: client.join_game(name="x" * 300_000)),
+            (NotFound, "GAME_NOT_FOUND", lambda: client.get_game(game_id="nope")),
+            (NotFound, "GAME_NOT_FOUND", lambda: list(client.session("nope"))),
+            (NotAllowed, "NOT_ALLOWED", lambda: client.end_game(game_id=table.id)),
+            (NotAllowed, "BAD_CREDENTIAL", lambda: list(client.session(table.id, "forged"))),
+            (Conflict, "LEADER_MUST_PLAY", lambda: client.make_move(game_id=table.id, turn_number=1, move=PASS)),
+            (Conflict, "STALE_TURN", lambda: client.make_move(game_id=table.id, turn_number=9, move=PASS)),
+        ]:
+            with pytest.raises(kind, match=f"^{reason}: .") as raised:
+                call()
+            assert raised.value.reason == reason
+
+
+def test_a_call_whose_replies_are_lost_takes_effect_once(server):
+    label, retries = request_id(), []
+    request = CreateGameRequest(players=people(3), labels={"test": label})
+    with Proxy(server.grpc_port) as proxy, Client(proxy.address, on_retry=lambda _, n: retries.append(n)) as client:
+        client.list_presets()
+        proxy.replies_to_lose[label.encode()] = 2
+        created = client.send(request)
+        assert [game.game_id for game in client.list_games(label=f"test={label}").games] == [created.game.game_id]
+    assert retries[:2] == [1, 2]
+    assert not request.request_id, "the caller's request is left as it was, so sending it again makes another game"
+
+
+def test_patience_runs_out_when_nobody_answers():
+    retries = []
+    client = Client(f"127.0.0.1:{free_port()}", patience=0.5, on_retry=lambda error, _: retries.append(error))
+    with client, pytest.raises(Unavailable) as raised:
+        client.list_presets()
+    assert {error.reason for error in (*retries, raised.value)} == {"UNAVAILABLE"}
+    assert retries
+
+
+def test_the_wait_that_the_server_asks_for_is_kept(start_server, monkeypatch):
+    server = start_server("--public", "--create-rate", "1")
+    with Client(server.grpc_address) as client:
+
+        def stop(seconds):
+            raise InterruptedError(seconds)
+
+        asked = []
+        hopeful = client.with_options(on_retry=lambda error, _: asked.append(error))
+        with monkeypatch.context() as patch, pytest.raises(InterruptedError) as waited:  # noqa: PT012
+            patch.setattr("time.sleep", stop)
+            while True:
+                hopeful.create_game(players=people(3))
+    assert asked[0].reason == "RATE_LIMITED"
+    assert waited.value.args[0] > asked[0].retry_after > 0
+
+
+def test_a_long_poll_outlasts_the_timeout(server, rest):
+    game = Table(rest, *SHORT_HANDS).view()
+    with Client(server.grpc_address, timeout=2, patience=0) as client:
+        page = client.list_events(game_id=game.game_id, after_sequence=game.sequence, wait=timedelta(seconds=3))
+    assert not page.events
+
+
+def test_a_token_function_is_asked_once_more_after_a_rejection(server, rest):
+    table = Table(rest, *SHORT_HANDS)
+    tokens = iter(["expired", table.tokens[2], "expired", "expired", "expired", table.tokens[3]])
+    with Client(server.grpc_address, lambda: next(tokens)) as client:
+        assert client.get_game(game_id=table.id).game.you.player == 2
+        with pytest.raises(NotAllowed):
+            client.get_game(game_id=table.id)
+
+    async def token():
+        return next(tokens)
+
+    async def player():
+        async with AsyncClient(server.grpc_address, token) as client:
+            return (await client.get_game(game_id=table.id)).game.you.player
+
+    assert asyncio.run(player()) == 3
+
+
+def test_a_token_may_end_in_a_newline_but_must_be_ascii(server, rest):
+    table = Table(rest, *SHORT_HANDS)
+    with Client(server.grpc_address, table.tokens[1] + "\n") as client:
+        assert client.get_game(game_id=table.id).game.you.player == 1
+        with pytest.raises(ValueError, match="printable ASCII"):
+            client.with_options(token="nyckel-å").list_presets()
+
+
+def test_every_call_of_the_api_is_a_method():
+    methods = {name.replace("_", "") for name in dir(Client)}
+    assert {name.lower() for name, method in METHOD.items() if not method.server_streaming} <= methods
+
+
+def test_every_public_name_has_a_docstring():
+    for name in president_client.__all__:
+        value = getattr(president_client, name)
+        members = [getattr(value, each) for each in dir(value) if each[0] != "_"] if isinstance(value, type) else []
+        assert all(each.__doc__ for each in [value, *members] if callable(each)), name
+
+
+@pytest.mark.parametrize(
+    ("selection", "fitting"),
+    [("JK 9D", True), ("9S JK", True), ("9D 9S", False), ("JK", False), ("JK 9D 9S", False), ("JK JK", False)],
+)
+def test_a_selection_fits_with_all_required_cards_and_enough_of_the_pool(selection, fitting):
+    assert fits(Choice(required=["JK"], pool=["9D", "9S"], pick=1), selection.split()) is fitting
+
+
+def test_a_draw_takes_different_positions_within_the_hand():
+    draw = Choice(action=MOVE_ACTION_DRAW, position_count=3, pick=2)
+    assert (list(move_from(draw).positions), list(move_from(draw, [2, 0]).positions)) == ([0, 1], [2, 0])
+    for positions in ([0, 0], [0, 3], [1], ["0", "1"]):
+        with pytest.raises(ValueError, match="does not fit"):
+            move_from(draw, positions)

@@ -1,0 +1,193 @@
+"""The SDK's sessions, sync and async, against a real server."""
+
+import asyncio
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import pytest
+
+from president.v1.game_pb2 import GAME_STATUS_FINISHED
+from president_client import AsyncClient, Client, NotAllowed, _session
+from president_engine import PRESETS
+from tests.support.api import Rest
+from tests.support.processes import wait_until
+from tests.support.proxy import Proxy
+from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play, random_move
+from tests.support.tools import ROOT
+
+
+class Blocking:
+    """An async session, driven from a test that blocks."""
+
+    def __init__(self, runner, session):
+        self._runner, self._session = runner, session
+
+    def __iter__(self):
+        updates = aiter(self._session)
+        while update := self._run(anext(updates, None)):
+            yield update
+
+    def __getattr__(self, name):
+        member = getattr(self._session, name)
+        return (lambda *args: self._run(member(*args))) if asyncio.iscoroutinefunction(member) else member
+
+    def _run(self, awaitable):
+        return self._runner.run(asyncio.wait_for(awaitable, 60))
+
+
+@pytest.fixture(params=["sync", "async"])
+def session_of(request):
+    @contextmanager
+    def session_of(address, table, player, after_sequence=None, **options):
+        arguments = (address, table.tokens.get(player, ""))
+        if request.param == "sync":
+            with Client(*arguments, **options) as client:
+                yield client.session(table.id, after_sequence=after_sequence)
+            return
+
+        async def connect():
+            return AsyncClient(*arguments, **options)
+
+        with asyncio.Runner() as runner:
+            client = runner.run(connect())
+            yield Blocking(runner, client.session(table.id, after_sequence=after_sequence))
+            runner.run(client.close())
+
+    return session_of
+
+
+@pytest.mark.parametrize("preset", [each.name for each in PRESETS])
+def test_the_view_equals_the_servers_through_cut_connections(server, rest, session_of, preset):
+    table, rng, events = Table(rest, preset=preset, players=people(4), deal_count=2), Random(1), []
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 1, after_sequence=0) as session:
+        for update in session:
+            events += update.events
+            game = table.view(1)
+            if events[-1].sequence < game.sequence:
+                continue
+            assert update.game == game
+            if game.turn.number % 60 == 0:
+                proxy.cut()
+            if game.you.choices:
+                session.move(random_move(game.you.choices, rng))
+            elif player := game.turn.player:
+                table.move(player, random_move(table.view(player).you.choices, rng), game.turn.number)
+    assert session.game.status == GAME_STATUS_FINISHED
+    assert events == table.events(1)
+    assert len(proxy.connections) > 1
+
+
+def test_the_view_follows_a_player_whose_number_changes(server, rest, session_of):
+    table = Table(rest, players=[OPEN, *people(3)])
+    with session_of(server.grpc_address, table, 2) as session:
+        updates = iter(session)
+        assert next(updates).game.you.player == 2
+        table.call("StartGame", table.host)
+        assert next(updates).game == table.view(2)
+        assert session.game.you.player == 1
+
+
+def test_an_unknown_event_is_reported_and_the_game_is_fetched(server, rest, session_of, monkeypatch):
+    monkeypatch.setattr("president_client._view._apply_play", lambda *_: False)
+    table = Table(rest, *SHORT_HANDS)
+    with session_of(server.grpc_address, table, 2) as session:
+        updates = iter(session)
+        next(updates)
+        table.move(1, play("3C"))
+        update = next(updates)
+    assert update.game == table.view(2)
+    assert update.events[0].HasField("cards_played")
+
+
+@pytest.mark.parametrize("while_connected", [True, False])
+def test_lost_moves_bring_a_reset(start_server, redis_server, session_of, while_connected):
+    server = start_server("--redis-url", redis_server.url, "--heartbeat", "200ms")
+    table = Table(Rest(server), *SHORT_HANDS)
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2) as session:
+        updates = iter(session)
+        before = next(updates).game
+        with redis_server.client() as store, store.pipeline() as failover:
+            for key in store.scan_iter():
+                failover.restore(key, 0, store.dump(key), replace=True)
+            table.move(1, play("3C"))
+            assert next(updates).game.table
+            if not while_connected:
+                proxy.cut()
+            failover.execute()
+        update = next(updates)
+        assert (update.reset, update.game) == (True, before)
+        table.move(1, play("7H"))
+        assert next(updates).game == table.view(2)
+
+
+def test_a_silent_connection_is_replaced(server, rest, session_of):
+    table, retries = Table(rest, *SHORT_HANDS), []
+    options = {"silence": 1, "timeout": 1, "on_retry": lambda error, _: retries.append(error.code)}
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2, **options) as session:
+        updates = iter(session)
+        next(updates)
+        proxy.silence()
+        table.move(1, play("3C"))
+        assert next(updates).events[0].HasField("cards_played")
+    assert retries[0] == "CANCELLED"
+
+
+def test_a_removed_player_is_told(server, rest, session_of):
+    table = Table(rest, *SHORT_HANDS)
+    with session_of(server.grpc_address, table, 2) as session:
+        updates = iter(session)
+        next(updates)
+        table.call("SeatBot", table.host, player=2)
+        with pytest.raises(NotAllowed):
+            list(updates)
+
+
+@pytest.mark.parametrize("player", [2, 0], ids=["player", "spectator"])
+def test_a_rematch_is_followed(server, rest, session_of, player):
+    table = Table(rest, *SHORT_HANDS)
+    table.finish()
+    with session_of(server.grpc_address, table, player) as session, ThreadPoolExecutor() as pool:
+        asked = pool.submit(lambda: time.sleep(0.2) or table.call("Rematch", 1))
+        rematch = session.follow_rematch()
+        game = next(iter(Blocking(session._runner, rematch) if isinstance(session, Blocking) else rematch)).game
+    assert (game.game_id, game.you.player) == (asked.result().game.game_id, player)
+
+
+def test_the_servers_time_is_read_from_events(server, rest, session_of, monkeypatch):
+    table = Table(rest, *SHORT_HANDS)
+    wrong_clock = type("Clock", (), {"time": lambda: 0, "monotonic": time.monotonic})
+    monkeypatch.setattr(_session, "time", wrong_clock)
+    with session_of(server.grpc_address, table, 2) as session:
+        updates = iter(session)
+        next(updates)
+        table.move(1, play("3C"))
+        moved = next(updates).events[-1].time.ToDatetime(UTC)
+        assert moved - timedelta(milliseconds=1) <= session.server_time() <= datetime.now(UTC)
+
+
+@pytest.mark.parametrize("example", [0, 1], ids=["sync", "async"])
+def test_the_manuals_player_survives_a_restart(start_server, example):
+    server = start_server()
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[example]
+    assert len([line for line in code.splitlines() if line]) <= 16
+    with Proxy(server.grpc_port) as proxy:
+        proxy.requests_to_hang.add(b"MakeMove")
+        code = code.replace("localhost:50051", proxy.address).replace("deal_count=1", "deal_count=1, bot_delay={}")
+        with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as player:
+            try:
+                wait_until(lambda: not proxy.requests_to_hang)
+                server.kill()
+                server.start()
+                output, complaints = player.communicate(timeout=120)
+            finally:
+                player.kill()
+    assert (player.returncode, b"trying again" in complaints) == (0, True), complaints
+    (game,) = Rest(server).call("ListGames").games
+    assert game.status == GAME_STATUS_FINISHED
+    assert output.decode().split() == [str(player.points) for player in game.players]

@@ -2,15 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
+QUICK_TESTS := tests/engine tests/game tests/formats tests/service tests/sdk/test_calls.py
 PROTOS := $(sort $(wildcard proto/president/v1/*.proto))
 
-.PHONY: run test soak bench lint generate lock
+.PHONY: run test test-quick soak bench lint generate lock
 
 run: .venv/runnable ## Start the service. Pass flags as ARGS='--http-port 9000'.
 	@exec $(BIN)/president serve $(ARGS)
 
 test: .venv/installed ## Run the tests.
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-quick: .venv/installed ## Run the tests of the rules, the game and the API, in under a minute.
+	$(BIN)/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) $(ARGS)
 
 soak: .venv/installed ## Play 200 games on replicas that keep being killed.
 	SOAK_GAMES=200 $(BIN)/pytest -s tests/resilience/test_soak.py $(ARGS)
@@ -27,11 +31,12 @@ lint: .venv/installed ## Check style, types, imports and protos.
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code proto
 
-generate: .venv/installed ## Rewrite all that is derived from proto/.
+generate: .venv/installed ## Rewrite all derived files.
 	$(PROTOC) --python_out=clients/python --pyi_out=clients/python $(PROTOS)
 	$(PROTOC) --grpc_python_out=clients/python $(filter %_service.proto,$(PROTOS))
 	$(PROTOC) -Iservice --python_out=service --pyi_out=service service/president_service/schema/store.proto
 	$(BIN)/python -m tools.describe
+	$(BIN)/python -m tools.surface
 
 lock: .venv/installed ## Pin the dependencies of pyproject.toml.
 	$(BIN)/uv pip compile -q pyproject.toml --group dev $(LOCK_FLAGS) -o requirements/dev.txt

@@ -32,6 +32,17 @@ def rpc(server):
 
 
 @pytest.fixture
+def http(rest):
+    return rest.http
+
+
+@pytest.fixture(params=["rest", "rpc"])
+def api(request):
+    """Each transport in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
 def start_server(tmp_path_factory):
     """Starts servers with the given flags, and stops them after the test."""
     started = []

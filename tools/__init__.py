@@ -1,1 +1,1 @@
-"""Generators for the files that are derived from proto/."""
+"""Generators for derived files, and the guard on what is released."""

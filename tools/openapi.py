@@ -1,4 +1,4 @@
-"""The OpenAPI 3.1 document of the REST door."""
+"""The OpenAPI 3.1 document of the REST API."""
 
 import tomllib
 from pathlib import Path

@@ -3,10 +3,11 @@
 from random import Random
 from typing import NamedTuple
 
-from president_engine import Action, Move, Phase, Rules, ScriptedDeal, Setup, State, apply, cards, new_game
+from president_engine import Action, Move, Phase, Rules, Setup, State, apply, cards, new_game
 from president_engine.bots import heuristic_move, random_move
 from president_engine.events import DealStarted, seen_by
 from president_engine.views import View, view
+from tests.engine.positions import script
 from tests.support.random_games import random_setup, with_short_deals
 
 
@@ -37,12 +38,12 @@ def moments(setup, rng, strategy=erratic):
     while state.turn:
         seen = view(state, state.turn.player)
         move = strategy(seen, rng)
-        after, news = apply(state, seen.viewer, move, rng)
+        after, latest = apply(state, seen.viewer, move, rng)
         yield Moment(state, seen, events, move, after)
-        state, events = after, events + news
-        starts = [index for index, event in enumerate(news) if isinstance(event, DealStarted)]
+        state, events = after, events + latest
+        starts = [index for index, event in enumerate(latest) if isinstance(event, DealStarted)]
         if starts:
-            events = news[starts[-1] :]
+            events = latest[starts[-1] :]
 
 
 def odd_setups(count, seed):
@@ -55,8 +56,7 @@ def odd_setups(count, seed):
 
 def scripted(*hands, stock="", **options):
     """One deal of these hands. Player 1 is next to the dealer, and leads."""
-    deal = ScriptedDeal(tuple(cards(hand) for hand in hands), cards(stock))
-    return Setup(Rules(**{"lead_card": None} | options), len(hands), 1, (deal,))
+    return Setup(Rules(**{"lead_card": None} | options), len(hands), 1, (script(*hands, stock=stock),))
 
 
 def after(setup, *moves):
@@ -65,8 +65,8 @@ def after(setup, *moves):
     for move in moves:
         action = Action.PASS if move == "pass" else Action.GIVE if state.phase is Phase.EXCHANGE else Action.PLAY
         made = move if isinstance(move, Move) else Move(action, cards(move.removeprefix("pass")))
-        state, news = apply(state, state.turn.player, made, Random(0))
-        events += news
+        state, latest = apply(state, state.turn.player, made, Random(0))
+        events += latest
     start = max(index for index, event in enumerate(events) if isinstance(event, DealStarted))
     return view(state, state.turn.player), [seen_by(event, state.turn.player) for event in events[start:]]
 

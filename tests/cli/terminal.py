@@ -1,19 +1,17 @@
 """`president play` in a process of its own, typed to and read as a person would."""
 
-import os
 import re
 import select
 import subprocess
 import time
 
-from tests.support.processes import PRESIDENT
+from tests.support.processes import PRESIDENT, clean_environment
 
 PATIENCE = 60
 
 
 class Terminal:
     def __init__(self, arguments, home, env):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")}
         own = {"HOME": str(home), "XDG_STATE_HOME": str(home), "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
         self.process = subprocess.Popen(
             [PRESIDENT, "play", *arguments],
@@ -21,7 +19,7 @@ class Terminal:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
-            env=inherited | own | {"TTY_COMPATIBLE": "0"} | env,
+            env=clean_environment(own | {"TTY_COMPATIBLE": "0"} | env),
         )
         self._output = b""
         self._read_up_to = 0

@@ -10,8 +10,10 @@ from click.testing import CliRunner
 
 from president_cli.commands.play import play as play_command
 from tests.cli.terminal import Terminal
-from tests.support.api import bearer
+from tests.support import tables
+from tests.support.api import Rest
 from tests.support.processes import free_port
+from tests.support.tables import PASS, Table
 from tests.support.tools import self_signed
 
 QUICK = ("--bot-delay", "0", "--deals", "1")
@@ -42,27 +44,13 @@ def turned_away(server, tmp_path):
     return run
 
 
-class ScriptedGame:
-    """Ada, Bob and Cy, of whom Ada leads unless someone else holds the lead card."""
+def scripted(server, *hands, names=("Ada", "Bob", "Cy"), **fields):
+    """Ada leads, unless someone else holds the lead card."""
+    return Table(Rest(server), *hands, players=[{"name": name} for name in names], **fields)
 
-    def __init__(self, server, *hands, names=("Ada", "Bob", "Cy"), **fields):
-        deal = {"hands": [{"cards": hand.split()} for hand in hands]}
-        request = {"players": [{"name": name} for name in names], "dealCount": 1, "scriptedDeals": [deal], **fields}
-        created = httpx.post(f"{server.http_url}/v1/games", json=request).raise_for_status().json()
-        self.id, self.host_token = created["game"]["gameId"], created["hostToken"]
-        self.tokens = [None, *(credential["token"] for credential in created["credentials"])]
-        self.url = f"{server.http_url}/v1/games/{self.id}"
-        self.as_ada = (self.id, "--token", self.tokens[1])
 
-    def view(self):
-        return httpx.get(self.url).raise_for_status().json()["game"]
-
-    def post(self, call, token, **body):
-        httpx.post(f"{self.url}:{call}", json=body, headers=bearer(token)).raise_for_status()
-
-    def move(self, player, cards=""):
-        move = {"action": "MOVE_ACTION_PLAY" if cards else "MOVE_ACTION_PASS", "cards": cards.split()}
-        self.post("move", self.tokens[player], turnNumber=self.view()["turn"]["number"], move=move)
+def as_ada(game):
+    return game.id, "--token", game.tokens[1]
 
 
 @pytest.mark.parametrize("preset", ["Presidentin koira", "daifugo"])
@@ -111,10 +99,10 @@ def test_a_friend_joins_by_the_invitation_and_latecomers_are_told_why_not(play, 
 
 
 def test_a_refused_move_names_the_rule_and_asks_again(play, server):
-    game = ScriptedGame(server, "7H 7S KH KS", "3C 9D 9H", "4C 5C")
-    game.move(2, "9D 9H")
-    game.move(3)
-    ada = play(*game.as_ada)
+    game = scripted(server, "7H 7S KH KS", "3C 9D 9H", "4C 5C")
+    game.move(2, tables.play("9D 9H"))
+    game.move(3, PASS)
+    ada = play(*as_ada(game))
     ada.type("7 7", "pas", "kk")
     ada.expect("Refused: a pair of 7s does not beat a pair of 9s")
     ada.expect(r"Did you mean pass\?")
@@ -122,20 +110,20 @@ def test_a_refused_move_names_the_rule_and_asks_again(play, server):
 
 
 def test_a_joker_that_could_be_two_things_is_asked_about(play, server):
-    game = ScriptedGame(server, "5H 6H JK KC", "9D", "10C", preset="daifugo")
-    ada = play(*game.as_ada)
+    game = scripted(server, "5H 6H JK KC", "9D", "10C", preset="daifugo")
+    ada = play(*as_ada(game))
     ada.type("5h 6h joker")
     ada.expect(r"What does the joker stand for\?\n +1\) 4♥ +2\) 7♥")
     ada.type("3", "1")
     ada.expect("Type a number from 1 to 2")
     ada.expect(r"Ada plays .* \(as 4♥\)")
-    assert game.view()["table"][0]["jokerAs"] == ["4H"]
+    assert game.view().table[0].joker_as == ["4H"]
 
 
 def test_names_stay_plain_text_beside_coloured_cards(play, server):
     names = ("Ada", "[red]Bob[/red] :smile:", "\x1b]0;Cy\x07\x9b2J\u202e")
-    game = ScriptedGame(server, "7H 8S", "9D", "10C", names=names)
-    ada = play(*game.as_ada, env={"TTY_COMPATIBLE": "1", "TERM": "xterm", "NO_COLOR": ""})
+    game = scripted(server, "7H 8S", "9D", "10C", names=names)
+    ada = play(*as_ada(game), env={"TTY_COMPATIBLE": "1", "TERM": "xterm", "NO_COLOR": ""})
     ada.type("quit")
     assert ada.exit_code() == 0
     assert "[red]Bob[/red] :smile:" in ada.output
@@ -161,20 +149,20 @@ def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, tmp_path)
 
 
 def test_a_player_whom_the_host_removes_is_told_so(play, server):
-    game = ScriptedGame(server, "7H 8S", "9D", "10C")
-    ada = play(*game.as_ada)
+    game = scripted(server, "7H 8S", "9D", "10C")
+    ada = play(*as_ada(game))
     ada.expect("Your move> ")
-    game.post("seatBot", game.host_token, player=1)
+    game.call("SeatBot", game.host, player=1)
     ada.expect("that seat is no longer yours")
     assert ada.exit_code() == 1
 
 
 def test_a_spectator_sees_the_play_and_no_hand(play, server):
-    game = ScriptedGame(server, "7H", "9D", "10C JC")
+    game = scripted(server, "7H", "9D", "10C JC")
     spectator = play(game.id)
     spectator.expect("Table")
-    game.move(1, "7H")
-    game.move(2, "9D")
+    game.move(1, tables.play("7H"))
+    game.move(2, tables.play("9D"))
     spectator.expect(r"(?s)Ada plays 7♥.*Game over.*Ada +2 points")
     assert spectator.exit_code() == 0
     assert "♣" not in spectator.output
@@ -182,8 +170,8 @@ def test_a_spectator_sees_the_play_and_no_hand(play, server):
 
 def test_a_killed_server_loses_no_move_and_repeats_none(play, start_server, redis_server):
     doomed = start_server("--redis-url", redis_server.url)
-    game = ScriptedGame(doomed, "7H KS", "9D 4D", "10C 4C")
-    ada = play(*game.as_ada, at=doomed.grpc_address)
+    game = scripted(doomed, "7H KS", "9D 4D", "10C 4C")
+    ada = play(*as_ada(game), at=doomed.grpc_address)
     ada.expect("Your move> ")
     doomed.kill()
     ada.expect("The connection is lost")
@@ -191,15 +179,15 @@ def test_a_killed_server_loses_no_move_and_repeats_none(play, start_server, redi
     ada.expect("The server does not answer")
     doomed.start()
     ada.expect("(?s)Connected again.*Ada plays 7♥")
-    game.move(2, "9D")
+    game.move(2, tables.play("9D"))
     ada.expect("Bob plays 9♦")
     assert ada.output.count("Ada plays") == 1
 
 
 def test_play_goes_on_from_an_earlier_turn_when_the_store_loses_moves(play, start_server, redis_server):
     forgetful = start_server("--redis-url", redis_server.url, "--heartbeat", "200ms")
-    game = ScriptedGame(forgetful, "7H KS", "9D 4D", "10C 4C")
-    ada = play(*game.as_ada, at=forgetful.grpc_address)
+    game = scripted(forgetful, "7H KS", "9D 4D", "10C 4C")
+    ada = play(*as_ada(game), at=forgetful.grpc_address)
     with redis_server.client() as store, store.pipeline() as failover:
         for key in store.scan_iter():
             failover.restore(key, 0, store.dump(key), replace=True)

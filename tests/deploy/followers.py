@@ -1,10 +1,10 @@
 """Clients that follow a game to its end, and resume when their stream breaks."""
 
 import json
+import time
 
 from president_client import Client
 from tests.support.api import frames
-from tests.support.processes import wait_until
 
 
 def follow_over_grpc(address, game_id, token, sequences):
@@ -19,20 +19,15 @@ def follow_over_grpc(address, game_id, token, sequences):
 
 def follow_over_sse(http, game_id, watch_token, sequences):
     """The same, as a browser does it: any status but 200 ends it for good."""
-    streams, last_event_id = 0, "0"
-
-    def is_told_to_stop():
-        nonlocal streams, last_event_id
-        url = f"/v1/games/{game_id}:watch?watch_token={watch_token}"
+    streams, last_event_id, deadline = 0, "0", time.monotonic() + 120
+    url = f"/v1/games/{game_id}:watch?watch_token={watch_token}"
+    while True:
         with http.stream("GET", url, headers={"last-event-id": last_event_id}) as response:
             if response.status_code == 204:
-                return True
-            assert response.status_code == 200
+                return streams
+            assert (response.status_code, time.monotonic() < deadline) == (200, True)
             streams += 1
             for frame in frames(response):
                 last_event_id = frame.get("id", last_event_id)
                 sequences.extend(event["sequence"] for event in json.loads(frame.get("data", "{}")).get("events", ()))
-        return False
-
-    wait_until(is_told_to_stop, timeout=120, interval=0.1)
-    return streams
+        time.sleep(0.1)

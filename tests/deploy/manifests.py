@@ -7,6 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from tests.support.processes import clean_environment
 from tests.support.tools import ROOT, need
 
 DEPLOY = ROOT / "deploy"
@@ -17,9 +18,8 @@ def attempt(*command, env=None):
     """Runs a tool from this Python environment, or else from outside it."""
     own = Path(sys.executable).with_name(command[0])
     program = own if own.exists() else need(command[0])
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PRESIDENT_", "PROXY_"))}
     return subprocess.run(
-        [program, *command[1:]], env=inherited | (env or {}), capture_output=True, text=True, timeout=240, cwd=ROOT
+        [program, *command[1:]], env=clean_environment(env), capture_output=True, text=True, timeout=240, cwd=ROOT
     )
 
 

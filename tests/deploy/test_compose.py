@@ -11,7 +11,6 @@ from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from tests.deploy.followers import follow_over_grpc, follow_over_sse
 from tests.deploy.manifests import KEY, compose_services, read_compose
-from tests.deploy.topology import open_streams
 from tests.support.api import bearer
 from tests.support.processes import wait_until
 from tests.support.tools import ROOT
@@ -109,10 +108,10 @@ def test_a_two_way_stream_answers_while_it_is_open(service, created):
 
 
 def test_a_client_that_leaves_frees_its_stream(topology, http, created):
-    wait_until(lambda: sum(map(open_streams, topology.replicas)) == 0)
+    wait_until(lambda: sum(each.metric("president_open_streams") for each in topology.replicas) == 0)
     with http.stream("GET", f"/v1/games/{created.game.game_id}:watch", headers=bearer(KEY)):
-        assert sum(map(open_streams, topology.replicas)) == 1
-    wait_until(lambda: sum(map(open_streams, topology.replicas)) == 0)
+        assert sum(each.metric("president_open_streams") for each in topology.replicas) == 1
+    wait_until(lambda: sum(each.metric("president_open_streams") for each in topology.replicas) == 0)
 
 
 def test_rate_limits_count_the_clients_address_whatever_it_claims(topology):

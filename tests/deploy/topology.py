@@ -52,11 +52,6 @@ class Topology:
             each.kill()
 
 
-def open_streams(replica):
-    lines = httpx.get(f"{replica.http_url}/metrics", timeout=30, trust_env=False).text.splitlines()
-    return next(float(line.split()[1]) for line in lines if line.startswith("president_open_streams "))
-
-
 def _is_running(each):
     return each.process is not None and each.process.poll() is None
 

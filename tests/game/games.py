@@ -5,10 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, Game
-from president_engine.game_setup import ScriptedDeal
-from president_engine.moves import Action, Move
-from president_engine.playing_cards import cards
-from president_engine.rules import Rules
+from president_engine import Action, Move, Rules, cards
 from president_service.convert.events import events_for
 from president_service.convert.rules import rules_to_proto
 from president_service.convert.state import script_to_proto
@@ -17,12 +14,13 @@ from president_service.game import clock, lobby, play, seats
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.schema.store_pb2 import Seat, Snapshot
+from tests.engine.positions import script
 
 START = 1_000_000
 LIFETIMES = clock.Lifetimes(idle_ms=90_000, finished_ms=30_000)
 OPEN, BOT = "open", "bot"
 # Player 3 deals, so player 1 leads.
-DEAL = ScriptedDeal((cards("3C 6C 9C QC"), cards("4C 7C 10C KC"), cards("5C 8C JC AC")), dealer=3)
+DEAL = script("3C 6C 9C QC", "4C 7C 10C KC", "5C 8C JC AC", dealer=3)
 
 
 def create(*occupants, **settings):

@@ -1,82 +1,52 @@
 """A platform's view of the REST API: calls carry the API key unless they name another credential."""
 
 import json
-import secrets
 from contextlib import contextmanager
-from dataclasses import dataclass
 
+from google.protobuf.json_format import ParseDict
+
+from president.v1.game_service_pb2 import CreateGameRequest
 from tests.support.api import Rest, bearer, frames
+from tests.support.tables import Table
 
 KEY = "the-platform-key"
 NOBODY = ""
-BOT = {"bot": "BOT_LEVEL_HEURISTIC"}
-OPEN = {}
 PEOPLE = [{"name": name, "externalId": f"user-{name.lower()}"} for name in ("Ada", "Bo", "Cy")]
 # Player 1 leads and goes out, and so does player 2: two moves end it.
 SHORT_DEAL = {"dealer": 3, "hands": [{"cards": ["4H"]}, {"cards": ["5H"]}, {"cards": ["6H"]}]}
 
 
-@dataclass
-class Created:
-    game_id: str
-    host_token: str
-    invite_code: str
-    tokens: dict
-    watch_tokens: dict
-
-
-def unique():
-    return secrets.token_hex(12)
-
-
 class Api(Rest):
-    def call(self, method, path, credential=KEY, **options):
-        return self.json(method, path, credential, **options)
+    def json(self, method, path, credential=KEY, **options):
+        return super().json(method, path, credential, **options)
 
     def create(self, players=PEOPLE, credential=KEY, **fields):
-        made = self.call("POST", "/v1/games", credential, json={"players": players, "botDelay": "0s", **fields})
-        return Created(
-            made["game"]["gameId"],
-            made["hostToken"],
-            made["inviteCode"],
-            {each["player"]: each["token"] for each in made["credentials"]},
-            {each["player"]: each["watchToken"] for each in made["credentials"]},
-        )
+        request = ParseDict({"players": players} | fields, CreateGameRequest())
+        return Table(self, key=credential, **{field.name: value for field, value in request.ListFields()})
 
     def create_short(self, deal_count=1, **fields):
         rules = {"exchangeCount": 0, "viceExchangeCount": 0}
         return self.create(dealCount=deal_count, scriptedDeals=[SHORT_DEAL] * deal_count, rules=rules, **fields)
 
     def get(self, game_id, credential=KEY):
-        return self.call("GET", f"/v1/games/{game_id}", credential)["game"]
+        return self.json("GET", f"/v1/games/{game_id}", credential)["game"]
 
     def act(self, game_id, verb, credential=KEY, **fields):
-        return self.call("POST", f"/v1/games/{game_id}:{verb}", credential, json=fields)
-
-    def move(self, game):
-        """Makes the suggested move for whoever is on turn."""
-        token = game.tokens[self.get(game.game_id)["turn"]["player"]]
-        hint = self.call("GET", f"/v1/games/{game.game_id}:suggestMove", token)
-        return self.act(game.game_id, "move", token, **hint)["game"]
-
-    def finish_deal(self, game):
-        finished = len(self.get(game.game_id)["results"])
-        while len(self.move(game)["results"]) == finished:
-            pass
+        return self.json("POST", f"/v1/games/{game_id}:{verb}", credential, json=fields)
 
     def finished_game(self, **fields):
         game = self.create_short(**fields)
-        self.finish_deal(game)
+        game.finish(deals=1)
         return game
 
     def export(self, game_id, credential=KEY):
-        return self.call("GET", f"/v1/games/{game_id}:export", credential)["record"]
+        return self.json("GET", f"/v1/games/{game_id}:export", credential)["record"]
 
     def delete(self, game_id, credential=KEY, **query):
-        return self.call("DELETE", f"/v1/games/{game_id}", credential, params=query)
+        return self.json("DELETE", f"/v1/games/{game_id}", credential, params=query)
 
     def page(self, credential=KEY, **query):
-        return self.call("GET", "/v1/games", credential, params=query)
+        return self.json("GET", "/v1/games", credential, params=query)
 
     def listed(self, **query):
         """The ids on this page and all later ones."""
@@ -85,7 +55,7 @@ class Api(Rest):
         return ids + self.listed(**query | {"page_token": page["nextPageToken"]}) if page["nextPageToken"] else ids
 
     def feed(self, credential=KEY, **query):
-        return self.call("GET", "/v1/feed", credential, params=query)
+        return self.json("GET", "/v1/feed", credential, params=query)
 
     def catch_up(self, cursor="", page_size=1000):
         """All entries after the cursor, and the cursor after them."""

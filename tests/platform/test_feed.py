@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from president_client import Refused
-from tests.platform.api import KEY, OPEN, PEOPLE, Api, damaged, kinds, unique
+from tests.platform.api import KEY, PEOPLE, Api, damaged, kinds
 from tests.support.processes import RedisServer, free_port, wait_until
+from tests.support.tables import OPEN, request_id
 
 
 @pytest.fixture
@@ -17,10 +18,9 @@ def cursor(api):
 
 def test_a_game_reports_its_milestones_in_order(api, cursor):
     game = api.create_short(deal_count=2, labels={"cup": "spring"})
-    api.finish_deal(game)
-    api.finish_deal(game)
-    entries = [entry for entry in api.catch_up(cursor)[0] if entry["gameId"] == game.game_id]
-    final = api.get(game.game_id)
+    game.finish()
+    entries = [entry for entry in api.catch_up(cursor)[0] if entry["gameId"] == game.id]
+    final = api.get(game.id)
 
     assert kinds(entries) == ["GAME_CREATED", "GAME_STARTED", "DEAL_ENDED", "DEAL_ENDED", "GAME_ENDED"]
     assert [entry["result"] for entry in entries[2:4]] == final["results"]
@@ -33,32 +33,32 @@ def test_a_game_reports_its_milestones_in_order(api, cursor):
 
 def test_an_entry_has_the_sequence_of_the_event_that_it_reports(api):
     game = api.finished_game()
-    events = {event["sequence"]: event for event in api.call("GET", f"/v1/games/{game.game_id}/events")["events"]}
+    events = {event["sequence"]: event for event in api.json("GET", f"/v1/games/{game.id}/events")["events"]}
     payloads = ("gameCreated", "gameStarted", "dealEnded", "gameEnded")
-    for entry, payload in zip(api.entries_of(game.game_id), payloads, strict=True):
+    for entry, payload in zip(api.entries_of(game.id), payloads, strict=True):
         assert payload in events[entry["sequence"]]
 
 
 def test_the_feed_holds_no_names_and_no_secrets(api):
     game = api.finished_game(players=[{"name": f"Secret Name {number}"} for number in range(3)])
-    text = json.dumps(api.entries_of(game.game_id))
+    text = json.dumps(api.entries_of(game.id))
     assert "GAME_ENDED" in text
-    for secret in ("Secret Name", game.host_token, game.invite_code, *game.tokens.values()):
+    for secret in ("Secret Name", game.host, game.created.invite_code, *game.tokens.values()):
         assert secret not in text
 
 
 def test_a_game_that_the_host_ends_keeps_the_points_of_its_finished_deals(api):
     game = api.create_short(deal_count=2)
-    api.finish_deal(game)
-    api.act(game.game_id, "end")
-    *_, deal, end = api.entries_of(game.game_id)
+    game.finish(deals=1)
+    api.act(game.id, "end")
+    *_, deal, end = api.entries_of(game.id)
     assert end["endReason"] == "END_REASON_HOST"
     assert [seat["points"] for seat in end["players"]] == deal["result"]["points"] == [2, 1, 0]
 
 
 def test_a_repeated_request_adds_no_entry(api, cursor):
-    request_id = unique()
-    games = {api.create([OPEN] * 3, requestId=request_id).game_id for _ in range(3)}
+    key = request_id()
+    games = {api.create([OPEN] * 3, requestId=key).id for _ in range(3)}
     assert [entry["gameId"] for entry in api.catch_up(cursor)[0] if entry["gameId"] in games] == list(games)
 
 
@@ -74,16 +74,14 @@ def test_a_reader_that_races_the_writers_gets_each_entry_once_and_in_order(api, 
             cursor = page["cursor"]
     entries += api.catch_up(cursor, page_size)[0]
     for game in games:
-        own = [entry for entry in entries if entry["gameId"] == game.result().game_id]
+        own = [entry for entry in entries if entry["gameId"] == game.result().id]
         assert kinds(own) == ["GAME_CREATED", "GAME_STARTED", "DEAL_ENDED", "GAME_ENDED"]
 
 
 def test_a_cursor_can_be_used_again_and_with_a_newline(api, cursor):
     game = api.create()
     for typed in (cursor, cursor, cursor + "\n"):
-        assert [entry for entry in api.catch_up(typed)[0] if entry["gameId"] == game.game_id] == api.entries_of(
-            game.game_id
-        )
+        assert [entry for entry in api.catch_up(typed)[0] if entry["gameId"] == game.id] == api.entries_of(game.id)
 
 
 def test_a_damaged_cursor_is_refused(api, cursor):
@@ -110,7 +108,7 @@ def test_a_long_poll_waits_for_an_entry_or_a_shutdown(start_server, cursor):
         assert not wait([poll], timeout=0.3).done
         game = api.create([OPEN] * 3)
         page = poll.result(timeout=40)
-        assert [entry["gameId"] for entry in page["entries"]] == [game.game_id]
+        assert [entry["gameId"] for entry in page["entries"]] == [game.id]
 
         poll = pool.submit(api.feed, cursor=page["cursor"], wait="60s")
         assert not wait([poll], timeout=1).done
@@ -135,14 +133,14 @@ def test_only_a_cursor_that_would_skip_entries_expires(start_server, redis_serve
     afresh = api.feed()["cursor"]
     game = api.create([OPEN] * 3)
     for sound in (up_to_date, afresh, ""):
-        assert [entry["gameId"] for entry in api.catch_up(sound)[0]] == [game.game_id]
+        assert [entry["gameId"] for entry in api.catch_up(sound)[0]] == [game.id]
 
 
 def test_an_abandoned_game_ends_as_expired_and_its_entries_outlive_it(start_server):
     api = Api(start_server("--api-key", KEY, "--idle-expiry", "100ms"))
     game = api.create(PEOPLE)
     wait_until(lambda: not api.listed())
-    entries = api.entries_of(game.game_id)
+    entries = api.entries_of(game.id)
     assert kinds(entries) == ["GAME_CREATED", "GAME_STARTED", "GAME_ENDED"]
     assert entries[-1]["endReason"] == "END_REASON_EXPIRED"
 
@@ -169,7 +167,7 @@ def cluster(tmp_path):
 def test_feed_list_rematch_and_deletion_work_on_redis_cluster(start_server, cluster):
     api = Api(start_server("--api-key", KEY, "--redis-url", f"redis+cluster://127.0.0.1:{cluster[0].port}"))
     finished = [api.finished_game() for _ in range(15)]
-    rematches = [api.act(game.game_id, "rematch", game.tokens[1])["game"]["gameId"] for game in finished]
+    rematches = [api.act(game.id, "rematch", game.tokens[1])["game"]["gameId"] for game in finished]
     assert all(node.client().keys("*:feed") for node in cluster)
     assert sorted(api.listed(status="GAME_STATUS_PLAYING", page_size=4)) == sorted(rematches)
 
@@ -177,7 +175,7 @@ def test_feed_list_rematch_and_deletion_work_on_redis_cluster(start_server, clus
         api.delete(game_id)
     ends = [(entry["gameId"], entry["endReason"]) for entry in api.catch_up()[0] if kinds([entry]) == ["GAME_ENDED"]]
     assert sorted(ends) == sorted(
-        [(game.game_id, "END_REASON_COMPLETED") for game in finished]
+        [(game.id, "END_REASON_COMPLETED") for game in finished]
         + [(game_id, "END_REASON_DELETED") for game_id in rematches]
     )
-    assert sorted(api.listed()) == sorted(game.game_id for game in finished)
+    assert sorted(api.listed()) == sorted(game.id for game in finished)

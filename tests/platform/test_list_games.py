@@ -3,16 +3,17 @@ from datetime import datetime
 import pytest
 
 from president_client import Refused
-from tests.platform.api import BOT, OPEN, PEOPLE, damaged, unique
+from tests.platform.api import PEOPLE, damaged
+from tests.support.tables import BOT, OPEN, request_id
 
 
 @pytest.fixture
 def league():
-    return unique()
+    return request_id()
 
 
 def create_games(api, league, count, players=PEOPLE):
-    return [api.create(players, labels={"league": league}).game_id for _ in range(count)]
+    return [api.create(players, labels={"league": league}).id for _ in range(count)]
 
 
 def test_games_come_newest_first_with_no_hands(api, league):
@@ -25,54 +26,54 @@ def test_games_come_newest_first_with_no_hands(api, league):
 
 
 def test_with_no_filter_every_game_is_listed(api):
-    made = {api.create().game_id, api.create([OPEN] * 3).game_id, api.finished_game().game_id}
+    made = {api.create().id, api.create([OPEN] * 3).id, api.finished_game().id}
     assert made <= set(api.listed())
 
 
 def test_the_status_filter_follows_a_game_through_its_life(api, league):
     def statuses_that_list(game):
         every = ("WAITING", "PLAYING", "FINISHED", "ABORTED")
-        return [status for status in every if game.game_id in api.listed(status=f"GAME_STATUS_{status}")]
+        return [status for status in every if game.id in api.listed(status=f"GAME_STATUS_{status}")]
 
     game = api.create([*PEOPLE, OPEN])
     assert statuses_that_list(game) == ["WAITING"]
-    api.act(game.game_id, "start")
+    api.act(game.id, "start")
     assert statuses_that_list(game) == ["PLAYING"]
-    api.act(game.game_id, "end")
+    api.act(game.id, "end")
     assert statuses_that_list(game) == ["ABORTED"]
     assert statuses_that_list(api.finished_game()) == ["FINISHED"]
 
 
 def test_a_game_must_match_every_filter(api, league):
-    person = {"name": "Di", "externalId": unique()}
+    person = {"name": "Di", "externalId": request_id()}
     wanted = api.create([person, OPEN, OPEN], labels={"league": league})
     api.create([person, *PEOPLE], labels={"league": league})
     api.create([person, OPEN, OPEN], labels={"league": "another"})
     api.create([OPEN] * 3, labels={"league": league})
     filters = {"external_id": person["externalId"], "label": f"league={league}", "status": "GAME_STATUS_WAITING"}
-    assert api.listed(**filters, page_size=1) == [wanted.game_id]
+    assert api.listed(**filters, page_size=1) == [wanted.id]
 
 
 @pytest.mark.parametrize("value", ["", "a=b", "two words\nand a line", "Häme ♥ 大富豪", "*", "~", "{0}"])
 def test_a_label_is_matched_as_exact_text(api, league, value):
     game = api.create(labels={league: value})
     api.create(labels={league: value + " "})
-    assert api.listed(label=f"{league}={value}") == [game.game_id]
+    assert api.listed(label=f"{league}={value}") == [game.id]
 
 
 def test_a_person_is_found_only_while_they_hold_a_seat_in_the_lobby(api):
-    game, person = api.create([OPEN] * 3), unique()
-    token = api.act(game.game_id, "join", name="Di", externalId=person)["credential"]["token"]
-    assert api.listed(external_id=person) == [game.game_id]
-    api.act(game.game_id, "leave", token)
+    game, person = api.create([OPEN] * 3), request_id()
+    token = api.act(game.id, "join", name="Di", externalId=person)["credential"]["token"]
+    assert api.listed(external_id=person) == [game.id]
+    api.act(game.id, "leave", token)
     assert api.listed(external_id=person) == []
 
 
 def test_a_person_who_leaves_in_mid_game_is_still_found(api):
-    person = unique()
+    person = request_id()
     game = api.create([{"name": "Di", "externalId": person}, PEOPLE[0], BOT])
-    api.act(game.game_id, "leave", game.tokens[1])
-    assert api.listed(external_id=person) == [game.game_id]
+    api.act(game.id, "leave", game.tokens[1])
+    assert api.listed(external_id=person) == [game.id]
 
 
 def test_paging_is_stable_while_games_come_change_and_go(api, league):

@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import groupby
-from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -16,8 +15,9 @@ from google.protobuf.json_format import ParseDict
 from president.v1.game_service_pb2 import CreateGameRequest, MakeMoveRequest
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.moves_pb2 import MOVE_ACTION_PLAY, Move
-from tests.platform.api import KEY, PEOPLE, SHORT_DEAL, Api, unique
+from tests.platform.api import KEY, PEOPLE, SHORT_DEAL, Api
 from tests.support.processes import wait_until
+from tests.support.tables import request_id
 from tests.support.tools import ROOT
 
 ENTRANTS = ["Ada", "Bo", "Cy", "Di", "Éa", "Fi'); --", "大貧民"]
@@ -104,9 +104,9 @@ def test_a_late_reader_that_is_killed_again_and_again_ends_with_each_of_1000_res
 def test_results_and_the_cursor_are_stored_together_and_a_rewind_counts_nothing_twice(api, back_end):
     back_end.run("collect")
     before = back_end.result_count()
-    labels = {"tournament": unique(), "board": "1"}
+    labels = {"tournament": request_id(), "board": "1"}
     api.finished_game(labels=labels)
-    api.act(api.create(labels=labels).game_id, "end")
+    api.act(api.create(labels=labels).id, "end")
     api.finished_game(labels={"league": "not a tournament"})
 
     for write in ("INSERT ON results", "UPDATE ON feed"):
@@ -120,7 +120,7 @@ def test_results_and_the_cursor_are_stored_together_and_a_rewind_counts_nothing_
 
 
 def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(api, back_end):
-    name = unique()
+    name = request_id()
     seats = [line.split("\t") for line in back_end.run("start", name, *ENTRANTS, "--boards", "4", "--simulate")]
     assert sorted(seat[:2] for seat in seats) == sorted([board, entrant] for board in "1234" for entrant in ENTRANTS)
     wait_until(lambda: len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 8)
@@ -142,13 +142,15 @@ def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(ap
 
 
 def test_a_rematch_has_the_tournaments_labels_but_earns_no_points(api, back_end):
-    name = unique()
+    name = request_id()
     table = [line.split("\t") for line in back_end.run("start", name, *"ABCDEFGH", "--boards", "1")[:4]]
     game_id = table[0][2]
     api.act(game_id, "end")
     answers = [api.act(game_id, "rematch", token) for *_, token in table]
     tokens = {each["credential"]["player"]: each["credential"]["token"] for each in answers}
-    api.finish_deal(SimpleNamespace(game_id=answers[0]["game"]["gameId"], tokens=tokens))
+    rematch = api.create()
+    rematch.id, rematch.host, rematch.tokens = answers[0]["game"]["gameId"], KEY, tokens
+    rematch.finish()
     assert len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 1
 
     back_end.run("collect")
@@ -156,7 +158,7 @@ def test_a_rematch_has_the_tournaments_labels_but_earns_no_points(api, back_end)
 
 
 def test_a_start_that_crashed_is_finished_with_the_same_games_and_tokens(api, back_end):
-    name = unique()
+    name = request_id()
     first = back_end.run("start", name, *ENTRANTS, "--boards", "1")
     back_end.sql("UPDATE planned SET game_id = NULL")  # As if it had died before it could note the answers.
     assert back_end.run("start", name, *ENTRANTS, "--boards", "1") == first

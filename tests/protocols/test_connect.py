@@ -1,17 +1,17 @@
 """Connect and gRPC-Web give what REST gives."""
 
 import json
-import re
 import uuid
+from contextlib import closing
 
 import httpx
 import pytest
 
 from president_service import limits
-from tests.protocols.games import finished_game, short_game
-from tests.protocols.wire import TRANSPORTS, Transport, rest
-from tests.support.api import bearer, refusal
+from tests.protocols.wire import TRANSPORTS, Transport, over_rest
+from tests.support.api import Rest, bearer, refusal
 from tests.support.processes import wait_until
+from tests.support.tables import Table, people
 
 each_transport = pytest.mark.parametrize("transport", TRANSPORTS, ids=str)
 each_json_transport = pytest.mark.parametrize(
@@ -20,44 +20,43 @@ each_json_transport = pytest.mark.parametrize(
 GET_GAME = "/president.v1.GameService/GetGame"
 
 
+@pytest.fixture
+def table(rest):
+    return Table(rest, "3C 3S", "5D 9C", "7H QS")
+
+
 def play(*cards, turn=1):
     return {"turnNumber": turn, "move": {"action": "MOVE_ACTION_PLAY", "cards": list(cards)}}
 
 
-def total(http, sample):
-    """The sum of the metrics whose lines match."""
-    return sum(float(value) for value in re.findall(rf"(?m)^{sample} (\S+)$", http.get("/metrics").text))
-
-
 @each_transport
-def test_reading_calls_answer_as_rest_does(transport, http):
-    table = finished_game(http)
-    game = {"gameId": table.game_id}
+def test_reading_calls_answer_as_rest_does(transport, http, table):
+    table.finish()
+    game = {"gameId": table.id}
     for name, request in [
         ("ListPresets", {}),
         ("GetGame", game),
         ("ListEvents", game | {"afterSequence": 2, "pageSize": 5}),
         ("WatchGame", game | {"afterSequence": 0, "includeGame": True}),
     ]:
-        assert transport(http, name, request, table.tokens[0]) == rest(http, name, request, table.tokens[0]) != []
-    assert transport(http, "ExportGame", game, table.host_token) == rest(http, "ExportGame", game, table.host_token)
+        assert transport(http, name, request, table.tokens[1]) == over_rest(http, name, request, table.tokens[1]) != []
+    assert transport(http, "ExportGame", game, table.host) == over_rest(http, "ExportGame", game, table.host)
 
 
 @each_transport
-def test_a_move_repeated_over_rest_is_the_same_move(transport, http):
-    table = short_game(http)
-    request = {"gameId": table.game_id} | play("3c")
+def test_a_move_repeated_over_rest_is_the_same_move(transport, http, table):
+    request = {"gameId": table.id} | play("3c")
 
-    (answer,) = transport(http, "MakeMove", request, table.tokens[0])
+    (answer,) = transport(http, "MakeMove", request, table.tokens[1])
 
     assert answer["game"]["you"]["hand"] == ["3S"]
-    assert rest(http, "MakeMove", request, table.tokens[0]) == [answer]
+    assert over_rest(http, "MakeMove", request, table.tokens[1]) == [answer]
 
 
 @each_transport
 def test_a_creation_repeated_over_rest_is_the_same_game(transport, http):
     request = {"players": [{"name": "Åsa"}, {}, {}], "requestId": str(uuid.uuid4())}
-    assert transport(http, "CreateGame", request) == rest(http, "CreateGame", request)
+    assert transport(http, "CreateGame", request) == over_rest(http, "CreateGame", request)
 
 
 @each_transport
@@ -77,12 +76,11 @@ def test_a_creation_repeated_over_rest_is_the_same_game(transport, http):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_refusal_is_the_one_that_rest_gives(transport, http, name, fields, seat, reason):
-    table = short_game(http)
-    call = (http, name, {"gameId": table.game_id} | fields, table.tokens[seat - 1] if seat else "forged")
+def test_a_refusal_is_the_one_that_rest_gives(transport, http, table, name, fields, seat, reason):
+    call = (http, name, {"gameId": table.id} | fields, table.tokens[seat] if seat else "forged")
     refused = refusal(transport, *call)
     assert refused.reason == reason
-    assert refused.args == refusal(rest, *call).args
+    assert refused.args == refusal(over_rest, *call).args
 
 
 @each_json_transport
@@ -90,7 +88,7 @@ def test_a_refusal_is_the_one_that_rest_gives(transport, http, name, fields, sea
 def test_a_misspelt_request_is_refused_as_rest_refuses_it(transport, http, fields):
     refused = refusal(transport, http, "CreateGame", fields)
     assert refused.reason == "MALFORMED_REQUEST"
-    assert refused.args == refusal(rest, http, "CreateGame", fields).args
+    assert refused.args == refusal(over_rest, http, "CreateGame", fields).args
 
 
 @each_transport
@@ -136,24 +134,23 @@ def test_a_header_that_is_not_utf8_does_no_harm(http):
     assert Transport("connect", "json").send(http, "ListPresets", b"{}", {"Cookie": "name=Åsa".encode("latin-1")})
 
 
-def test_a_reading_call_may_be_a_get_and_is_never_cached(http):
-    table = short_game(http)
-    request = {"gameId": table.game_id}
+def test_a_reading_call_may_be_a_get_and_is_never_cached(http, table):
+    request = {"gameId": table.id}
     query = {"encoding": "json", "message": json.dumps(request)}
 
-    response = http.get(GET_GAME, params=query, headers=bearer(table.tokens[0]))
+    response = http.get(GET_GAME, params=query, headers=bearer(table.tokens[1]))
 
-    assert [response.json()] == rest(http, "GetGame", request, table.tokens[0])
+    assert [response.json()] == over_rest(http, "GetGame", request, table.tokens[1])
     assert response.headers["Cache-Control"] == "no-store"
     assert http.get("/president.v1.GameService/CreateGame", params=query).status_code == 405
 
 
 @each_transport
-def test_a_call_is_counted_under_its_protocol(transport, http):
-    sample = rf'president_calls_total{{code="INVALID_ARGUMENT",door="{transport.protocol}",method="StartGame"}}'
-    before = total(http, sample)
+def test_a_call_is_counted_under_its_protocol(transport, server, http):
+    labels = {"code": "INVALID_ARGUMENT", "door": transport.protocol, "method": "StartGame"}
+    before = server.metric("president_calls_total", **labels)
     refusal(transport.send, http, "StartGame", b"\xff", {})
-    assert total(http, sample) == before + 1
+    assert server.metric("president_calls_total", **labels) == before + 1
 
 
 @pytest.fixture
@@ -163,15 +160,15 @@ def quiet_server(start_server):
 
 
 def test_a_stream_opens_at_once_and_ends_when_its_client_hangs_up(quiet_server):
-    with httpx.Client(base_url=quiet_server.http_url, timeout=60) as http:
-        game_id = short_game(http).game_id
+    with closing(Rest(quiet_server)) as rest:
+        http, game_id = rest.http, Table(rest, players=people(3)).id
         sequence = http.get(f"/v1/games/{game_id}").json()["game"]["sequence"]
         for transport in TRANSPORTS:
             payload = transport.encode("WatchGame", {"gameId": game_id, "afterSequence": sequence})
             stream = http.send(transport.build(http, "WatchGame", payload, {}), stream=True)
-            assert total(http, "president_open_streams") == 1
+            assert quiet_server.metric("president_open_streams") == 1
             stream.close()
-            wait_until(lambda: total(http, "president_open_streams") == 0)
+            wait_until(lambda: quiet_server.metric("president_open_streams") == 0)
 
 
 def test_an_allowed_origin_may_send_and_read_the_protocols_headers(quiet_server):

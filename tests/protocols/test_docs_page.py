@@ -6,8 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.protocols.games import short_game
-from tests.support.api import bearer
+from tests.support.tables import Table, play
 from tests.support.tools import need
 
 PATIENCE_MS = 60_000
@@ -71,14 +70,13 @@ def test_a_move_is_made_with_what_earlier_calls_returned(page):
     assert answer["game"]["players"][0]["cardCount"] == 1
 
 
-def test_a_stream_shows_events_as_they_come_until_it_is_stopped(page, http):
-    table = short_game(http)
+def test_a_stream_shows_events_as_they_come_until_it_is_stopped(page, rest):
+    table = Table(rest, "3C 3S", "5D 9C", "7H QS")
     open_call(page, "WatchGame")
-    page.get_by_label("gameId").fill(table.game_id)
+    page.get_by_label("gameId").fill(table.id)
     messages = send(page, "200 OK, streaming")
 
-    move = {"turnNumber": 1, "move": {"action": "MOVE_ACTION_PLAY", "cards": ["3C"]}}
-    http.post(f"/v1/games/{table.game_id}:move", json=move, headers=bearer(table.tokens[0])).raise_for_status()
+    table.move(1, play("3C"))
     expect(messages.locator("summary").first).to_have_text(re.compile(r"\d+: cardsPlayed, turnStarted"))
 
     page.get_by_role("button", name="Stop").click()

@@ -3,12 +3,13 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
-import httpx
 import pytest
 
-from tests.protocols.games import events_of, payload_name
+from president.v1.game_pb2 import END_REASON_COMPLETED
+from tests.support.api import Rest
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
 from tests.support.tools import need
@@ -61,63 +62,68 @@ def example(request):
         example.process.communicate()
 
 
-def game_ids(http):
-    return {game["gameId"] for game in http.get("/v1/games").json()["games"]}
+def game_ids(rest):
+    return {game.game_id for game in rest.call("ListGames").games}
 
 
-def ada_has_moved(http, game_id):
-    moves = (event.get("passed") or event.get("cardsPlayed", {}).get("play") for event in events_of(http, game_id))
-    return any(move["player"] == 1 for move in moves if move)
+def events_of(rest, game_id):
+    page = rest.call("ListEvents", game_id=game_id, page_size=1000)
+    assert not page.has_more
+    return page.events
 
 
-def new_game(http, before):
-    wait_until(lambda: game_ids(http) - before)
-    (game_id,) = game_ids(http) - before
+def ada_has_moved(rest, game_id):
+    return any(1 in (event.passed.player, event.cards_played.play.player) for event in events_of(rest, game_id))
+
+
+def new_game(rest, before):
+    wait_until(lambda: game_ids(rest) - before)
+    (game_id,) = game_ids(rest) - before
     return game_id
 
 
-def assert_played_through(example, http, game_id):
+def assert_played_through(example, rest, game_id):
     """The client had to try again, and yet saw each event of a completed game once, in order."""
     status, output, complaints = example.finish()
     assert status == 0, complaints
     assert "trying again" in complaints
     assert output.startswith(f"game {game_id}\n")
 
-    events = events_of(http, game_id)
+    events = events_of(rest, game_id)
     seen = [
         (int(sequence), name.replace("_", "").lower()) for sequence, name in re.findall(r"(?m)^(\d+) (\w+)$", output)
     ]
-    assert seen == [(event["sequence"], payload_name(event).lower()) for event in events]
-    assert events[-1]["gameEnded"]["reason"] == "END_REASON_COMPLETED"
+    assert seen == [(event.sequence, event.WhichOneof("payload").replace("_", "")) for event in events]
+    assert events[-1].game_ended.reason == END_REASON_COMPLETED
 
 
-def test_an_example_plays_on_when_replies_are_lost(example, server, http):
-    before = game_ids(http)
+def test_an_example_plays_on_when_replies_are_lost(example, server, rest):
+    before = game_ids(rest)
     with Proxy(example.port_of(server)) as proxy:
         proxy.requests_to_hang.add(b"CreateGame")
         proxy.requests_to_hang.add(b"MakeMove")
         example.start(proxy.port, "--preset=presidentin_koira", "--deals=2", "--bot-delay-ms=0")
-        game_id = new_game(http, before)
+        game_id = new_game(rest, before)
         proxy.cut()
-        wait_until(lambda: ada_has_moved(http, game_id))
+        wait_until(lambda: ada_has_moved(rest, game_id))
         proxy.cut()
 
-        assert_played_through(example, http, game_id)
-    assert game_ids(http) - before == {game_id}
+        assert_played_through(example, rest, game_id)
+    assert game_ids(rest) - before == {game_id}
 
 
 def test_an_example_plays_on_when_the_server_is_killed(example, start_server):
     server = start_server()
-    with Proxy(example.port_of(server)) as proxy, httpx.Client(base_url=server.http_url, timeout=60) as http:
+    with Proxy(example.port_of(server)) as proxy, closing(Rest(server)) as rest:
         # This holds the game at Ada's first move, so that it cannot end before the server does.
         proxy.requests_to_hang.add(b"MakeMove")
         example.start(proxy.port, "--bot-delay-ms=0")
-        game_id = new_game(http, before=set())
-        wait_until(lambda: ada_has_moved(http, game_id))
+        game_id = new_game(rest, before=set())
+        wait_until(lambda: ada_has_moved(rest, game_id))
         server.kill()
         server.start()
 
-        assert_played_through(example, http, game_id)
+        assert_played_through(example, rest, game_id)
 
 
 def test_an_example_reports_a_refusal_without_retrying(example, server):

@@ -17,8 +17,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from president_service.transports.methods import METHODS
-from tests.protocols.games import create_game, finished_game, short_game
 from tests.support.api import bearer
+from tests.support.tables import OPEN, Table, people
 from tools.describe import ROOT, descriptions
 
 DOCUMENT = json.loads((ROOT / "service/president_service/web/openapi.json").read_text(encoding="utf-8"))
@@ -49,17 +49,17 @@ def test_the_document_has_every_route_and_no_other():
     assert described == {(method.verb, method.route.replace("game_id", "gameId")) for method in REST_METHODS}
 
 
-def game_for(http, name):
+def game_for(rest, name):
     """A game in which this call can succeed, and the caller who may make it."""
     if name in ("JoinGame", "SeatBot", "StartGame"):
-        table = create_game(http, players=[{"name": "Ada"}, {"name": "Bo"}, {"name": "Åsa"}, {}])
-    elif name in ("Rematch", "WatchGame", "ListEvents", "ExportGame"):
-        table = finished_game(http)
+        table = Table(rest, players=[*people(3), OPEN])
     else:
-        table = short_game(http)
+        table = Table(rest, "3C 3S", "5D 9C", "7H QS")
+    if name in ("Rematch", "WatchGame", "ListEvents", "ExportGame"):
+        table.finish()
     if name in KEY_CALLS:
         return table, {}
-    return table, bearer(table.host_token if name in HOST_CALLS else table.tokens[0])
+    return table, bearer(table.host if name in HOST_CALLS else table.tokens[1])
 
 
 def good_body(operation):
@@ -71,10 +71,10 @@ def good_body(operation):
 
 
 @pytest.mark.parametrize("method", REST_METHODS, ids=lambda method: method.name)
-def test_a_call_that_succeeds_matches_the_document(api, http, method):
-    table, caller = game_for(http, method.name)
+def test_a_call_that_succeeds_matches_the_document(api, rest, method):
+    table, caller = game_for(rest, method.name)
     operation = api.find_operation_by_id(method.name)
-    case = operation.Case(path_parameters={"gameId": table.game_id}, headers=caller)
+    case = operation.Case(path_parameters={"gameId": table.id}, headers=caller)
     if method.verb == "POST":
         case.body, case.media_type = good_body(operation), "application/json"
 
@@ -82,8 +82,8 @@ def test_a_call_that_succeeds_matches_the_document(api, http, method):
 
 
 @pytest.mark.parametrize("method", REST_METHODS, ids=lambda method: method.name)
-def test_schemathesis_finds_no_server_error_or_mismatch(api, http, method):
-    table, caller = game_for(http, method.name)
+def test_schemathesis_finds_no_server_error_or_mismatch(api, rest, method):
+    table, caller = game_for(rest, method.name)
     operation = api.find_operation_by_id(method.name)
     statuses = set()
 
@@ -92,7 +92,7 @@ def test_schemathesis_finds_no_server_error_or_mismatch(api, http, method):
     @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
     def probe(case):
         if "{game_id}" in method.route:
-            case.path_parameters = {"gameId": table.game_id}
+            case.path_parameters = {"gameId": table.id}
         if re.search(r"[0-9]s", str((case.query or {}).get("wait"))):
             case.query["wait"] = "0.001s"  # A long poll would spend the test's time.
         bodies = [case.body]

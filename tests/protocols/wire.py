@@ -18,7 +18,7 @@ from tests.support.api import METHOD, bearer, error_from_json, error_from_status
 CONNECT_END_FLAG, GRPC_WEB_TRAILERS_FLAG = 0x02, 0x80
 
 
-def rest(http, name, request, token=None):
+def over_rest(http, name, request, token=None):
     verb, path, options = route(name, request)
     response = http.request(verb, path, headers=bearer(token), **options)
     if METHOD[name].server_streaming:

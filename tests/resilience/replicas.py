@@ -7,7 +7,6 @@ from contextlib import closing, suppress
 
 from google.protobuf import json_format
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from prometheus_client.parser import text_string_to_metric_families
 
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
@@ -45,12 +44,8 @@ class Replica(Server):
         request = {"players": players or [PERSON] * 3, "deal_count": 1, "request_id": request_id()}
         return Table(self.rpc, **request | fields)
 
-    def start_game(self, table):
-        """Bots take the open seats."""
-        self.call("StartGame", table.host, game_id=table.id, **BOT)
-
     def view(self, table, player=0):
-        return self.call("GetGame", table.tokens.get(player), game_id=table.id).game
+        return table.via(self.rpc).view(player)
 
     def next_move(self, table):
         """Any legal move for the person whose turn it is, and their token."""
@@ -91,12 +86,7 @@ class Replica(Server):
         wait_until(lambda: retried(lambda: self.view(table)).status == GAME_STATUS_FINISHED)
 
     def log(self, table, player=0):
-        events, token = [], table.tokens.get(player)
-        while True:
-            page = self.call("ListEvents", token, game_id=table.id, after_sequence=len(events), page_size=1000)
-            events += page.events
-            if not page.has_more:
-                return events
+        return table.via(self.rpc).events(player)
 
     def watch(self, table, after=0):
         with self.rpc.watch(timeout=None, game_id=table.id, after_sequence=after) as updates:
@@ -122,12 +112,6 @@ class Replica(Server):
             answer = health_pb2_grpc.HealthStub(self.rpc.channel).Check(health_pb2.HealthCheckRequest(), TIMEOUT)
         return self.get("/readyz")[0], answer.ServingStatus.Name(answer.status)
 
-    def metric(self, name, **labels):
-        samples = (
-            each for family in text_string_to_metric_families(self.get("/metrics")[1]) for each in family.samples
-        )
-        return sum(each.value for each in samples if each.name == name and labels.items() <= each.labels.items())
-
     def get(self, path):
         with typed_errors():
             response = self.rest.http.get(path, headers={"connection": "close"})
@@ -142,14 +126,12 @@ class Watcher(threading.Thread):
 
     def __init__(self, stream):
         super().__init__(daemon=True)
-        self._stream = stream
-        self.updates = []
-        self.error = None
+        self._stream, self.updates, self.error = stream, [], None
         self.start()
         wait_until(lambda: self.updates or self.error)
 
     def run(self):
-        self.error = error_of(lambda: self.updates.extend(self._stream))
+        self.error = error_of(self.updates.extend, self._stream)
 
     @property
     def events(self):

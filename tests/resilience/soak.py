@@ -4,7 +4,6 @@ import os
 import random
 import threading
 import time
-import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +14,7 @@ from president.v1.platform_service_pb2 import FeedEntryKind
 from president_client import Unavailable
 from tests.resilience.replicas import BOT, PERSON, Replica, any_move, moves_in, retried
 from tests.support.processes import wait_until
+from tests.support.tables import request_id
 
 TABLES = int(os.environ.get("SOAK_GAMES", 6))
 ROUNDS = max(1, TABLES // 25)
@@ -78,8 +78,8 @@ class Soak:
             self._play_a_game()
 
     def _play_a_game(self):
-        request_id = uuid.uuid4().hex
-        table = self._ask(lambda replica: replica.create(PERSON, PERSON, BOT, request_id=request_id), _LOSS)
+        key = request_id()
+        table = self._ask(lambda replica: replica.create(PERSON, PERSON, BOT, request_id=key), _LOSS)
         self._game_ids.append(table.id)
         watching = [
             self._watchers.submit(self._watch, transport, table) for transport in (Replica.watch, Replica.watch_by_sse)

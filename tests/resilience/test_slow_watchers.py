@@ -10,7 +10,7 @@ from president.v1.game_service_pb2_grpc import GameServiceStub
 from president_service.runtime.broadcast import Broadcast
 from president_service.runtime.inbox import Inbox
 from president_service.schema.store_pb2 import Commit
-from tests.resilience.replicas import Replica, Watcher
+from tests.resilience.replicas import BOT, Replica, Watcher
 from tests.support.api import sse_updates
 from tests.support.processes import wait_until
 
@@ -34,7 +34,7 @@ def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start
     reader = Watcher(replica.watch(table))
     wait_until(lambda: replica.metric("president_open_streams") == 3)
 
-    replica.start_game(table)
+    table.via(replica.rpc).call("StartGame", table.host, **BOT)
     assert reader.ending() is None
     log = replica.log(table)
     assert reader.events == log

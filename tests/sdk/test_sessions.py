@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from random import Random
 
 import pytest
@@ -94,7 +95,7 @@ def test_the_view_follows_a_player_whose_number_changes(server, rest, session_of
 
 
 def test_an_unknown_event_is_reported_and_the_game_is_fetched(server, rest, session_of, monkeypatch):
-    monkeypatch.setattr("president_client._view._apply_play", lambda *_: False)
+    monkeypatch.setattr("president_client._view._apply", lambda *_: False)
     table = Table(rest, *SHORT_HANDS)
     with session_of(server.grpc_address, table, 2) as session:
         updates = iter(session)
@@ -127,15 +128,21 @@ def test_lost_moves_bring_a_reset(start_server, redis_server, session_of, while_
 
 
 def test_a_silent_connection_is_replaced(server, rest, session_of):
-    table, retries = Table(rest, *SHORT_HANDS), []
-    options = {"silence": 1, "timeout": 1, "on_retry": lambda error, _: retries.append(error.code)}
-    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2, **options) as session:
+    table = Table(rest, *SHORT_HANDS)
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2, timeout=1) as session:
         updates = iter(session)
         next(updates)
         proxy.silence()
         table.move(1, play("3C"))
         assert next(updates).events[0].HasField("cards_played")
-    assert retries[0] == "CANCELLED"
+
+
+def test_a_stream_with_no_heartbeat_is_reopened(start_server, session_of):
+    server, retries = start_server("--heartbeat", "1h"), []
+    table = Table(Rest(server), *SHORT_HANDS)
+    with session_of(server.grpc_address, table, 2, silence=0.2, on_retry=lambda _, n: retries.append(n)) as session:
+        first, second = islice(session, 2)
+    assert (first, retries) == (second, [1])
 
 
 def test_a_removed_player_is_told(server, rest, session_of):

@@ -8,8 +8,10 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import redis
+from prometheus_client.parser import text_string_to_metric_families
 
 from president_service.process.redis_program import find_server
 
@@ -36,14 +38,17 @@ def free_port():
                 return port
 
 
+def clean_environment(additions):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PRESIDENT_", "PROXY_"))}
+    return inherited | (additions or {})
+
+
 class Process:
     def __init__(self, command, folder, env=None):
         self.command = [str(part) for part in command]
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith("PRESIDENT_")} | (
-            env or {}
-        )
+        self.env = clean_environment(env)
         self.process = None
         self._log = self.folder / "output.log"
 
@@ -94,6 +99,11 @@ class Server(Process):
 
     def is_ready(self):
         return b"President is ready" in self._log.read_bytes()[self._log_start :]
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(urlopen(f"{self.http_url}/metrics", timeout=60).read().decode())
+        samples = (each for family in families for each in family.samples if each.name == name)
+        return sum(each.value for each in samples if labels.items() <= each.labels.items())
 
 
 class RedisServer(Process):

@@ -6,7 +6,19 @@ from enum import Enum
 from random import Random
 from typing import NamedTuple
 
-from president_engine import PRESETS, Choice, Event, Move, Refusal, ScriptedDeal, Setup, State, apply, choices, new_game
+from president_engine import (
+    PRESETS,
+    Event,
+    Move,
+    Refusal,
+    ScriptedDeal,
+    Setup,
+    State,
+    apply,
+    new_game,
+    view,
+)
+from president_engine.bots import random_move
 from president_engine.game_setup import COLLECTING_HAND_SIZE
 from president_engine.playing_cards import JOKER, NATURAL_CARDS, card, rank_of, suit_of
 from president_engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
@@ -82,18 +94,11 @@ def _short_deal(setup, rng):
     return ScriptedDeal(hands, tuple(deck[:stock_size]), rng.choice((0, rng.randint(1, players))))
 
 
-def any_move(offered: tuple[Choice, ...], rng: Random) -> Move:
-    choice = rng.choice(offered)
-    if choice.position_count:
-        return Move(choice.action, positions=tuple(rng.sample(range(choice.position_count), choice.pick)))
-    return Move(choice.action, choice.required + tuple(rng.sample(choice.pool, choice.pick)), choice.joker_as)
-
-
 def random_game(setup: Setup, rng: Random) -> Iterator[Step]:
     """Plays a whole game, one step at a time."""
     state, events = new_game(setup, rng)
     yield Step(None, None, state, events)
     while state.turn:
-        before, move = state, any_move(choices(state), rng)
+        before, move = state, random_move(view(state, state.turn.player), rng)
         state, events = apply(before, before.turn.player, move, rng)
         yield Step(before, move, state, events)

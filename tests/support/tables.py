@@ -1,6 +1,8 @@
 """Games for tests to play."""
 
+import math
 import secrets
+from copy import copy
 from datetime import timedelta
 
 from president_client import move_from
@@ -43,9 +45,15 @@ class Table:
             request = {"players": people(len(hands)), "scripted_deals": [script(*hands)], "deal_count": 1} | request
         self.api = api
         self.created = api.call("CreateGame", key, **{"bot_delay": AT_ONCE} | request)
-        self.id = self.created.game.game_id
-        self.host = self.created.host_token
+        self.id, self.host = self.created.game.game_id, self.created.host_token
         self.tokens = {each.player: each.token for each in self.created.credentials}
+        self.watch_tokens = {each.player: each.watch_token for each in self.created.credentials}
+
+    def via(self, api):
+        """The same game, through another client."""
+        other = copy(self)
+        other.api = api
+        return other
 
     def call(self, method, token="", **fields):
         """`token` may be a player's number."""
@@ -58,7 +66,7 @@ class Table:
         return self.call("GetGame", token).game
 
     def events(self, token="", after=0):
-        page = self.call("ListEvents", token, after_sequence=after)
+        page = self.call("ListEvents", token, after_sequence=after, page_size=1000)
         return [*page.events, *(self.events(token, page.events[-1].sequence) if page.has_more else ())]
 
     def join(self, name="Eve", **fields):
@@ -69,10 +77,15 @@ class Table:
     def move(self, player, move, turn=None):
         return self.call("MakeMove", player, turn_number=turn or self.view(self.host).turn.number, move=move).game
 
-    def finish(self):
-        """Takes each person's hint until the game is over."""
-        while (game := self.view(self.host)).HasField("turn"):
+    def take_hint(self):
+        """Makes the suggested move for whoever is on turn."""
+        player = self.view(self.host).turn.player
+        hint = self.call("SuggestMove", player)
+        return self.move(player, hint.move, hint.turn_number)
+
+    def finish(self, deals=math.inf):
+        """Takes each person's hint until the game is over, or that many deals are."""
+        while (game := self.view(self.host)).HasField("turn") and len(game.results) < deals:
             if game.turn.player in self.tokens:
-                hint = self.call("SuggestMove", game.turn.player)
-                self.move(game.turn.player, hint.move, hint.turn_number)
+                self.take_hint()
         return game

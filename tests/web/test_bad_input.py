@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.games import Game, ScriptedGame
+from tests.web.games import ScriptedGame, view_of
 
 HANDS = ["3C 7H", "5C", "6C"]
 MARKUP = "<img src=x onerror=alert(1)>{name}&amp;\x1b[31m"
@@ -82,7 +82,7 @@ def test_house_rules_that_clash_are_named_and_the_form_is_kept(server, visit):
     ada.click("Back to the usual rules")
     ada.click("Deal the cards")
     ada.hand.first.wait_for()
-    assert Game(server, ada.game_id()).view()["preset"] == "daifugo"
+    assert view_of(server, ada.game_id())["preset"] == "daifugo"
 
 
 def test_a_server_with_keys_creates_no_game_but_honours_invitations(start_server, visit):

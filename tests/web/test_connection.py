@@ -56,7 +56,7 @@ def test_a_reload_in_mid_join_gets_the_seat_back(server, visit):
     ada.page.route("**/*:join", lambda route: (route.fetch(), route.abort()))
     ada.ask_for_seat("Ada")
     ada.sees("The connection is lost")
-    assert game.view()["players"][0]["name"] == "Ada"
+    assert game.view().players[0].name == "Ada"
     ada.page.goto("about:blank")
     ada.page.unroute_all(behavior="ignoreErrors")
     ada.page.goto(game.invite_link)

@@ -75,7 +75,7 @@ def test_the_player_chooses_what_a_joker_stands_for(server, visit, stands_for, n
     ada.page.get_by_role("radio", name=name).check()
     ada.send()
     expect(ada.page.locator(".caption").get_by_role("img")).to_have_accessible_name(name)
-    assert game.view()["table"][0]["jokerAs"] == [stands_for]
+    assert game.view().table[0].joker_as == [stands_for]
 
 
 def test_a_suit_lock_and_a_revolution_are_shown(server, visit):
@@ -111,7 +111,7 @@ def test_a_contest_and_the_blind_draw_are_played(server, visit):
     hidden.nth(6).click()
     ada.click("Draw")
     expect(ada.hand).to_have_count(4)
-    assert game.get("/events")["events"][-2]["cardsMoved"]["positions"] == [0, 6]
+    assert game.events()[-2].cards_moved.positions == [0, 6]
 
 
 def test_the_president_gets_the_best_cards_and_gives_any_back(server, visit):
@@ -138,7 +138,7 @@ def test_a_card_that_clears_the_table_stays_in_sight(server, visit):
 
 
 def test_the_clock_follows_the_server_when_the_browser_has_the_wrong_time(server, visit):
-    ada = visit(ScriptedGame(server, ["3C", "4C", "5C"], turnTimeout="600s", dealPause="0s").invite_link)
+    ada = visit(ScriptedGame(server, ["3C", "4C", "5C"], turn_timeout={"seconds": 600}, deal_pause={}).invite_link)
     ada.page.clock.set_system_time("2001-01-01")
     ada.page.reload()
     ada.join("Ada")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.games import Game, ScriptedGame
+from tests.web.games import ScriptedGame, view_of
 
 
 def test_the_form_sets_up_the_game_that_it_shows(server, visit):
@@ -16,7 +16,7 @@ def test_the_form_sets_up_the_game_that_it_shows(server, visit):
     ada.click("Open the table")
     ada.invite_link()
 
-    view = Game(server, ada.game_id()).view()
+    view = view_of(server, ada.game_id())
     assert (view["preset"], view["dealCount"], view["turnTimeout"]) == ("tycoon", 5, "30s")
     assert [view["rules"][name] for name in ("eightClears", "leadCard", "jokers")] == [False, "QH", 0]
     assert [player["name"] for player in view["players"]][:2] == ["Ada", ""]
@@ -55,7 +55,7 @@ def test_the_first_screen_leads_back_to_a_game(server, visit):
 
 
 def test_a_bot_plays_for_someone_who_is_away(server, visit):
-    ada = visit(ScriptedGame(server, ["3C 9D", "5C", "6C"], botDelay="0s").invite_link).join("Ada")
+    ada = visit(ScriptedGame(server, ["3C 9D", "5C", "6C"], bot_delay={}).invite_link).join("Ada")
     ada.page.get_by_label("Let a bot play for me").click()
     expect(ada.log).to_contain_text("(automatic)")
     ada.click("I’m back")

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import wait_until
-from tests.web.games import Game
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.long
@@ -27,26 +26,26 @@ def click_cards(visitor, move):
     visitor.send()
 
 
-def next_human_turn(game, after):
+def next_human_turn(rest, path, after):
     """The view once a person is to move in a later turn, or the game is over."""
 
     def arrived():
-        view = game.view()
+        view = rest.json("GET", path)["game"]
         return ("turn" not in view or (view["turn"]["number"] > after and view["turn"]["player"] != BOT)) and view
 
     return wait_until(arrived)
 
 
 @pytest.mark.parametrize("preset", ["president", "presidentin_koira"])
-def test_two_people_and_a_bot_play_two_deals(server, visit, preset):
+def test_two_people_and_a_bot_play_two_deals(server, rest, visit, preset):
     ada = visit(server.http_url)
     invite_link = ada.host("Ada", preset, friends=1, bots=1, dealCount=2, botDelay="0s")
     bo = visit(invite_link, **PHONE).join("Bo")
-    game = Game(server, ada.game_id())
+    path = f"/v1/games/{ada.game_id()}"
     bo_token = bo.keys()["credential"]["token"]
 
     moves = 0
-    view = next_human_turn(game, after=0)
+    view = next_human_turn(rest, path, after=0)
     while turn := view.get("turn"):
         visitor = (ada, bo)[turn["player"] - 1]
         on_turn = visitor.page.locator(f'[data-sequence="{view["sequence"]}"] .my-turn')
@@ -60,8 +59,8 @@ def test_two_people_and_a_bot_play_two_deals(server, visit, preset):
         if visitor is ada:
             follow_the_hint(ada)
         else:
-            click_cards(bo, game.get(":suggestMove", bo_token)["move"])
-        view = next_human_turn(game, after=turn["number"])
+            click_cards(bo, rest.json("GET", f"{path}:suggestMove", bo_token)["move"])
+        view = next_human_turn(rest, path, after=turn["number"])
 
     assert (view["status"], len(view["results"])) == ("GAME_STATUS_FINISHED", 2)
     for visitor in (ada, bo):

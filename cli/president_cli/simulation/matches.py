@@ -73,11 +73,11 @@ def _play_match(simulation: Simulation, number: int) -> list[Outcome]:
 
 def _play_game(setup: Setup, bots: Sequence[Bot], seed: str) -> Iterator[Outcome]:
     shuffles, whims = Random(f"{seed} shuffles"), Random(f"{seed} bots")
-    state, news = new_game(setup, shuffles)
+    state, latest = new_game(setup, shuffles)
     seating = state.seating
     events: list[Event] = []
     while True:
-        for event in news:
+        for event in latest:
             events.append(event)
             if isinstance(event, DealEnded):
                 yield from _outcomes(events, event, bots, seating)
@@ -88,7 +88,7 @@ def _play_game(setup: Setup, bots: Sequence[Bot], seed: str) -> Iterator[Outcome
         # Lazily, since most bots never look at the events.
         seen = (seen_by(event, player) for event in events)
         move = bots[player - 1].strategy(view(state, player), seen, whims)
-        state, news = apply(state, player, move, shuffles)
+        state, latest = apply(state, player, move, shuffles)
 
 
 def _outcomes(events: list[Event], end: DealEnded, bots: Sequence[Bot], seating: Sequence[Player]) -> Iterator[Outcome]:

@@ -1,10 +1,10 @@
 """A turn's choices as a numbered list. Everything here follows from `choices`, so it holds under any rules."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from president.v1.moves_pb2 import Choice, Move
-from president_client import fits
+from president_client import fits, move_from
 
 
 def rank(card: str) -> str:
@@ -12,8 +12,7 @@ def rank(card: str) -> str:
 
 
 def moves_of(choice: Choice) -> Iterator[Move]:
-    for picked in combinations(choice.pool, choice.pick):
-        yield _move(choice, picked)
+    return (move_from(choice, [*picked, *choice.required]) for picked in combinations(choice.pool, choice.pick))
 
 
 def entries(choices: Iterable[Choice]) -> list[Move]:
@@ -22,7 +21,7 @@ def entries(choices: Iterable[Choice]) -> list[Move]:
     for choice in choices:
         if needs_typing(choice):
             continue
-        moves = moves_of(choice) if _is_mixed(choice) else [_move(choice, choice.pool[: choice.pick])]
+        moves = moves_of(choice) if _is_mixed(choice) else islice(moves_of(choice), 1)
         for move in moves:
             if move.cards:
                 listed.setdefault(tuple(sorted(move.cards)), Move(action=move.action, cards=move.cards))
@@ -42,7 +41,3 @@ def joker_readings(choices: Iterable[Choice], move: Move) -> list[Move]:
 
 def _is_mixed(choice: Choice) -> bool:
     return len({rank(card) for card in choice.pool}) > 1
-
-
-def _move(choice: Choice, picked: Iterable[str]) -> Move:
-    return Move(action=choice.action, cards=[*picked, *choice.required], joker_as=choice.joker_as)

@@ -49,7 +49,8 @@ class AsyncClient(BaseClient):
         token = self._token() if callable(self._token) else self._token
         return await token if inspect.isawaitable(token) else token
 
-    async def _watch(self, request: WatchGameRequest) -> AsyncGenerator[WatchGameResponse, None]:
+    async def _watch(self, game_id: str, after: int | None) -> AsyncGenerator[WatchGameResponse, None]:
+        request = WatchGameRequest(game_id=game_id, after_sequence=after)
         stream = self._methods["WatchGame"](request, metadata=bearer(await self._current_token()))
         try:
             while (message := await asyncio.wait_for(stream.read(), self._silence)) is not grpc.aio.EOF:
@@ -61,12 +62,8 @@ class AsyncClient(BaseClient):
             stream.cancel()
 
 
-class AsyncSession(BaseSession):
+class AsyncSession(BaseSession[AsyncClient]):
     """A `Session` for `async for`, from `AsyncClient.session`."""
-
-    def __init__(self, client: AsyncClient, game_id: str, after_sequence: int | None = None) -> None:
-        super().__init__(game_id, after_sequence)
-        self._client = client
 
     async def __aiter__(self) -> AsyncGenerator[Update, None]:
         retries = self._client._retries()
@@ -74,7 +71,7 @@ class AsyncSession(BaseSession):
             if update := self._connect(await self._fetch()):
                 yield update
             try:
-                async with aclosing(self._client._watch(self._watch_request())) as messages:
+                async with aclosing(self._client._watch(self.game.game_id, self._cursor)) as messages:
                     async for message in messages:
                         retries = self._client._retries()
                         if not self._take(message):
@@ -87,7 +84,8 @@ class AsyncSession(BaseSession):
 
     async def move(self, move: Move, turn_number: int | None = None) -> Game:
         """Answers `turn_number`, or else the view's turn, and returns the new view. Raises as `Session.move` does."""
-        return self._adopt((await self._client.send(self._move_request(move, turn_number))).game)
+        turn = turn_number or self.game.turn.number
+        return self._adopt((await self._client.make_move(game_id=self.game.game_id, turn_number=turn, move=move)).game)
 
     async def rematch(self) -> "AsyncSession":
         """Asks to play again, and returns the session of the next game. Raises `Conflict` if this one is not over."""
@@ -97,7 +95,9 @@ class AsyncSession(BaseSession):
     async def follow_rematch(self) -> "AsyncSession":
         """Waits until a player asks for a rematch, and returns its session."""
         while not self._adopt(await self._fetch()).next_game_id:
-            await self._client.send(self._poll_request())
+            await self._client.list_events(
+                game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 30}
+            )
         return await self.rematch() if self.game.you.player else self._client.session(self.game.next_game_id)
 
     async def _fetch(self) -> Game:

@@ -5,13 +5,15 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from typing import Generic, TypeVar
 
 from president.v1.events_pb2 import Event
 from president.v1.game_pb2 import Game
-from president.v1.game_service_pb2 import ListEventsRequest, MakeMoveRequest, WatchGameRequest, WatchGameResponse
-from president.v1.moves_pb2 import Move
+from president.v1.game_service_pb2 import WatchGameResponse
 from president_client._view import apply_event
+
+AnyClient = TypeVar("AnyClient")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +29,9 @@ class Update:
     reset: bool = False
 
 
-class BaseSession:
-    def __init__(self, game_id: str, after_sequence: int | None) -> None:
-        self._game = Game(game_id=game_id)
-        self._cursor = after_sequence
+class BaseSession(Generic[AnyClient]):
+    def __init__(self, client: AnyClient, game_id: str, after_sequence: int | None = None) -> None:
+        self._client, self._game, self._cursor = client, Game(game_id=game_id), after_sequence
         self._lock = threading.Lock()
         self._connected_at = 0
         """The game's sequence when the stream last opened. Later events are fresh enough to tell the time."""
@@ -87,14 +88,3 @@ class BaseSession:
             if game.sequence >= self._game.sequence:
                 self._game = game
             return self._game
-
-    def _watch_request(self) -> WatchGameRequest:
-        return WatchGameRequest(game_id=self._game.game_id, after_sequence=self._cursor)
-
-    def _move_request(self, move: Move, turn_number: int | None) -> MakeMoveRequest:
-        game = self._game
-        return MakeMoveRequest(game_id=game.game_id, turn_number=turn_number or game.turn.number, move=move)
-
-    def _poll_request(self) -> ListEventsRequest:
-        game = self._game
-        return ListEventsRequest(game_id=game.game_id, after_sequence=game.sequence, wait=timedelta(seconds=30))

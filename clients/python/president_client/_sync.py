@@ -52,7 +52,8 @@ class Client(BaseClient):
     def _current_token(self) -> object:
         return self._token() if callable(self._token) else self._token
 
-    def _watch(self, request: WatchGameRequest) -> Iterator[WatchGameResponse]:
+    def _watch(self, game_id: str, after: int | None) -> Iterator[WatchGameResponse]:
+        request = WatchGameRequest(game_id=game_id, after_sequence=after)
         stream = self._methods["WatchGame"](request, metadata=bearer(self._current_token()))
         try:
             while True:
@@ -70,7 +71,7 @@ class Client(BaseClient):
             stream.cancel()
 
 
-class Session(BaseSession):
+class Session(BaseSession[Client]):
     """One viewer's game, from `Client.session`. Iterate over it for each `Update`, until the game is over.
 
         for update in session:
@@ -80,17 +81,13 @@ class Session(BaseSession):
     It resumes a broken stream by itself. It raises `NotAllowed` if the seat is lost, and `NotFound` if the game is.
     """
 
-    def __init__(self, client: Client, game_id: str, after_sequence: int | None = None) -> None:
-        super().__init__(game_id, after_sequence)
-        self._client = client
-
     def __iter__(self) -> Iterator[Update]:
         retries = self._client._retries()
         while True:
             if update := self._connect(self._fetch()):
                 yield update
             try:
-                for message in self._client._watch(self._watch_request()):
+                for message in self._client._watch(self.game.game_id, self._cursor):
                     retries = self._client._retries()
                     if not self._take(message):
                         self._adopt(self._fetch())
@@ -105,7 +102,8 @@ class Session(BaseSession):
 
         Raises `Conflict` if the move is illegal, or with the reason "STALE_TURN" if the turn has gone by.
         """
-        return self._adopt(self._client.send(self._move_request(move, turn_number)).game)
+        turn = turn_number or self.game.turn.number
+        return self._adopt(self._client.make_move(game_id=self.game.game_id, turn_number=turn, move=move).game)
 
     def rematch(self) -> "Session":
         """Asks to play again, and returns the session of the next game. Raises `Conflict` if this one is not over."""
@@ -115,7 +113,7 @@ class Session(BaseSession):
     def follow_rematch(self) -> "Session":
         """Waits until a player asks for a rematch, and returns its session."""
         while not self._adopt(self._fetch()).next_game_id:
-            self._client.send(self._poll_request())
+            self._client.list_events(game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 30})
         return self.rematch() if self.game.you.player else self._client.session(self.game.next_game_id)
 
     def _fetch(self) -> Game:

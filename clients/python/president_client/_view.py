@@ -14,16 +14,13 @@ _TWO_HIGH: Final = _ACE_HIGH[4:] + _ACE_HIGH[:4]
 def apply_event(game: Game, event: events.Event) -> bool:
     """Changes `game` in place. False if the event is unknown or not the next one: then fetch the game."""
     kind = event.WhichOneof("payload")
-    if kind is None or event.sequence != game.sequence + 1:
-        return False
-    payload = getattr(event, kind)
-    if not (_apply_play(game, payload) or _apply_deal(game, payload) or _apply_lobby(game, payload)):
+    if kind is None or event.sequence != game.sequence + 1 or not _apply(game, getattr(event, kind)):
         return False
     game.sequence = event.sequence
     return True
 
 
-def _apply_play(game: Game, event: object) -> bool:
+def _apply(game: Game, event: object) -> bool:
     match event:
         case events.TurnStarted():
             game.turn.CopyFrom(event.turn)
@@ -61,13 +58,6 @@ def _apply_play(game: Game, event: object) -> bool:
         case events.CardsMoved():
             _lose(game, event.giver, event.count, event.cards)
             _gain(game, event.receiver, event.count, event.cards)
-        case _:
-            return False
-    return True
-
-
-def _apply_deal(game: Game, event: object) -> bool:
-    match event:
         case events.DealStarted():
             del game.table[:], game.contenders[:], game.locked_suits[:]
             game.deal_number, game.dealer, game.stock_count = event.deal_number, event.dealer, event.stock_count
@@ -97,13 +87,6 @@ def _apply_deal(game: Game, event: object) -> bool:
                 game.players[number - 1].points += points
             for player, title in zip(game.players, event.titles, strict=True):
                 player.title = title
-        case _:
-            return False
-    return True
-
-
-def _apply_lobby(game: Game, event: object) -> bool:
-    match event:
         case events.SeatChanged():
             for field in ("kind", "name", "bot", "away", "external_id"):
                 setattr(game.players[event.player - 1], field, getattr(event, field))

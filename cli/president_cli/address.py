@@ -1,4 +1,4 @@
-"""A server's address, as people type it."""
+"""A server's address and a credential for it, as people type them."""
 
 import re
 from dataclasses import dataclass
@@ -32,3 +32,9 @@ class Address:
     @property
     def authority(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def credential(text: str) -> str:
+    if not re.fullmatch(r"[ -~]*", text.strip()):
+        raise ValueError("it may hold only printable ASCII characters")
+    return text.strip()

@@ -10,7 +10,7 @@ from tests.support.processes import Process, RedisServer, Server, free_port
 from tests.support.tools import need
 
 
-class Proxy(Process):
+class Caddy(Process):
     def __init__(self, folder, service, addresses):
         self.address = f"127.0.0.1:{free_port()}"
         self.url = f"http://{self.address}"
@@ -39,7 +39,7 @@ class Topology:
             addresses[f"{name}:8080"] = f"127.0.0.1:{replica.http_port}"
             addresses[f"{name}:50051"] = replica.grpc_address
             self.replicas.append(replica)
-        self.proxy = Proxy(folder / "proxy", services["proxy"], addresses)
+        self.proxy = Caddy(folder / "proxy", services["proxy"], addresses)
 
     def up(self):
         """Starts whatever is not running."""

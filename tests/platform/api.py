@@ -48,12 +48,6 @@ class Api(Rest):
     def page(self, credential=KEY, **query):
         return self.json("GET", "/v1/games", credential, params=query)
 
-    def listed(self, **query):
-        """The ids on this page and all later ones."""
-        page = self.page(**query)
-        ids = [game["gameId"] for game in page["games"]]
-        return ids + self.listed(**query | {"page_token": page["nextPageToken"]}) if page["nextPageToken"] else ids
-
     def feed(self, credential=KEY, **query):
         return self.json("GET", "/v1/feed", credential, params=query)
 

@@ -13,19 +13,17 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from google.rpc.code_pb2 import Code
 from google.rpc.status_pb2 import Status
 
-from tests.support.api import METHOD, bearer, error_from_json, error_from_status, frames, route
+from tests.support.api import METHOD, bearer, checked, error_from_status, frames, route
 
 CONNECT_END_FLAG, GRPC_WEB_TRAILERS_FLAG = 0x02, 0x80
 
 
 def over_rest(http, name, request, token=None):
     verb, path, options = route(name, request)
-    response = http.request(verb, path, headers=bearer(token), **options)
-    if METHOD[name].server_streaming:
-        return [json.loads(frame["data"]) for frame in frames(response)]
-    if response.is_error:
-        raise error_from_json(response.json())
-    return [response.json()]
+    response = checked(http.request(verb, path, headers=bearer(token), **options))
+    return (
+        [json.loads(each["data"]) for each in frames(response)] if METHOD[name].server_streaming else [response.json()]
+    )
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Replica(Server):
         return Table(self.rpc, **request | fields)
 
     def view(self, table, player=0):
-        return table.via(self.rpc).view(player)
+        return table.via(self.rpc).view(table.tokens.get(player))
 
     def next_move(self, table):
         """Any legal move for the person whose turn it is, and their token."""
@@ -97,10 +97,7 @@ class Replica(Server):
             yield from updates
 
     def listed(self):
-        pages = [self.call("ListGames", page_size=5)]
-        while token := pages[-1].next_page_token:
-            pages.append(self.call("ListGames", page_size=5, page_token=token))
-        return [game.game_id for page in pages for game in page.games]
+        return self.rest.listed(page_size=5)
 
     def feed(self, cursor=""):
         page = self.call("ReadFeed", page_size=1000, cursor=cursor)

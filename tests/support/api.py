@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 
 import grpc
 import httpx
+import pytest
 from google.protobuf.json_format import MessageToDict, Parse, ParseDict
 from google.rpc.code_pb2 import Code
 from google.rpc.error_details_pb2 import ErrorInfo
@@ -67,9 +68,7 @@ def error_of(action, *args, **kwargs):
 
 
 def refusal(action, *args, **kwargs):
-    error = error_of(action, *args, **kwargs)
-    assert error, "it was accepted"
-    return error
+    return error_of(action, *args, **kwargs) or pytest.fail("it was accepted")
 
 
 class Grpc:
@@ -110,11 +109,17 @@ class Rest:
 
     def json(self, verb, path, token="", **options):
         with typed_errors():
-            return _checked(self.http.request(verb, path, headers=bearer(token), **options)).json()
+            return checked(self.http.request(verb, path, headers=bearer(token), **options)).json()
 
     def call(self, method, token="", **fields):
         verb, path, options = route(method, MessageToDict(METHOD[method].request_type(**fields)))
         return ParseDict(self.json(verb, path, token, **options), METHOD[method].response_type())
+
+    def listed(self, **query):
+        """The ids on this page and all later ones."""
+        page = self.json("GET", "/v1/games", params=query)
+        ids = [game["gameId"] for game in page["games"]]
+        return ids + self.listed(**query | {"page_token": page["nextPageToken"]}) if page["nextPageToken"] else ids
 
     @contextmanager
     def watch(self, token="", headers=(), **fields):
@@ -138,7 +143,7 @@ def route(name, request):
 def frames(response):
     """Server-sent events, each as its fields."""
     unread = b""
-    for chunk in _checked(response).iter_bytes():
+    for chunk in checked(response).iter_bytes():
         *complete, unread = (unread + chunk).split(b"\n\n")
         for frame in complete:
             if not frame.startswith(b":"):
@@ -152,7 +157,7 @@ def sse_updates(response):
         yield Parse(frame["data"], WatchGameResponse())
 
 
-def _checked(response):
+def checked(response):
     if response.is_error:
         body = json.loads(response.read())
         assert body["error"]["code"] == response.status_code

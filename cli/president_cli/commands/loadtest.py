@@ -14,7 +14,7 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from president_cli.address import Address
+from president_cli.address import Address, credential
 from president_cli.loadtest.plan import NoResult, Plan, Transport
 from president_cli.loadtest.report import render
 from president_cli.loadtest.result import Result, Thresholds, judge
@@ -48,12 +48,6 @@ _milliseconds = _amount("50, 50ms or 1s", {"ms": 1, "s": 1000}, most=86_400_000)
 _rate = _amount("500 or 2k", {"/s": 1, "k": 1000, "k/s": 1000}, most=1e9)
 
 
-def _key(text: str) -> str:
-    if not re.fullmatch(r"[ -~]*", text.strip()):
-        raise ValueError("an API key holds only printable ASCII characters")
-    return text.strip()
-
-
 @click.command()
 @click.option("--grpc", metavar="HOST:PORT", help=f"For stream and unary.  [default: 127.0.0.1:{_GRPC_PORT}]")
 @click.option("--http", metavar="URL", help=f"For rest.  [default: http://127.0.0.1:{_HTTP_PORT}]")
@@ -68,7 +62,9 @@ def _key(text: str) -> str:
 @click.option("--deals", type=click.IntRange(1, 100), default=3, show_default=True, help="Deals in each game.")
 @click.option("--rate", type=_rate, metavar="MOVES_PER_S", help="Over all games.  [default: as fast as possible]")
 @click.option("--duration", type=_seconds, default="30s", show_default=True, metavar="S", help="How long to play.")
-@click.option("--api-key", type=_key, default="", metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates the games.")
+@click.option(
+    "--api-key", type=credential, default="", metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates the games."
+)
 @click.option("--processes", type=click.IntRange(1, 256), default=1, show_default=True, help="To share the games.")
 @click.option("--max-errors", type=click.IntRange(0), default=0, show_default=True, help="Fail with more errors.")
 @click.option("--max-p99", type=_milliseconds, metavar="MS", help="Fail with a higher p99 latency.")

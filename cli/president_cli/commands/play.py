@@ -13,7 +13,7 @@ import click
 from rich.console import Console
 
 from president.v1 import game_service_pb2 as api
-from president_cli.address import Address
+from president_cli.address import Address, credential
 from president_cli.house_rules import rules_to_proto, with_house_rules
 from president_cli.plain_text import plain, spell_out_unencodable
 from president_cli.terminal import joining, seats
@@ -31,12 +31,6 @@ _BOT_LEVELS: Final = click.Choice(("random", "heuristic", "search"), case_sensit
 
 def _address(text: str) -> Address:
     return Address.parse(text, _GRPC_PORT)
-
-
-def _secret(text: str) -> str:
-    if not re.fullmatch(r"[ -~]*", text.strip()):
-        raise ValueError("it may hold only printable ASCII characters")
-    return text.strip()
 
 
 def _text(text: str) -> str:
@@ -57,11 +51,13 @@ def _seconds(text: str) -> timedelta:
 @click.option("--name", default="", type=_text, metavar="NAME", help="Your name.  [default: your login]")
 @click.option("--resume", is_flag=True, help="Go back to the seat that you last had.")
 @click.option(
-    "--token", default="", type=_secret, metavar="TOKEN", help="Take the seat in GAME that this token is for."
+    "--token", default="", type=credential, metavar="TOKEN", help="Take the seat in GAME that this token is for."
 )
 @click.option("--grpc", type=_address, metavar="HOST:PORT", help="grpcs://… for TLS.  [default: 127.0.0.1:50051]")
 @click.option("--tls-ca", type=click.Path(exists=True, dir_okay=False), help="Use TLS, and trust these certificates.")
-@click.option("--api-key", default="", type=_secret, metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates games.")
+@click.option(
+    "--api-key", default="", type=credential, metavar="KEY", envvar="PRESIDENT_API_KEY", help="Creates games."
+)
 @click.option("--preset", type=_text, metavar="NAME", help="The game to create.  [default: president]")
 @click.option("--rule", multiple=True, type=_text, metavar="OPTION=VALUE", help="Change a rule. May be repeated.")
 @click.option("--open-seats", type=_SEATS, metavar="N", help="Seats for people to join.  [default: 0]")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, cast
 
 import grpc
 
@@ -14,8 +14,6 @@ from president.v1.moves_pb2 import Move
 from president_cli.address import Address
 from president_cli.loadtest.client import Update
 from president_client import PresidentError
-
-_Response = TypeVar("_Response")
 
 _CHANNEL_OPTIONS = (
     # Without this, all of a process's channels to one address share a single connection.
@@ -40,8 +38,7 @@ class UnaryClient:
         self._stream: Any = None
 
     async def create_game(self, request: api.CreateGameRequest, api_key: str) -> api.CreateGameResponse:
-        call: Awaitable[api.CreateGameResponse] = self._stub.CreateGame(request, metadata=_bearer(api_key))
-        return await _answer(call)
+        return cast(api.CreateGameResponse, await _answer(self._stub.CreateGame(request, metadata=_bearer(api_key))))
 
     async def end_game(self, game_id: str, host_token: str) -> None:
         await _answer(self._stub.EndGame(api.EndGameRequest(game_id=game_id), metadata=_bearer(host_token)))
@@ -85,7 +82,7 @@ def _bearer(token: str) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {token}"),) if token else ()
 
 
-async def _answer(call: Awaitable[_Response]) -> _Response:
+async def _answer(call: Awaitable[object]) -> object:
     try:
         return await call
     except grpc.aio.AioRpcError as error:

@@ -3,21 +3,15 @@
 import os
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Final
 
 _STDIN: Final = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Typed:
-    text: str
-
-
 class Keyboard:
     """A terminal is always listened to. A pipe is read a line for each prompt, so that no line comes too early."""
 
-    def __init__(self, deliver: Callable[[Typed], None]) -> None:
+    def __init__(self, deliver: Callable[[str], None]) -> None:
         self.is_terminal = os.isatty(_STDIN)
         self._deliver = deliver
         self._wanted = threading.Event()
@@ -32,6 +26,6 @@ class Keyboard:
             while self.is_terminal or self._wanted.wait():
                 typed = stdin.readline()
                 self._wanted.clear()
-                self._deliver(Typed(typed.decode(errors="replace").strip() if typed else "quit"))
+                self._deliver(typed.decode(errors="replace").strip() if typed else "quit")
                 if not typed:
                     return

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from enum import Enum, auto
+from functools import partial
 from queue import SimpleQueue
 from typing import Final
 
@@ -15,7 +16,7 @@ from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, GAME_STATUS_PLAYING, GAME
 from president.v1.moves_pb2 import Move
 from president_cli.terminal import board
 from president_cli.terminal.answers import NotUnderstood, read_move
-from president_cli.terminal.keyboard import Keyboard, Typed
+from president_cli.terminal.keyboard import Keyboard
 from president_cli.terminal.log import Log, cards_of
 from president_cli.terminal.menu import joker_readings
 from president_cli.terminal.screen import Screen, Tone, faces, line
@@ -39,17 +40,13 @@ class Ending(Enum):
     LEFT = auto()
 
 
-class _Stream(Enum):
-    LOST = auto()
-    ENDED = auto()
-
-
 class TerminalGame:
     def __init__(self, client: Client, screen: Screen, seat: Seat) -> None:
         self._screen, self._seat = screen, seat
         self._player, self._host = client.with_options(token=seat.token), client.with_options(token=seat.host_token)
-        self._inbox: SimpleQueue[Update | _Stream | PresidentError | Typed] = SimpleQueue()
-        self._keyboard = Keyboard(self._inbox.put)
+        self._inbox: SimpleQueue[Callable[[], Ending | None] | PresidentError] = SimpleQueue()
+        """Work that the keyboard's thread and the stream's hand to the main one."""
+        self._keyboard = Keyboard(lambda text: self._inbox.put(partial(self._obey, text)))
         self._log = Log()
         self._game = Game()
         self._stream_lost = False
@@ -70,36 +67,34 @@ class TerminalGame:
 
     def run(self, *, from_the_start: bool) -> Ending:
         """Raises `PresidentError` if the game can no longer be followed."""
-        client = self._player.with_options(patience=math.inf, on_retry=lambda *_: self._inbox.put(_Stream.LOST))
+        client = self._player.with_options(patience=math.inf, on_retry=lambda *_: self._inbox.put(self._note_outage))
         session = client.session(self._seat.game_id, after_sequence=0 if from_the_start else None)
         threading.Thread(target=self._follow, args=[session], daemon=True).start()
         while True:
             self._prompt()
-            match item := self._inbox.get():
-                case Typed():
-                    self._screen.answered(echoed=self._keyboard.is_terminal)
-                    if ending := self._obey(item.text):
-                        return ending
-                case Update():
-                    self._catch_up(item)
-                case _Stream.LOST if not self._stream_lost:
-                    self._stream_lost = True
-                    self._screen.say("The connection is lost. Trying again; your seat is kept.", tone=Tone.NOTICE)
-                case _Stream.ENDED:
-                    self._screen.show(*board.standings(self._game))
-                    return Ending.GAME_OVER
-                case PresidentError():
-                    raise item
+            if isinstance(work := self._inbox.get(), PresidentError):
+                raise work
+            if ending := work():
+                return ending
 
     def _follow(self, session: Session) -> None:
         # The session raises ValueError when the program closes its client, on the way out.
         with suppress(ValueError):
             try:
                 for update in session:
-                    self._inbox.put(update)
-                self._inbox.put(_Stream.ENDED)
+                    self._inbox.put(partial(self._catch_up, update))
+                self._inbox.put(self._show_standings)
             except PresidentError as error:
                 self._inbox.put(error)
+
+    def _note_outage(self) -> None:
+        if not self._stream_lost:
+            self._stream_lost = True
+            self._screen.say("The connection is lost. Trying again; your seat is kept.", tone=Tone.NOTICE)
+
+    def _show_standings(self) -> Ending:
+        self._screen.show(*board.standings(self._game))
+        return Ending.GAME_OVER
 
     @property
     def _on_turn(self) -> bool:
@@ -147,6 +142,7 @@ class TerminalGame:
             self._look()
 
     def _obey(self, typed: str) -> Ending | None:
+        self._screen.answered(echoed=self._keyboard.is_terminal)
         try:
             if command := self._commands.get(typed.lower()):
                 return command()

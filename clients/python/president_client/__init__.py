@@ -1,9 +1,4 @@
-"""The Python SDK for President: calls that retry safely, and sessions that keep a game's view current.
-
-with Client("localhost:50051") as client:
-    for update in client.session(game_id, token):
-        print(update.game.turn.player)
-"""
+"""The Python SDK for President: calls that retry safely, and sessions that keep a game's view current."""
 
 from president_client._async import AsyncClient, AsyncSession
 from president_client._choices import fits, move_from

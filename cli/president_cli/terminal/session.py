@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from difflib import get_close_matches
 from enum import Enum, auto
 from functools import partial
@@ -44,8 +43,8 @@ class TerminalGame:
     def __init__(self, client: Client, screen: Screen, seat: Seat) -> None:
         self._screen, self._seat = screen, seat
         self._player, self._host = client.with_options(token=seat.token), client.with_options(token=seat.host_token)
-        self._inbox: SimpleQueue[Callable[[], Ending | None] | PresidentError] = SimpleQueue()
-        """Work that the keyboard's thread and the stream's hand to the main one."""
+        self._inbox: SimpleQueue[Callable[[], Ending | None] | Exception] = SimpleQueue()
+        """Work for the main thread, or an error for it to raise, from the keyboard's and the stream's threads."""
         self._keyboard = Keyboard(lambda text: self._inbox.put(partial(self._obey, text)))
         self._log = Log()
         self._game = Game()
@@ -72,20 +71,18 @@ class TerminalGame:
         threading.Thread(target=self._follow, args=[session], daemon=True).start()
         while True:
             self._prompt()
-            if isinstance(work := self._inbox.get(), PresidentError):
+            if isinstance(work := self._inbox.get(), Exception):
                 raise work
             if ending := work():
                 return ending
 
     def _follow(self, session: Session) -> None:
-        # The session raises ValueError when the program closes its client, on the way out.
-        with suppress(ValueError):
-            try:
-                for update in session:
-                    self._inbox.put(partial(self._catch_up, update))
-                self._inbox.put(self._show_standings)
-            except PresidentError as error:
-                self._inbox.put(error)
+        try:
+            for update in session:
+                self._inbox.put(partial(self._catch_up, update))
+            self._inbox.put(self._show_standings)
+        except Exception as error:
+            self._inbox.put(error)
 
     def _note_outage(self) -> None:
         if not self._stream_lost:

@@ -4,6 +4,8 @@ import asyncio
 from datetime import timedelta
 
 import pytest
+from google.rpc.code_pb2 import Code
+from google.rpc.status_pb2 import Status
 
 import president_client
 from president.v1.game_service_pb2 import CreateGameRequest
@@ -15,6 +17,7 @@ from president_client import (
     InvalidRequest,
     NotAllowed,
     NotFound,
+    PresidentError,
     Unavailable,
     fits,
     move_from,
@@ -140,3 +143,9 @@ def test_a_draw_takes_different_positions_within_the_hand():
     for positions in ([0, 0], [0, 3], [1], ["0", "1"]):
         with pytest.raises(ValueError, match="does not fit"):
             move_from(draw, positions)
+
+
+@pytest.mark.parametrize("code", ["UNAVAILABLE", "INTERNAL", "UNKNOWN"])
+def test_a_cut_connection_is_the_same_error_whichever_code_grpc_gives_it(code):
+    error = PresidentError.from_status(Status(code=Code.Value(code), message="Socket closed"))
+    assert (type(error), error.code, error.reason) == (Unavailable, "UNAVAILABLE", "UNAVAILABLE")

@@ -31,9 +31,10 @@ class PresidentError(Exception):
             if detail.Unpack(retry):
                 retry_after = retry.retry_delay.ToMilliseconds() / 1000
         code = Code.Name(status.code) if status.code in Code.values() else "UNKNOWN"
-        # A proxy or a dying server can cut a call with these codes. The server's own errors always have a reason.
-        was_cut = not info.reason and code in ("INTERNAL", "UNKNOWN")
-        kind = Unavailable if was_cut or retry_after is not None else _KINDS.get(code, ServerError)
+        # gRPC reports some cut connections with these codes. The server's own errors always have a reason.
+        if not info.reason and code in ("INTERNAL", "UNKNOWN"):
+            code = "UNAVAILABLE"
+        kind = Unavailable if retry_after is not None else _KINDS.get(code, ServerError)
         return kind(code, status.message, info.reason, retry_after)
 
     @staticmethod

@@ -1,9 +1,15 @@
+import signal
 from contextlib import closing
 
 import pytest
 
 from tests.support.api import Grpc, Rest
 from tests.support.processes import RedisServer, Server
+
+
+def pytest_configure():
+    """A background job ignores SIGINT, and so would the programs that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

@@ -9,7 +9,6 @@ from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import FAILURES, TIMEOUT, Link, cause_of
 from president_service.store.probe import probe_shard
 from president_service.store.script import Script
-from president_service.store.subscriber import subscribe
 
 _OLDEST_VERSION: Final = 7
 _PUBLISH: Final = Script("publish")
@@ -36,7 +35,9 @@ async def _check_pub_sub(address: RedisAddress, link: Link, keys: Keys) -> None:
     """A commit publishes last, so where that fails it would be stored, and then be reported as failed."""
     connection = link.new_connection()
     try:
-        await subscribe(connection, keys.trial_channel)
+        async with asyncio.timeout(TIMEOUT):
+            await connection.send_command("SUBSCRIBE", keys.trial_channel, check_health=False)
+            await connection.read_response()
         # Where pub/sub is sharded, only the channel's own slot may publish to it. Two shards cannot both be in it.
         for shard in {*SHARDS[:2], *link.shard_of_each_primary()}:
             await _PUBLISH.run(link, (keys.due(shard),), keys.trial_channel)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import Any, Final, Protocol, TypeAlias
 
 import hiredis
@@ -21,6 +20,7 @@ from redis.exceptions import (
 
 from president_service.errors import ApiError, StoreUnavailable, game_corrupt
 from president_service.store.keys import SHARDS
+from president_service.store.wire import Wire
 
 Argument: TypeAlias = bytes | str | int
 ConnectionFactory: TypeAlias = Callable[[], AbstractConnection]
@@ -59,17 +59,21 @@ class ServerLink:
     def __init__(self, new_connection: ConnectionFactory) -> None:
         self.new_connection = new_connection
         self.shard_groups: Sequence[Sequence[int]] = (SHARDS,)
-        self._connection = new_connection()
         self._loop = asyncio.get_running_loop()
+        self._wire: Wire | None = None
+        self._connecting: asyncio.Task[None] | None = None
         self._waiting: _Batch = []
         self._in_flight: _Batch = []
-        self._has_work = asyncio.Event()
-        self._pump = asyncio.create_task(self._pump_batches())
+        self._answers: list[Any] = []
+        self._was_sent_again = False
+        self._deadline = 0.0
+        self._watchdog: asyncio.TimerHandle | None = None
 
     def send(self, *command: Argument) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
         self._waiting.append((hiredis.pack_command(command), reply))  # type: ignore[arg-type]
-        self._has_work.set()
+        if not self._in_flight:
+            self._start_batch()
         return reply
 
     def shard_of_each_primary(self) -> Sequence[int]:
@@ -82,56 +86,78 @@ class ServerLink:
         return [await self.send("INFO")]
 
     async def close(self) -> None:
-        self._pump.cancel()
-        unanswered = self._in_flight + self._waiting
-        _deliver(unanswered, [RedisConnectionError("the connection was closed")] * len(unanswered))
-        await self._connection.disconnect(nowait=True)
+        self._in_flight, self._waiting = self._in_flight + self._waiting, []
+        self._fail(RedisConnectionError("the connection was closed"))
 
-    async def _pump_batches(self) -> None:
-        while True:
-            await self._has_work.wait()
-            self._has_work.clear()
-            self._in_flight, self._waiting = self._waiting, []
-            try:
-                async with asyncio.timeout(TIMEOUT):
-                    answers = await self._exchange_or_reconnect([command for command, _ in self._in_flight])
-            except Exception as failure:
-                await self._connection.disconnect(nowait=True)
-                answers = [failure] * len(self._in_flight)
-            _deliver(self._in_flight, answers)
-            self._in_flight = []
+    def _start_batch(self) -> None:
+        self._in_flight, self._waiting = self._waiting, []
+        self._was_sent_again = False
+        self._deadline = self._loop.time() + TIMEOUT
+        self._watchdog = self._watchdog or self._loop.call_later(TIMEOUT, self._check_deadline)
+        self._write_batch()
 
-    async def _exchange_or_reconnect(self, commands: list[bytes]) -> list[Any]:
-        with suppress(RedisConnectionError):
-            answers = await self._exchange(commands)
-            if not any(isinstance(answer, ReadOnlyError) for answer in answers):
-                return answers
-        # The connection may have died while idle, or lead to a primary that has since been demoted.
-        await self._connection.disconnect(nowait=True)
-        return await self._exchange(commands)
-
-    async def _exchange(self, commands: list[bytes]) -> list[Any]:
-        connection = self._connection
-        if not connection.is_connected:
-            await connection.connect()  # type: ignore[no-untyped-call]
-        await connection.send_packed_command(b"".join(commands), check_health=False)
-        answers = []
-        for _ in commands:
-            try:
-                answers.append(await connection.read_response())
-            except ResponseError as refusal:
-                answers.append(refusal)
-        return answers
-
-
-def _deliver(batch: _Batch, answers: list[Any]) -> None:
-    for (_, reply), answer in zip(batch, answers, strict=True):
-        if reply.done():
-            continue
-        if isinstance(answer, Exception):
-            reply.set_exception(translate_error(answer))
+    def _write_batch(self) -> None:
+        self._answers = []
+        if self._wire:
+            self._wire.write(b"".join([command for command, _ in self._in_flight]))
         else:
-            reply.set_result(answer)
+            self._connecting = self._loop.create_task(self._connect())
+
+    async def _connect(self) -> None:
+        try:
+            self._wire = await Wire.open(self.new_connection(), self._take_answer, self._send_again)
+        except Exception as failure:
+            self._send_again(failure)
+        else:
+            self._write_batch()
+
+    def _take_answer(self, answer: Any) -> None:
+        if isinstance(answer, RedisConnectionError) or (isinstance(answer, ReadOnlyError) and not self._was_sent_again):
+            self._send_again(answer)
+            return
+        self._answers.append(answer)
+        if len(self._answers) == len(self._in_flight):
+            self._finish_batch(self._answers)
+
+    def _send_again(self, failure: Exception) -> None:
+        """Once, on a new connection: the old one may have died while idle, or lead to a demoted primary."""
+        if self._in_flight and not self._was_sent_again and isinstance(failure, RedisConnectionError | ReadOnlyError):
+            self._was_sent_again = True
+            self._disconnect()
+            self._write_batch()
+        else:
+            self._fail(failure)
+
+    def _check_deadline(self) -> None:
+        """One timer serves many batches, since setting one for each is costly."""
+        self._watchdog = None
+        if (remaining := self._deadline - self._loop.time()) > 0:
+            self._watchdog = self._loop.call_later(remaining, self._check_deadline)
+        elif self._in_flight:
+            self._fail(TimeoutError())
+
+    def _fail(self, failure: Exception) -> None:
+        self._disconnect()
+        self._finish_batch([failure] * len(self._in_flight))
+
+    def _disconnect(self) -> None:
+        if self._connecting:
+            self._connecting.cancel()
+        if self._wire:
+            self._wire.close()
+        self._connecting = self._wire = None
+
+    def _finish_batch(self, answers: list[Any]) -> None:
+        for (_, reply), answer in zip(self._in_flight, answers, strict=True):
+            if reply.done():
+                continue
+            if isinstance(answer, Exception):
+                reply.set_exception(translate_error(answer))
+            else:
+                reply.set_result(answer)
+        self._in_flight = []
+        if self._waiting:
+            self._start_batch()
 
 
 def cause_of(failure: BaseException) -> str:

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Final, TypeAlias
+from contextlib import closing
+from typing import Any, Final, TypeAlias
 
-from redis.asyncio.connection import AbstractConnection
+import hiredis
 
 from president_service.logs import log
 from president_service.store.keys import Keys
 from president_service.store.link import FAILURES, TIMEOUT, ConnectionFactory, cause_of
+from president_service.store.wire import Wire
 
 _PING_INTERVAL: Final = 5.0
 _RECONNECT_DELAY: Final = 0.25
@@ -17,7 +19,7 @@ _RECONNECT_DELAY: Final = 0.25
 OnMessage: TypeAlias = Callable[[bytes | None], None]
 """Takes each message of a channel, and None whenever the subscription begins, since some may have been missed.
 
-It must not raise, whatever the message holds: that would end the process.
+It must not raise, whatever the message holds: that would drop the connection.
 """
 
 
@@ -25,87 +27,70 @@ class Subscriber:
     def __init__(self, new_connection: ConnectionFactory, keys: Keys) -> None:
         self.on_connect: list[Callable[[], None]] = []
         self._new_connection = new_connection
-        self._keys = keys
+        self._trial_channel = keys.trial_channel.encode()
         self._wanted: dict[bytes, OnMessage] = {}
-        self._changed: dict[bytes, None] = {}
-        """In order, so that subscriptions begin as they were asked for."""
-        self._has_changes = asyncio.Event()
-        self._heard = False
+        self._wire: Wire | None = None
+        self._failure: asyncio.Future[None] = asyncio.Future()
+        self._heard = self._is_down = False
 
     def add(self, channel: str, on_message: OnMessage) -> None:
         self._wanted[channel.encode()] = on_message
-        self._note_change(channel.encode())
+        self._send("SUBSCRIBE", channel)
 
     def discard(self, channel: str) -> None:
         del self._wanted[channel.encode()]
-        self._note_change(channel.encode())
+        self._send("UNSUBSCRIBE", channel)
 
     async def run(self) -> None:
-        is_down = False
         while True:
-            self._changed.clear()
-            connection = self._new_connection()
             try:
-                await self._open(connection)
-                if is_down:
-                    log.info("subscriber_up")
-                    is_down = False
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._write(connection))
-                    tasks.create_task(self._read(connection))
-                    tasks.create_task(self._check_alive(connection))
-            except* FAILURES as failures:
-                if not is_down:
-                    log.warning("subscriber_down", cause=cause_of(failures.exceptions[0]))
-                    is_down = True
-            finally:
-                await connection.disconnect(nowait=True)
+                await self._listen()
+            except FAILURES as failure:
+                if not self._is_down:
+                    log.warning("subscriber_down", cause=cause_of(failure))
+                self._is_down, self._wire = True, None
             await asyncio.sleep(_RECONNECT_DELAY)
 
-    async def _open(self, connection: AbstractConnection) -> None:
-        """Subscribes to a channel of no game first, so that a refusal shows even while nobody is watching."""
-        trial = self._keys.trial_channel
-        await subscribe(connection, trial)
-        self._changed = dict.fromkeys(self._wanted)
-        self._note_change(trial.encode())
+    async def _listen(self) -> None:
+        self._failure = asyncio.Future()
+        async with asyncio.timeout(TIMEOUT):
+            self._wire = await Wire.open(self._new_connection(), self._take_reply, self._fail)
+        with closing(self._wire):
+            # A channel of no game comes first, so that a refusal shows even while nobody is watching.
+            for channel in self._trial_channel, *self._wanted:
+                self._send("SUBSCRIBE", channel)
+            while not self._failure.done():
+                # A silently dropped connection looks just like an idle one.
+                self._heard = False
+                self._send("PING")
+                await asyncio.wait([self._failure], timeout=_PING_INTERVAL)
+                if not self._heard:
+                    self._fail(TimeoutError())
+            await self._failure
+
+    def _send(self, *command: str | bytes) -> None:
+        if self._wire:
+            self._wire.write(hiredis.pack_command(command))  # type: ignore[arg-type]
+
+    def _take_reply(self, reply: Any) -> None:
+        self._heard = True
+        match reply:
+            case [b"message", channel, data] if channel in self._wanted:
+                self._wanted[channel](data)
+            case [b"subscribe", self._trial_channel, _]:
+                self._note_connected()
+            case [b"subscribe", channel, _] if channel in self._wanted:
+                self._wanted[channel](None)
+            case Exception():
+                self._fail(reply)
+
+    def _note_connected(self) -> None:
+        if self._is_down:
+            log.info("subscriber_up")
+        self._is_down = False
         for listener in self.on_connect:
             listener()
 
-    def _note_change(self, channel: bytes) -> None:
-        self._changed[channel] = None
-        self._has_changes.set()
-
-    async def _write(self, connection: AbstractConnection) -> None:
-        while True:
-            await self._has_changes.wait()
-            self._has_changes.clear()
-            changed, self._changed = self._changed, {}
-            commands = [("SUBSCRIBE" if channel in self._wanted else "UNSUBSCRIBE", channel) for channel in changed]
-            await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
-
-    async def _read(self, connection: AbstractConnection) -> None:
-        while True:
-            reply = await connection.read_response()
-            self._heard = True
-            match reply:
-                case [b"message", bytes(channel), bytes(data)] if channel in self._wanted:
-                    self._wanted[channel](data)
-                case [b"subscribe", bytes(channel), _] if channel in self._wanted:
-                    self._wanted[channel](None)
-
-    async def _check_alive(self, connection: AbstractConnection) -> None:
-        """Pings, because a silently dropped connection looks just like an idle one."""
-        while True:
-            self._heard = False
-            await connection.send_command("PING", check_health=False)
-            await asyncio.sleep(_PING_INTERVAL)
-            if not self._heard:
-                raise TimeoutError
-
-
-async def subscribe(connection: AbstractConnection, channel: str) -> None:
-    """Opens a new connection, and waits until Redis confirms the subscription."""
-    async with asyncio.timeout(TIMEOUT):
-        await connection.connect()  # type: ignore[no-untyped-call]
-        await connection.send_command("SUBSCRIBE", channel, check_health=False)
-        await connection.read_response()
+    def _fail(self, failure: Exception) -> None:
+        if not self._failure.done():
+            self._failure.set_exception(failure)

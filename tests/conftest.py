@@ -6,6 +6,7 @@ import pytest
 from tests.support.api import Grpc, Rest
 from tests.support.identity import KEY, Provider
 from tests.support.processes import RedisServer, Server
+from tests.support.websocket import WebSocket
 
 
 def pytest_configure():
@@ -38,6 +39,18 @@ def rpc(server):
         yield client
 
 
+@pytest.fixture(scope="session")
+def websocket(server):
+    with closing(WebSocket(server)) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def websocket_json(server):
+    with closing(WebSocket(server, is_binary=False)) as client:
+        yield client
+
+
 @pytest.fixture
 def http(rest):
     return rest.http
@@ -46,6 +59,12 @@ def http(rest):
 @pytest.fixture(params=["rest", "rpc"])
 def api(request):
     """Each transport in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["rest", "rpc", "websocket", "websocket_json"])
+def any_api(request):
+    """The WebSocket too, for tests of streams and moves."""
     return request.getfixturevalue(request.param)
 
 

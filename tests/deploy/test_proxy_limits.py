@@ -15,6 +15,7 @@ from tests.deploy.streams import playing
 from tests.deploy.topology import Topology
 from tests.support.api import bearer, frames
 from tests.support.processes import wait_until
+from tests.support.websocket import opened
 
 pytestmark = pytest.mark.long
 
@@ -60,6 +61,10 @@ def test_stalled_connections_are_closed_but_quiet_streams_are_not(topology, serv
         over_grpc = service.WatchGame(pb.WatchGameRequest(game_id=game_id), metadata=bearer(KEY), timeout=120)
         stack.callback(over_grpc.cancel)
         over_sse = frames(stack.enter_context(http.stream("GET", f"/v1/games/{game_id}:watch", headers=bearer(KEY))))
+        over_socket = stack.enter_context(
+            opened(topology.proxy.url, game_id, ssl=topology.proxy.tls_context(), origin=topology.proxy.url)
+        )
+        over_socket.send(token=KEY, watch={})
         assert next(over_grpc).HasField("game")
 
         stalled = {name: stack.enter_context(stall(topology.proxy, sent)) for name, sent in STALLS.items()}
@@ -70,6 +75,9 @@ def test_stalled_connections_are_closed_but_quiet_streams_are_not(topology, serv
         events = move().events
         assert next(update.events for update in over_grpc if update.events)[-1].sequence == events[-1].sequence
         assert any(frame.get("id") == str(events[-1].sequence) for frame in over_sse)
+        assert next(update.events for update in over_socket if update.events)[-1].sequence == events[-1].sequence
+        over_socket.send(move={"turn_number": 1})
+        assert any(update.HasField("move_status") for update in over_socket)
 
 
 def test_the_proxy_refuses_a_head_beyond_the_limit(http):

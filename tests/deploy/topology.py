@@ -81,6 +81,7 @@ class Topology:
         for replica in self.replicas:
             replica.rpc.close()
             replica.rest.close()
+            replica.websocket.close()
 
     def up(self):
         """Starts whatever is not running."""

@@ -15,6 +15,7 @@ from tests.resilience.stores import Node
 from tests.support.api import TIMEOUT, Grpc, Rest, bearer, error_from_status, error_of, typed_errors, updates_of
 from tests.support.processes import Server, wait_until
 from tests.support.tables import Table, random_move, request_id
+from tests.support.websocket import WebSocket
 
 PERSON = {"name": "Ada"}
 BOT = {"bot": "BOT_LEVEL_RANDOM"}
@@ -37,7 +38,7 @@ def retried(call):
 class Replica(Server):
     def __init__(self, folder, *flags, **options):
         super().__init__(folder, *flags, **options)
-        self.rpc, self.rest = Grpc(self), Rest(self)
+        self.rpc, self.rest, self.websocket = Grpc(self), Rest(self), WebSocket(self)
         self._key = self.env.get("PRESIDENT_API_KEY", "")
         self.rest.http.headers.update(bearer(self._key))
         self.call = self.rpc.call
@@ -46,6 +47,7 @@ class Replica(Server):
     def check_and_close(self):
         self.rpc.close()
         self.rest.close()
+        self.websocket.close()
         assert '"reason": "INTERNAL"' not in self.output()
         assert "Traceback" not in self.output()
 
@@ -66,6 +68,9 @@ class Replica(Server):
 
     def move_by_rest(self, request, token):
         return self.rest.call("MakeMove", token, **request).game
+
+    def move_on_websocket(self, request, token):
+        return self.websocket.call("MakeMove", token, **request).game
 
     def move_and_hang_up(self, request, token):
         with suppress(ConnectionError), closing(self.http()) as connection:
@@ -103,6 +108,10 @@ class Replica(Server):
 
     def watch_by_sse(self, table, after=0):
         with self.rest.watch(headers=[("last-event-id", str(after))], game_id=table.id) as updates:
+            yield from updates
+
+    def watch_by_websocket(self, table, after=0):
+        with self.websocket.watch(game_id=table.id, after_sequence=after) as updates:
             yield from updates
 
     def listed(self):
@@ -166,7 +175,11 @@ class Watcher(threading.Thread):
 
 
 def watchers_of(replica, table):
-    return Watcher(replica.watch(table)), Watcher(replica.watch_by_sse(table))
+    return (
+        Watcher(replica.watch(table)),
+        Watcher(replica.watch_by_sse(table)),
+        Watcher(replica.watch_by_websocket(table)),
+    )
 
 
 def any_move(game, rng):

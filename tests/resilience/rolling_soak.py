@@ -1,4 +1,4 @@
-"""The soak behind the shipped proxy, where each player holds one `PlayGame` stream for a whole game."""
+"""The soak behind the shipped proxy, where each player holds one stream for a whole game: gRPC or a WebSocket."""
 
 import asyncio
 import math
@@ -12,14 +12,18 @@ from typing import NamedTuple
 
 import grpc
 import uvloop
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from president.v1.game_service_pb2 import PlayGameRequest
+from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse
 from president.v1.game_service_pb2_grpc import GameServiceStub
+from president_client import Unavailable
 from tests.resilience.replicas import Replica
 from tests.resilience.soak import RNG, Soak
-from tests.support.api import bearer
+from tests.support.api import error_from_status
 from tests.support.processes import wait_until
 from tests.support.tables import random_move
+from tests.support.websocket import BINARY
 
 _RETRY_SECONDS = 0.1
 _NOTICING_SECONDS = 0.5
@@ -92,7 +96,11 @@ class RollingSoak(Soak):
             cut = None
             while (opened := time.monotonic()) < self._deadline:
                 try:
-                    async for made_a_move in player.play(games, self._thinking_time, self._deadline - opened):
+                    if player.number == 1:
+                        stream = games.PlayGame(timeout=self._deadline - opened)
+                    else:
+                        stream = SocketStream(self._topology.proxy, player.game_id)
+                    async for made_a_move in player.play(stream, self._thinking_time):
                         if cut:
                             self.waits[cut.cause].append(time.monotonic() - cut.time)
                             cut = None
@@ -100,7 +108,7 @@ class RollingSoak(Soak):
                         self.count("moves", made_a_move)
                     self._resuming.discard(player)
                     return
-                except grpc.RpcError as error:
+                except (grpc.RpcError, Unavailable) as error:
                     if not self._is_retryable(error, opened):
                         raise
                     self._resuming.add(player)
@@ -110,6 +118,8 @@ class RollingSoak(Soak):
 
     def _is_retryable(self, error, opened):
         """gRPC reports a proxy's reset as INTERNAL. Only a stream from before a kill may get one."""
+        if isinstance(error, Unavailable):
+            return error.code == "UNAVAILABLE"
         if error.details() == "Internal error from Core":
             return True  # grpc.aio's own, when a write meets a stream that has just ended. It hides the real status.
         was_reset = error.code() is grpc.StatusCode.INTERNAL and not error.trailing_metadata()
@@ -121,25 +131,24 @@ class RollingSoak(Soak):
 
 class Player:
     def __init__(self, number, token, game_id):
-        self.number, self._token, self._game_id = number, token, game_id
+        self.number, self._token, self.game_id = number, token, game_id
         self.events, self.moves = [], {}
 
-    async def play(self, games, thinking_time, time_left):
+    async def play(self, stream, thinking_time):
         """Plays on one stream. For each message, yields whether it led to a new move.
 
         A move's events are its acknowledgement. Until they come, the same move is sent on each new stream.
         """
-        watch = {"game_id": self._game_id, "after_sequence": len(self.events), "include_game": True}
-        stream = games.PlayGame(metadata=bearer(self._token), timeout=time_left)
+        watch = {"game_id": self.game_id, "after_sequence": len(self.events), "include_game": True}
         outbox = asyncio.Queue()
-        outbox.put_nowait(PlayGameRequest(watch=watch))
+        outbox.put_nowait(PlayGameRequest(token=self._token, watch=watch))
 
         def send(**move):
             outbox.put_nowait(PlayGameRequest(move=move))
 
         async def write():
             # Reading reports how the stream ended.
-            with suppress(grpc.RpcError, asyncio.InvalidStateError):
+            with suppress(grpc.RpcError, asyncio.InvalidStateError, ConnectionClosed):
                 while True:
                     await stream.write(await outbox.get())
 
@@ -159,3 +168,28 @@ class Player:
                 yield is_new
         finally:
             writing.cancel()
+
+
+class SocketStream:
+    """A binary WebSocket, with the interface of a gRPC stream. Raises Unavailable where a client should reconnect."""
+
+    def __init__(self, proxy, game_id):
+        url = f"ws://{proxy.address}/v1/games/{game_id}:play"
+        self._opening = asyncio.ensure_future(connect(url, subprotocols=[BINARY], proxy=None, open_timeout=None))
+        self._is_open = asyncio.Event()
+
+    async def write(self, request):
+        await self._is_open.wait()
+        await self._opening.result().send(request.SerializeToString())
+
+    async def __aiter__(self):
+        try:
+            async with await self._opening as socket:
+                self._is_open.set()
+                while not (message := PlayGameResponse.FromString(await socket.recv())).HasField("end"):
+                    yield message
+        except (ConnectionClosed, InvalidStatus) as error:
+            assert isinstance(error, ConnectionClosed) or error.response.status_code == 503  # noqa: PT017
+            raise Unavailable("UNAVAILABLE", str(error)) from None
+        if message.end.code:
+            raise error_from_status(message.end)

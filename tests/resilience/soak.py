@@ -22,7 +22,8 @@ TIME_LIMIT = 300 * ROUNDS
 _THINKING_SECONDS = max(0.1, TABLES / 100)
 RNG = random.Random(int(os.environ.get("SOAK_SEED", 1)))
 _LOSS = 0.1
-_TRANSPORTS = (Replica.move, Replica.move_by_rest, Replica.move_on_stream)
+_TRANSPORTS = (Replica.move, Replica.move_by_rest, Replica.move_on_stream, Replica.move_on_websocket)
+_STREAMS = (Replica.watch, Replica.watch_by_sse, Replica.watch_by_websocket)
 _FEED_OF_A_GAME = ["GAME_CREATED", "GAME_STARTED", "DEAL_ENDED", "GAME_ENDED"]
 
 
@@ -38,7 +39,7 @@ class Soak:
         self._deadline = time.monotonic() + TIME_LIMIT
 
     def run(self, *faults):
-        with ThreadPoolExecutor(TABLES) as tables, ThreadPoolExecutor(2 * TABLES) as self._streams:
+        with ThreadPoolExecutor(TABLES) as tables, ThreadPoolExecutor(len(_STREAMS) * TABLES) as self._streams:
             playing = [tables.submit(self._keep_table_busy) for _ in range(TABLES)]
             try:
                 for fault in faults * ROUNDS:
@@ -88,9 +89,7 @@ class Soak:
 
     def _play_a_game(self):
         table = self._create()
-        watching = [
-            self._streams.submit(self._watch, transport, table) for transport in (Replica.watch, Replica.watch_by_sse)
-        ]
+        watching = [self._streams.submit(self._watch, transport, table) for transport in _STREAMS]
         acknowledged = {}
         game = self._ask(Replica.view, 0, table)
         while game.status != GAME_STATUS_FINISHED:

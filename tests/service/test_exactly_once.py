@@ -30,27 +30,27 @@ def test_a_hundred_racing_joins_for_four_seats_admit_four(api):
     assert table.view().status == GAME_STATUS_PLAYING
 
 
-def test_a_move_sent_many_times_at_once_is_made_once(api):
-    table = Table(api, *SHORT_HANDS)
+def test_a_move_sent_many_times_at_once_is_made_once(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     assert race(20, lambda _: table.move(1, play("3C"), turn=1).turn.number) == [2] * 20
     assert count_of("cards_played", table) == 1
 
 
-def test_of_different_moves_for_one_turn_one_is_made(api):
-    table = Table(api, *SHORT_HANDS)
+def test_of_different_moves_for_one_turn_one_is_made(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     outcomes = race(3, lambda number: table.move(1, play(SHORT_HANDS[0].split()[number]), turn=1).turn.number)
     assert Counter(outcomes) == {2: 1, "STALE_TURN": 2}
 
 
-def test_a_repeat_may_spell_its_cards_differently_and_come_late(api):
-    table = Table(api, "3C 10H 10S", "4C 5C", "6C 7C")
+def test_a_repeat_may_spell_its_cards_differently_and_come_late(any_api):
+    table = Table(any_api, "3C 10H 10S", "4C 5C", "6C 7C")
     table.move(1, play("10H 10S"))
     now = table.move(2, PASS)
     assert table.move(1, play("ts ♥10"), turn=1).sequence == now.sequence
 
 
-def test_the_move_that_ended_the_game_can_be_repeated(api):
-    table = Table(api, "3C", "4C", "5C")
+def test_the_move_that_ended_the_game_can_be_repeated(any_api):
+    table = Table(any_api, "3C", "4C", "5C")
     table.move(1, play("3C"))
     ended = table.move(2, play("4C"))
     assert ended.status == GAME_STATUS_FINISHED
@@ -58,8 +58,8 @@ def test_the_move_that_ended_the_game_can_be_repeated(api):
     assert refusal(table.move, 3, PASS, turn=3).reason == "GAME_NOT_PLAYING"
 
 
-def test_a_wrong_turn_number_is_judged_before_whose_turn_it_is(api):
-    table = Table(api, *SHORT_HANDS)
+def test_a_wrong_turn_number_is_judged_before_whose_turn_it_is(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     stale = refusal(table.move, 2, PASS, turn=7)
     assert (stale.code, stale.reason) == ("ABORTED", "STALE_TURN")
     assert refusal(table.move, 2, PASS, turn=1).reason == "NOT_YOUR_TURN"

@@ -43,7 +43,7 @@ def observed(table, token):
     return game, events, errors
 
 
-def test_redealing_hidden_cards_changes_nothing_that_a_viewer_can_fetch(api):
+def test_redealing_hidden_cards_changes_nothing_that_a_viewer_can_fetch(any_api):
     """Player 3 and the onlookers never learn whether the ace of spades is player 1's and the queen player 2's."""
 
     def table_with(first, second):
@@ -51,7 +51,7 @@ def test_redealing_hidden_cards_changes_nothing_that_a_viewer_can_fetch(api):
             script("2S", "4C", "5C"),
             script(f"KC 6C {first}", f"KH 6H {second}", "3D 4D 5D", stock="2C 8D 8H 7S 7C"),
         ]
-        return Table(api, preset="presidentin_koira", players=people(3), scripted_deals=deals, deal_count=2)
+        return Table(any_api, preset="presidentin_koira", players=people(3), scripted_deals=deals, deal_count=2)
 
     twins = [table_with("AS", "QS"), table_with("QS", "AS")]
     phases = set()

@@ -30,8 +30,8 @@ def kinds(update):
     return [event.WhichOneof("payload") for event in update.events]
 
 
-def test_a_stream_starts_with_the_view_and_then_sends_a_message_per_commit(api):
-    table = Table(api, *SHORT_HANDS)
+def test_a_stream_starts_with_the_view_and_then_sends_a_message_per_commit(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     with table.watch(2) as updates:
         first = next(updates)
         assert (first.game, list(first.events)) == (table.view(2), [])
@@ -42,8 +42,8 @@ def test_a_stream_starts_with_the_view_and_then_sends_a_message_per_commit(api):
         assert not last.HasField("game")
 
 
-def test_a_stream_cut_after_any_event_resumes_with_no_gap_or_repeat(api):
-    table = Table(api, *SHORT_HANDS)
+def test_a_stream_cut_after_any_event_resumes_with_no_gap_or_repeat(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     table.finish()
     log = table.events(1)
     assert [event.sequence for event in log] == list(range(1, len(log) + 1))
@@ -52,8 +52,8 @@ def test_a_stream_cut_after_any_event_resumes_with_no_gap_or_repeat(api):
             assert events_in(updates) == log[cut:]
 
 
-def test_streams_cut_again_and_again_in_a_running_game_add_up_to_its_log(api):
-    table = Table(api, players=[BOT] * 4, deal_count=2, bot_delay=timedelta(milliseconds=2))
+def test_streams_cut_again_and_again_in_a_running_game_add_up_to_its_log(any_api):
+    table = Table(any_api, players=[BOT] * 4, deal_count=2, bot_delay=timedelta(milliseconds=2))
     seen = []
     while not (seen and seen[-1].HasField("game_ended")):
         with table.watch(after_sequence=len(seen)) as updates:
@@ -62,8 +62,8 @@ def test_streams_cut_again_and_again_in_a_running_game_add_up_to_its_log(api):
     assert seen == table.events()
 
 
-def test_a_cursor_beyond_the_log_gets_the_view_with_reset(api):
-    table = Table(api, *SHORT_HANDS)
+def test_a_cursor_beyond_the_log_gets_the_view_with_reset(any_api):
+    table = Table(any_api, *SHORT_HANDS)
     with table.watch(1, after_sequence=500) as updates:
         first = next(updates)
         assert first.reset
@@ -72,8 +72,8 @@ def test_a_cursor_beyond_the_log_gets_the_view_with_reset(api):
         assert next(updates).events[0].sequence == first.game.sequence + 1
 
 
-def test_a_stream_follows_its_player_when_the_numbers_close_up(api):
-    table = Table(api, players=[OPEN, *people(3)])
+def test_a_stream_follows_its_player_when_the_numbers_close_up(any_api):
+    table = Table(any_api, players=[OPEN, *people(3)])
     with table.watch(2, include_game=True) as updates:
         assert next(updates).game.you.player == 2
         table.call("StartGame", table.host)
@@ -84,8 +84,8 @@ def test_a_stream_follows_its_player_when_the_numbers_close_up(api):
 
 
 @pytest.mark.parametrize("ending", ["LeaveGame", "SeatBot", "IssueCredential"])
-def test_a_stream_ends_with_its_token(api, ending):
-    table = Table(api, *SHORT_HANDS)
+def test_a_stream_ends_with_its_token(any_api, ending):
+    table = Table(any_api, *SHORT_HANDS)
     with table.watch(2) as updates:
         next(updates)
         table.call(ending, 2) if ending == "LeaveGame" else table.call(ending, table.host, player=2)
@@ -93,8 +93,8 @@ def test_a_stream_ends_with_its_token(api, ending):
 
 
 @pytest.mark.parametrize("include_game", [False, True])
-def test_a_stream_ends_with_its_deleted_game_however_new_it_is(api, include_game):
-    table = Table(api, *SHORT_HANDS)
+def test_a_stream_ends_with_its_deleted_game_however_new_it_is(any_api, include_game):
+    table = Table(any_api, *SHORT_HANDS)
     with table.watch(1, include_game=include_game) as updates:
         before = next(updates).game
         table.call("DeleteGame")

@@ -33,14 +33,18 @@ def check_is_local(settings: Settings, headers: Headers) -> None:
     host = headers.get("host", "localhost")
     if not _names_loopback(host):
         raise ApiError(Fault.NOT_ALLOWED, f"this request names another host, but {_REMEDY}")
-    origin = headers.get("origin")
+    check_origin(settings, headers)
+
+
+def check_origin(settings: Settings, headers: Headers) -> None:
+    """For where CORS is no protection: a browser lets any page open a WebSocket, or send a request blindly."""
+    origin, host = headers.get("origin"), headers.get("host", "localhost")
     if origin and origin.partition("://")[2] != host and {origin, "*"}.isdisjoint(settings.cors_origins):
         raise ApiError(Fault.NOT_ALLOWED, "this request came from another web origin; allow it with --cors-origin")
 
 
-def identify_caller(settings: Settings, headers: Headers, peer: str, watch_token: str | None) -> Caller:
+def identify_caller(settings: Settings, headers: Headers, peer: str, bearer: str) -> Caller:
     """The caller's credential is not yet checked: it may be a game's token, a JWT, a key or none of them."""
-    bearer = _bearer(headers, watch_token)
     if settings.loopback_mode:
         return Caller(bearer, is_trusted=True)
     return Caller(bearer, origin=client_address(settings, headers, peer))
@@ -69,7 +73,7 @@ def _nearest_untrusted(proxies: tuple[IPv4Network | IPv6Network, ...], forwarded
     return str(address)
 
 
-def _bearer(headers: Headers, watch_token: str | None) -> str:
+def bearer_in(headers: Headers, watch_token: str | None) -> str:
     if watch_token is not None and not watch_token.startswith(WATCH_PREFIX):
         raise ApiError(
             Fault.BAD_CREDENTIAL, "only a watch token may go in a URL; send others as `Authorization: Bearer`"

@@ -22,6 +22,7 @@ from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
 from president_service.logs import log
+from president_service.runtime.broadcast import Outlet
 from president_service.runtime.eraser import Eraser
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
 from president_service.runtime.hub import Hub
@@ -68,6 +69,7 @@ class Call:
     share: Share
     transport: str
     """Only a label for logs and metrics."""
+    outlet: Outlet | None = None
 
     def admit(self, game: StoredGame) -> Viewer:
         return admit(self.role, game, self.caller)

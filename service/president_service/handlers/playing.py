@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Final
 
 from google.rpc.status_pb2 import Status
@@ -14,6 +15,7 @@ from president_engine.moves import Move
 from president_engine.refusals import Reason
 from president_engine.views import view
 from president_service import limits
+from president_service.auth.permissions import Role
 from president_service.auth.rate_limits import Activity
 from president_service.convert.enums import BOT_LEVELS
 from president_service.convert.moves import move_from_proto, move_to_proto
@@ -66,12 +68,13 @@ async def send_signal(call: Call, request: pb.SendSignalRequest) -> pb.SendSigna
     return pb.SendSignalResponse()
 
 
-async def play_game(call: Call, requests: AsyncIterator[pb.PlayGameRequest]) -> AsyncGenerator[Update | None, None]:
-    first = await anext(requests)
+async def play_game(
+    call: Call, first: pb.PlayGameRequest, later: AsyncIterator[pb.PlayGameRequest]
+) -> AsyncGenerator[Update | None, None]:
     if not first.HasField("watch"):
         raise malformed("watch", "must be set in the stream's first message")
     watch = await open_watch(call, first.watch)
-    mover = asyncio.create_task(_take_messages(call, requests, watch))
+    mover = asyncio.create_task(_take_messages(replace(call, role=Role.PLAYER), later, watch))
     try:
         async with aclosing(updates_of(call, watch)) as updates:
             async for update in updates:

@@ -37,7 +37,7 @@ async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator
 async def open_watch(call: Call, request: pb.WatchGameRequest) -> Watch:
     fields.not_negative(request.after_sequence, "after_sequence")
     game, _ = await call.load(request.game_id)
-    return Watch(call.services.games, game, call.caller, call.share, request)
+    return Watch(call.services.games, game, call.caller, call.share, request, call.outlet)
 
 
 def updates_of(call: Call, watch: Watch) -> AsyncGenerator[Update | None, None]:

@@ -1,6 +1,7 @@
 """What one stream waits on: its queue of commits, and its heartbeat timer."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Final, Literal, TypeAlias
 
 from president_engine.moves import Player
@@ -22,17 +23,21 @@ def holder_of(viewer: Viewer, caller: Caller) -> Holder:
 class Inbox:
     """A bounded queue that never blocks the sender. When it is full, the stream catches up from the log instead."""
 
-    __slots__ = ("_waiter", "broadcasts", "error", "holder", "is_behind")
+    __slots__ = ("_waiter", "broadcasts", "error", "holder", "is_behind", "shortcut")
 
     def __init__(self, holder: Holder) -> None:
         self.holder = holder
         self.broadcasts: list[Broadcast] = []
         self.is_behind = True
         self.error: Exception | None = None
+        self.shortcut: Callable[[Broadcast], bool] | None = None
+        """Is offered each commit that arrives while the stream has nothing else to do. True if it has sent it."""
         self._waiter: asyncio.Future[None] | None = None
 
     def put(self, broadcast: Broadcast | None) -> None:
         """None means that commits may have been missed, so the stream must read the log."""
+        if broadcast and self.shortcut and self._waiter and not self._waiter.done() and self.shortcut(broadcast):
+            return
         if broadcast is None or len(self.broadcasts) >= _CAPACITY:
             self.is_behind = True
         else:

@@ -8,6 +8,7 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import closing, nullcontext
+from functools import partial
 from typing import Final
 
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
@@ -19,7 +20,7 @@ from president_service.convert.events import add_events, last_sequence
 from president_service.errors import ApiError, Fault, StoreUnavailable
 from president_service.game.stored import StoredGame
 from president_service.game.views import game_view
-from president_service.runtime.broadcast import Broadcast, Update, encoded
+from president_service.runtime.broadcast import Broadcast, Outlet, Update, encoded
 from president_service.runtime.games import Games
 from president_service.runtime.hub import Hub
 from president_service.runtime.inbox import HeartbeatTimer, Inbox, holder_of
@@ -36,8 +37,17 @@ def heartbeat_from(games: Games) -> Update:
 
 
 class Watch:
-    def __init__(self, games: Games, game: StoredGame, caller: Caller, share: Share, request: WatchGameRequest) -> None:
+    def __init__(
+        self,
+        games: Games,
+        game: StoredGame,
+        caller: Caller,
+        share: Share,
+        request: WatchGameRequest,
+        outlet: Outlet | None,
+    ) -> None:
         self._games = games
+        self._outlet = outlet
         self.game_id = game.game_id
         self._caller = caller
         self._share = share
@@ -64,6 +74,8 @@ class Watch:
             closing(HeartbeatTimer(inbox, heartbeat)) as timer,
             closing(Visit(rooms, self.game_id, self._include_signals, inbox.wake)) as visit,
         ):
+            if self._outlet and not self._include_game:
+                inbox.shortcut = partial(self._send_at_once, self._outlet, timer)
             async for update in self._opening:
                 yield update
             while not self._is_over:
@@ -113,6 +125,13 @@ class Watch:
             view = self._jump_to(game)
             self._owes_time = not self._include_game
             yield view if self._include_game else None
+
+    def _send_at_once(self, outlet: Outlet, timer: HeartbeatTimer, broadcast: Broadcast) -> bool:
+        if outlet.is_writable and broadcast.is_ordinary and (update := self._forward(broadcast)):
+            timer.reset()
+            outlet.send(update)
+            return True
+        return False
 
     def _forward(self, broadcast: Broadcast) -> Update | None:
         commit = broadcast.commit

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Final
 
@@ -11,7 +11,14 @@ from google.protobuf.message import Message
 
 from president_service import limits, metrics
 from president_service.auth.caller import KEY_HOLDER, SHORT_KEY_LENGTH, Caller
-from president_service.auth.headers import Headers, check_is_local, client_address, identify_caller, is_api_key
+from president_service.auth.headers import (
+    Headers,
+    bearer_in,
+    check_is_local,
+    client_address,
+    identify_caller,
+    is_api_key,
+)
 from president_service.auth.permissions import check_caller
 from president_service.auth.rate_limits import Activity
 from president_service.auth.shares import Capacity, Share
@@ -20,7 +27,7 @@ from president_service.errors import ApiError, Fault
 from president_service.handlers.call import Call, Services
 from president_service.handlers.reporting import Report
 from president_service.logs import new_request_id, request_id, trace_id
-from president_service.runtime.broadcast import Update
+from president_service.runtime.broadcast import Outlet, Update
 from president_service.runtime.watch import heartbeat_from
 from president_service.transports.methods import Method
 from president_service.transports.trace_context import trace_id_in
@@ -88,16 +95,24 @@ class Dispatcher:
             return response
 
     async def stream(
-        self, method: Method, info: RequestInfo, read_request: Callable[[], Any]
+        self,
+        method: Method,
+        info: RequestInfo,
+        read_request: Callable[[], Any],
+        later_requests: AsyncIterator[Message] | None = None,
+        outlet: Outlet | None = None,
     ) -> AsyncGenerator[Update | None, None]:
         """The first item comes at once: None if the stream is open but has nothing to send yet. Close it when done."""
         info.tag_logs()
         with Report(method.name, info.transport, is_timed=False):
-            call = await self._identify(method, info)
+            token = await self._token_in(info, read_request) if later_requests else ""
+            call = await self._identify(method, info, token)
+            call.outlet = outlet
             with call.share:
                 try:
                     await _admit(method, call, info)
-                    async with aclosing(method.handler(call, read_request())) as responses:
+                    rest = (later_requests,) if later_requests else ()
+                    async with aclosing(method.handler(call, read_request(), *rest)) as responses:
                         async for response in responses:
                             if response and len(response) > limits.LARGE_MESSAGE_BYTES:
                                 await call.share.pace(size=len(response))
@@ -109,22 +124,38 @@ class Dispatcher:
     def heartbeat(self) -> Update:
         return heartbeat_from(self._services.games)
 
-    async def await_first_message(self, method: str, info: RequestInfo, arrival: asyncio.Future[Any]) -> None:
+    async def first_message(self, method: str, info: RequestInfo, read: Awaitable[bytes]) -> bytes:
         """For a transport that opens a call before its request comes. One that lingers so is counted as a stream."""
-        await asyncio.wait([arrival], timeout=_PROMPT_SECONDS)
-        if arrival.done():
-            return
-        info.tag_logs()
+        arrival = asyncio.ensure_future(read)
         try:
-            with self.count_as_stream(info):
-                await asyncio.wait([arrival], timeout=limits.REQUEST_TIME.total_seconds())
-            if not arrival.done():
-                metrics.LIMITED.labels("request_time").inc()
-                raise ApiError(Fault.REQUEST_TIMEOUT, "the call was opened, but its request did not come in time")
+            async with self.reporting_refusal(method, info):
+                await asyncio.wait([arrival], timeout=_PROMPT_SECONDS)
+                if not arrival.done():
+                    with self.count_as_stream(info):
+                        await asyncio.wait([arrival], timeout=limits.REQUEST_TIME.total_seconds())
+                if not arrival.done():
+                    metrics.LIMITED.labels("request_time").inc()
+                    raise ApiError(Fault.REQUEST_TIMEOUT, "the call was opened, but its request did not come in time")
+                data = arrival.result() or b""
+        finally:
+            arrival.cancel()
+        info.size = len(data)
+        return data
+
+    @asynccontextmanager
+    async def reporting_refusal(self, method: str, info: RequestInfo) -> AsyncIterator[None]:
+        """For what a transport checks before the call begins."""
+        try:
+            yield
         except ApiError:
+            info.tag_logs()
             with Report(method, info.transport, is_timed=False), (share := self._share_of_address(info)):
                 await share.pace(calls=1)
                 raise
+
+    async def pace_address(self, info: RequestInfo) -> None:
+        """For work that is part of no call."""
+        await self._share_of_address(info).pace(calls=1)
 
     @contextmanager
     def count_as_stream(self, info: RequestInfo) -> Iterator[None]:
@@ -137,10 +168,19 @@ class Dispatcher:
         address = client_address(self.settings, info.headers, info.peer)
         return self._capacity.share_of(Caller(is_trusted=self.settings.loopback_mode, origin=address))
 
-    async def _identify(self, method: Method, info: RequestInfo) -> Call:
+    async def _token_in(self, info: RequestInfo, read_request: Callable[[], Any]) -> str:
+        """Nobody is known before this message is read, so its address pays for the reading."""
+        await self._share_of_address(info).pace(size=info.size)
+        with suppress(ApiError):  # It is refused when the handler reads it.
+            return str(read_request().token)
+        return ""
+
+    async def _identify(self, method: Method, info: RequestInfo, token: str = "") -> Call:
         """Decides who is calling: nobody known, a key, a user, or someone whose token only its game can check."""
         check_is_local(self.settings, info.headers)
-        caller = identify_caller(self.settings, info.headers, info.peer, info.watch_token)
+        caller = identify_caller(
+            self.settings, info.headers, info.peer, token or bearer_in(info.headers, info.watch_token)
+        )
         is_key = is_api_key(self.settings, caller.token)
         if self._has_short_key and 0 < len(caller.token) < SHORT_KEY_LENGTH:
             is_key = await self._is_within_guesses(caller, is_key) and is_key

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
 from typing import Any, Final
 
 import grpc
@@ -12,7 +13,7 @@ from president_service.errors import ApiError
 from president_service.runtime.background import Readiness
 from president_service.transports import protobuf_input
 from president_service.transports.dispatcher import Dispatcher
-from president_service.transports.grpc_calls import Context, abort, first_message, request_info
+from president_service.transports.grpc_calls import Context, abort, request_info
 from president_service.transports.grpc_standard import StandardServices
 from president_service.transports.methods import METHODS, SERVICES, Method
 
@@ -67,16 +68,17 @@ class GrpcServer:
         await self._server.stop(grace)
 
     def _handler(self, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
-        """Requests come in as bytes, so that one that cannot be read gets a proper error."""
-        dispatcher = self._dispatcher
+        """Requests come in as bytes, so that one that cannot be read gets a proper error.
+
+        The first is read here, since for a unary handler the library would wait for it for ever.
+        """
+        dispatcher, parse = self._dispatcher, partial(protobuf_input.parse, method.request_type)
 
         async def answer(_: object, context: Context) -> bytes:
             info = request_info(context)
             try:
-                data = await first_message(dispatcher, method.name, info, context)
-                response = await dispatcher.answer(
-                    method, info, lambda: protobuf_input.parse(method.request_type, data)
-                )
+                data = await dispatcher.first_message(method.name, info, context.read())
+                response = await dispatcher.answer(method, info, partial(parse, data))
             except ApiError as error:
                 await abort(context, error)
                 return b""
@@ -84,14 +86,10 @@ class GrpcServer:
 
         async def stream(_: object, context: Context) -> None:
             info = request_info(context)
-
-            def read_request() -> Message | AsyncIterator[Message]:
-                first = protobuf_input.parse(method.request_type, data)
-                return _requests(first, context) if method.client_streaming else first
-
             try:
-                data = await first_message(dispatcher, method.name, info, context)
-                async with aclosing(dispatcher.stream(method, info, read_request)) as responses:
+                data = await dispatcher.first_message(method.name, info, context.read())
+                later = _requests(method, context) if method.client_streaming else None
+                async with aclosing(dispatcher.stream(method, info, partial(parse, data), later)) as responses:
                     async for response in responses:
                         if response is None:
                             await context.send_initial_metadata(())
@@ -105,7 +103,6 @@ class GrpcServer:
         return grpc.stream_unary_rpc_method_handler(answer)
 
 
-async def _requests(first: Message, context: Context) -> AsyncIterator[Message]:
-    yield first
+async def _requests(method: Method, context: Context) -> AsyncIterator[Message]:
     while (data := await context.read()) is not grpc.aio.EOF:
-        yield protobuf_input.parse(type(first), data)
+        yield protobuf_input.parse(method.request_type, data)

@@ -1,13 +1,12 @@
-"""Reads a native gRPC call's metadata and first message, and ends it with an error."""
+"""Reads a native gRPC call's metadata, and ends it with an error."""
 
-import asyncio
 from typing import Any, Final, TypeAlias
 from urllib.parse import unquote
 
 import grpc
 
 from president_service.errors import ApiError
-from president_service.transports.dispatcher import Dispatcher, RequestInfo
+from president_service.transports.dispatcher import RequestInfo
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 
@@ -22,18 +21,6 @@ def request_info(context: Context) -> RequestInfo:
     # A peer reads `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`.
     peer = unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
     return RequestInfo("grpc", headers, peer)
-
-
-async def first_message(dispatcher: Dispatcher, method: str, info: RequestInfo, context: Context) -> bytes:
-    """Empty if the client sent none. It is read here, since for a unary handler the library would wait for ever."""
-    reading = asyncio.ensure_future(context.read())
-    try:
-        await dispatcher.await_first_message(method, info, reading)
-    finally:
-        reading.cancel()
-    data: bytes = reading.result() or b""
-    info.size = len(data)
-    return data
 
 
 async def abort(context: Context, error: ApiError) -> None:

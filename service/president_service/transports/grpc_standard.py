@@ -15,7 +15,7 @@ from president_service import limits
 from president_service.errors import ApiError, malformed, shutting_down
 from president_service.runtime.background import Readiness
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
-from president_service.transports.grpc_calls import Context, abort, first_message, request_info
+from president_service.transports.grpc_calls import Context, abort, request_info
 
 Request = TypeVar("Request", HealthCheckRequest, ServerReflectionRequest)
 
@@ -57,7 +57,7 @@ class StandardServices:
         raise shutting_down()
 
     async def _service_asked_about(self, method: str, info: RequestInfo, context: Context) -> str:
-        return _parse(HealthCheckRequest, await first_message(self._dispatcher, method, info, context)).service
+        return _parse(HealthCheckRequest, await self._dispatcher.first_message(method, info, context.read())).service
 
     def _health_of(self, service: str) -> HealthCheckResponse:
         if service not in self._checked_names:

@@ -1,4 +1,4 @@
-"""The HTTP server, which routes to REST, Connect and the pages."""
+"""The HTTP server, which routes to REST, the WebSocket, Connect and the pages."""
 
 import socket
 import ssl
@@ -24,6 +24,7 @@ from president_service.transports.http_connection import HttpConnection
 from president_service.transports.pages import page_routes
 from president_service.transports.rest import rest_routes
 from president_service.transports.tls_connection import TlsConnection
+from president_service.transports.websocket import websocket_route
 
 _GRPC_WEB_STATUS_HEADERS: Final = ("grpc-status", "grpc-message", "grpc-status-details-bin")
 _IDLE_CONNECTION_SECONDS: Final = 75
@@ -73,7 +74,12 @@ def _connection_factory(settings: Settings) -> Any:
 
 def _application(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
     settings = dispatcher.settings
-    routes = [*rest_routes(dispatcher), *connect_routes(dispatcher), *page_routes(readiness)]
+    routes = [
+        *rest_routes(dispatcher),
+        websocket_route(dispatcher),
+        *connect_routes(dispatcher),
+        *page_routes(readiness),
+    ]
     router = Router(routes, redirect_slashes=False, default=_no_such_route)
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:

@@ -6,7 +6,7 @@ This relies on uvicorn's internals, which is why its version is pinned.
 
 import asyncio
 from contextvars import Context
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
@@ -30,6 +30,20 @@ _OBJECT_BYTES: Final = 128
 _ORDINARY_BYTES: Final = 16 * 1024
 """A request that is being served is charged only beyond this, so that ordinary streams are never evicted."""
 
+OFFERED_UPGRADE: Final = "offered-upgrade"
+"""The name under which the application finds a request's `Upgrade` header."""
+
+
+class Tunnel(Protocol):
+    """The protocol that a connection was upgraded to."""
+
+    is_served: bool
+
+    def receive(self, data: bytes) -> None: ...
+    def held_bytes(self) -> int: ...
+    def shut_down(self) -> None: ...
+    def disconnect(self) -> None: ...
+
 
 class _HeadTooLarge(Exception):
     pass
@@ -48,6 +62,7 @@ class HttpConnection(HttpToolsProtocol):
         self._reading_timer: asyncio.TimerHandle | None = None
         self._largest_write = 0
         """Of those not yet read. The event loop keeps all of one until its last byte has gone."""
+        self._tunnel: Tunnel | None = None
         self._forget_request()
 
     def _forget_request(self) -> None:
@@ -75,7 +90,9 @@ class HttpConnection(HttpToolsProtocol):
         self._let_go()
 
     def shutdown(self) -> None:
-        if self._has_head:
+        if self._tunnel:
+            self._tunnel.shut_down()
+        elif self._has_head:
             self.retire(within=0)
         else:
             super().shutdown()
@@ -94,11 +111,18 @@ class HttpConnection(HttpToolsProtocol):
             cycle.disconnected = True
             cycle.message_event.set()
         self._unanswered.clear()
+        if self._tunnel:
+            self._tunnel.disconnect()
+            self._tunnel = None
         self._stop_reading()
 
     # Reading a request
 
     def data_received(self, data: bytes) -> None:
+        if self._tunnel:
+            self._tunnel.receive(data)
+            self._budgets.buffered(self, len(data))
+            return
         if self._discarded is not None:
             self._discarded += len(data)
             if self._discarded > _DISCARDED_BYTES:
@@ -136,7 +160,8 @@ class HttpConnection(HttpToolsProtocol):
         method, version = self.parser.get_method(), self.parser.get_http_version().encode()
         if method == b"CONNECT":
             raise ValueError("llhttp takes every CONNECT for an upgrade")
-        fields = b"".join(b"%b: %b\r\n" % field for field in self.headers if field[0] != b"upgrade")
+        renamed = {b"upgrade": OFFERED_UPGRADE.encode()}
+        fields = b"".join(b"%b: %b\r\n" % (renamed.get(name, name), value) for name, value in self.headers)
         return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, fields)
 
     def on_message_begin(self) -> None:
@@ -200,7 +225,7 @@ class HttpConnection(HttpToolsProtocol):
             self._arrival_timer.cancel()
             self._arrival_timer = None
         cycle = self.cycle
-        cycle.transport = self  # type: ignore[assignment]
+        cycle.transport = cycle.scope["connection"] = self  # type: ignore[assignment,typeddict-unknown-key]
         cycle.message_event.set()
         if is_whole:
             cycle.body, cycle.more_body = self._body, False
@@ -278,6 +303,10 @@ class HttpConnection(HttpToolsProtocol):
         else:
             self._largest_write = 0
 
+    @property
+    def is_writable(self) -> bool:
+        return not self.flow.write_paused and not self.transport.is_closing()
+
     def is_closing(self) -> bool:
         return self.transport.is_closing()
 
@@ -295,7 +324,7 @@ class HttpConnection(HttpToolsProtocol):
         Context().run(super().on_response_complete)
         if not self._unanswered:
             self.cycle = None  # type: ignore[assignment]
-            self._budgets.unserved(self)
+            self.note_unserved()
             if self._is_arriving:
                 self._expect_request()
         if self._unread_bytes():
@@ -317,15 +346,42 @@ class HttpConnection(HttpToolsProtocol):
             since = since if unread == unread_before else now
             self._reading_timer = self.loop.call_later(_PATIENCE / 10, self._check_reading, unread, since)
 
+    # Upgrading
+
+    def upgrade(self, answer: bytes, tunnel: Tunnel) -> None:
+        """Answers the request that is being served, and gives `tunnel` all that arrives from now on."""
+        if self._is_arriving or self._discarded is not None or len(self._unanswered) != 1:
+            raise malformed("the request", "must be answered before anything more is sent")
+        self._unanswered.clear()
+        self.cycle.disconnected = True  # So that uvicorn expects no answer of its own.
+        self.cycle = self.parser = None  # type: ignore[assignment]
+        self._tunnel = tunnel
+        self.write(answer)
+        self.note_unserved()
+
+    def end_tunnel(self, last: bytes) -> None:
+        self._tunnel = None
+        self._stop_reading()
+        self.flow.resume_reading()
+        self.note_unserved()
+        self.write(last)
+        self._linger()
+        if not self.transport.can_write_eof():
+            self.transport.close()
+
     # What the budgets ask
 
+    def note_unserved(self) -> None:
+        self._budgets.unserved(self)
+
     def is_unserved(self) -> bool:
-        return not self._unanswered
+        return not self._tunnel.is_served if self._tunnel else not self._unanswered
 
     def buffered_bytes(self) -> int:
         served = sum(size for _, size in self._unanswered)
         unread = self._unread_bytes()
-        return self._request_bytes() + max(0, served - _ORDINARY_BYTES) + (unread and unread + self._largest_write)
+        arriving = self._tunnel.held_bytes() if self._tunnel else self._request_bytes()
+        return arriving + max(0, served - _ORDINARY_BYTES) + (unread and unread + self._largest_write)
 
     def evict(self) -> None:
         if self._is_arriving:

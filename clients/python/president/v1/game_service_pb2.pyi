@@ -361,14 +361,16 @@ class Signal(_message.Message):
     def __init__(self, player: _Optional[int] = ..., kind: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class PlayGameRequest(_message.Message):
-    __slots__ = ("watch", "move", "signal")
+    __slots__ = ("watch", "move", "signal", "token")
     WATCH_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     watch: WatchGameRequest
     move: TurnMove
     signal: Signal
-    def __init__(self, watch: _Optional[_Union[WatchGameRequest, _Mapping]] = ..., move: _Optional[_Union[TurnMove, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ...) -> None: ...
+    token: str
+    def __init__(self, watch: _Optional[_Union[WatchGameRequest, _Mapping]] = ..., move: _Optional[_Union[TurnMove, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class TurnMove(_message.Message):
     __slots__ = ("turn_number", "move")
@@ -379,7 +381,7 @@ class TurnMove(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
 
 class PlayGameResponse(_message.Message):
-    __slots__ = ("events", "game", "heartbeat", "reset", "move_status", "presence", "signal", "server_time", "signal_status")
+    __slots__ = ("events", "game", "heartbeat", "reset", "move_status", "presence", "signal", "server_time", "signal_status", "end")
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
     HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
@@ -389,6 +391,7 @@ class PlayGameResponse(_message.Message):
     SIGNAL_FIELD_NUMBER: _ClassVar[int]
     SERVER_TIME_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_STATUS_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
     events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     game: _game_pb2.Game
     heartbeat: bool
@@ -398,7 +401,8 @@ class PlayGameResponse(_message.Message):
     signal: Signal
     server_time: _timestamp_pb2.Timestamp
     signal_status: _status_pb2.Status
-    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., move_status: _Optional[_Union[MoveStatus, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., signal_status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
+    end: _status_pb2.Status
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., move_status: _Optional[_Union[MoveStatus, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., signal_status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., end: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
 
 class MoveStatus(_message.Message):
     __slots__ = ("turn_number", "status")

@@ -264,7 +264,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PlayGame(self, request_iterator, context):
-        """As WatchGame, with moves sent up the same stream. For players, over native gRPC only.
+        """As WatchGame, with moves sent up the same stream. Over native gRPC it is for players. It is also a WebSocket, at
+        `GET /v1/games/{game_id}:play`, which anyone who may watch can open.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

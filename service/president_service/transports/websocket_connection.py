@@ -1,0 +1,126 @@
+"""An HTTP connection that has become a WebSocket: whole messages in, frames out.
+
+Bytes are parsed only while a message is awaited, so a client that sends faster than it is served is held back by TCP.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Final
+
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.protocol import OPEN, SERVER, Protocol
+
+from president_service import limits
+from president_service.errors import ApiError, malformed, shutting_down
+from president_service.transports.http_connection import HttpConnection
+from president_service.transports.protobuf_input import too_large
+
+NO_LOG: Final = logging.Logger("websockets", logging.CRITICAL)
+"""For the library, which would log frames, with their tokens and cards."""
+
+_SLICE_BYTES: Final = 512
+"""Parsed at a time, since one read can hold 40,000 frames."""
+_PARTING_SECONDS: Final = 0.25
+
+
+class WebSocket:
+    def __init__(self, connection: HttpConnection, pace: Callable[[], Awaitable[None]]) -> None:
+        """`pace` is awaited for pings and fragments beyond one a second, which no call's limits would see."""
+        self.is_served = False
+        self.connection = connection
+        self._pace = pace
+        self._protocol = Protocol(SERVER, max_size=limits.REQUEST_BYTES, logger=NO_LOG)
+        self._unparsed = bytearray()
+        self._parsed_bytes = 0
+        """Of the frame that is arriving."""
+        self._frames: list[Frame] = []
+        self._fragments = bytearray()
+        self._next_free_frame = 0.0
+        self._arrival: asyncio.Future[None] | None = None
+        self._is_stopping = False
+
+    def start(self, serve: Coroutine[None, None, None]) -> None:
+        """`serve` is cancelled when the client goes."""
+        self._task = asyncio.create_task(serve)
+
+    async def message(self) -> bytes:
+        while True:
+            while not self._frames:
+                await self._parse_more()
+            frame = self._frames.pop(0)
+            if frame.opcode is Opcode.CLOSE:
+                self._finish()
+                raise asyncio.CancelledError
+            if frame.opcode in DATA_OPCODES:
+                self._fragments += frame.data
+                if frame.fin:
+                    message, self._fragments = bytes(self._fragments), bytearray()
+                    return message
+            else:
+                self._flush()
+            if (now := time.monotonic()) < self._next_free_frame:
+                await self._pace()
+            else:
+                self._next_free_frame = now + 1
+
+    async def close(self, code: CloseCode, reason: str) -> None:
+        self.is_served = False
+        self.connection.note_unserved()
+        # Godot drops the messages that it finds together with a close frame.
+        await asyncio.sleep(_PARTING_SECONDS)
+        if self._protocol.state is OPEN:
+            self._protocol.send_close(code, reason)
+        self._finish()
+
+    async def _parse_more(self) -> None:
+        if fault := self._protocol.parser_exc:
+            raise _refusal(fault)
+        if self._is_stopping:
+            raise shutting_down()
+        if not self._unparsed:
+            self.connection.flow.resume_reading()
+            self._arrival = asyncio.get_running_loop().create_future()
+            await self._arrival
+        data = self._unparsed[:_SLICE_BYTES]
+        del self._unparsed[:_SLICE_BYTES]
+        self._protocol.receive_data(data)
+        self._frames = self._protocol.events_received()  # type: ignore[assignment]
+        self._parsed_bytes = 0 if self._frames else self._parsed_bytes + len(data)
+
+    def _flush(self) -> None:
+        """Sends the pongs that are due. A close frame waits until the last message has gone."""
+        if self._protocol.state is OPEN and (pongs := self._protocol.data_to_send()):
+            self.connection.write(b"".join(pongs))
+
+    def _finish(self) -> None:
+        self.connection.end_tunnel(b"".join(self._protocol.data_to_send()))
+        self.disconnect()
+
+    def _wake(self) -> None:
+        if self._arrival and not self._arrival.done():
+            self._arrival.set_result(None)
+
+    # What the connection tells and asks
+
+    def receive(self, data: bytes) -> None:
+        self._unparsed += data
+        if len(self._unparsed) > _SLICE_BYTES:
+            self.connection.flow.pause_reading()
+        self._wake()
+
+    def held_bytes(self) -> int:
+        return len(self._unparsed) + self._parsed_bytes + len(self._fragments)
+
+    def shut_down(self) -> None:
+        self._is_stopping = True
+        self._wake()
+
+    def disconnect(self) -> None:
+        self._task.cancel()
+
+
+def _refusal(fault: Exception) -> ApiError:
+    return too_large() if isinstance(fault, PayloadTooBig) else malformed("a frame", f"is not valid: {fault}")

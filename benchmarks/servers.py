@@ -17,7 +17,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.rows import Options
 from president_cli.address import Address
-from president_cli.loadtest.plan import NoResult, Plan, Transport
+from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan, Transport
 
 PEER_FOLDER = Path(__file__).parent / "boardgame_io"
 
@@ -34,7 +34,7 @@ class Server:
     redis_url: str
 
     def plan(self, transport: Transport = "stream", **load: Any) -> Plan:
-        return Plan(self.http if transport == "rest" else self.grpc, transport, **load)
+        return Plan(self.http if transport in OVER_HTTP else self.grpc, transport, **load)
 
 
 @contextmanager

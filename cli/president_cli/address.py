@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-_TLS_BY_SCHEME = {"": False, "http": False, "grpc": False, "https": True, "grpcs": True}
-_PORT_BY_SCHEME = {"http": 80, "https": 443, "grpcs": 443}
+_TLS_BY_SCHEME = {"": False, "http": False, "grpc": False, "https": True, "grpcs": True, "ws": False, "wss": True}
+_PORT_BY_SCHEME = {"http": 80, "https": 443, "grpcs": 443, "ws": 80, "wss": 443}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Address:
         url = urlsplit(text if "://" in text else f"//{text}")
         host = (url.hostname or "127.0.0.1").encode("idna").decode()
         if url.scheme not in _TLS_BY_SCHEME:
-            raise ValueError("the scheme must be http, https, grpc or grpcs")
+            raise ValueError("the scheme must be http, https, grpc, grpcs, ws or wss")
         if not url.netloc or url.query or "@" in url.netloc or not re.fullmatch(r"[\w.:%-]+", host):
             raise ValueError("expected HOST:PORT, or a URL with no user or query")
         port = _PORT_BY_SCHEME.get(url.scheme, default_port) if url.port is None else url.port

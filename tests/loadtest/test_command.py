@@ -49,7 +49,7 @@ def moves_by_game(server):
 def test_the_moves_counted_on_every_transport_are_those_that_the_server_stored(start_server):
     server = start_server("--api-key", KEY)
     counted = 0
-    for flags in ["stream", "--processes", 2], ["unary"], ["rest"]:
+    for flags in ["stream", "--processes", 2], ["unary"], ["rest"], ["websocket"], ["websocket-json"]:
         run = loadtest(
             *at(server),
             "--api-key",

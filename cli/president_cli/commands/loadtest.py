@@ -15,7 +15,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from president_cli.address import Address, credential
 from president_cli.durations import duration, number_and_unit
 from president_cli.house_rules import overrides
-from president_cli.loadtest.plan import NoResult, Plan, Transport
+from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan, Transport
 from president_cli.loadtest.report import render
 from president_cli.loadtest.result import Result, Thresholds, judge
 from president_cli.loadtest.run import run
@@ -56,11 +56,12 @@ def _label(text: str) -> tuple[str, str]:
 
 @click.command()
 @click.option("--grpc", metavar="HOST:PORT", help=f"For stream and unary.  [default: 127.0.0.1:{_GRPC_PORT}]")
-@click.option("--http", metavar="URL", help=f"For rest.  [default: http://127.0.0.1:{_HTTP_PORT}]")
+@click.option("--http", metavar="URL", help=f"For rest and WebSockets.  [default: http://127.0.0.1:{_HTTP_PORT}]")
 @click.option(
     "--transport",
     type=click.Choice(get_args(Transport), case_sensitive=False),
-    help="PlayGame; MakeMove with WatchGame; or POST with SSE.  [default: stream, or rest given only --http]",
+    help="PlayGame; MakeMove with WatchGame; POST with SSE; or PlayGame on a WebSocket, in binary or in JSON."
+    "  [default: stream, or rest given only --http]",
 )
 @click.option("--games", type=click.IntRange(1, 1_000_000), default=50, show_default=True, help="Games at a time.")
 @click.option("--players", type=click.IntRange(2, 100), default=4, show_default=True, help="Players in each game.")
@@ -131,7 +132,7 @@ def loadtest(
 
 def _address(transport: Transport, grpc: str | None, http: str | None) -> Address:
     flag, given, other, port = (
-        ("--http", http, grpc, _HTTP_PORT) if transport == "rest" else ("--grpc", grpc, http, _GRPC_PORT)
+        ("--http", http, grpc, _HTTP_PORT) if transport in OVER_HTTP else ("--grpc", grpc, http, _GRPC_PORT)
     )
     if given is None and other is not None:
         # Falling back on loopback would test some other server than the one named.

@@ -6,9 +6,17 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse, QuickJoinRequest, QuickJoinResponse
+from president.v1.game_pb2 import GAME_STATUS_PLAYING
+from president.v1.game_service_pb2 import (
+    CreateGameRequest,
+    CreateGameResponse,
+    PlayGameResponse,
+    QuickJoinRequest,
+    QuickJoinResponse,
+    WatchGameResponse,
+)
 from president.v1.moves_pb2 import Choice, Move
-from president_client import Unavailable
+from president_client import PresidentError, Unavailable
 
 PATIENCE = 10.0
 """Seconds to wait for each step of setting up a game, or for a move to reach every player."""
@@ -25,6 +33,29 @@ class Update:
     choices: Sequence[Choice] = ()
     ended: bool = False
     reset: bool = False
+
+
+def update_from(message: WatchGameResponse | PlayGameResponse) -> Update:
+    """Raises if the message is a move's refusal."""
+    if not message.events and isinstance(message, PlayGameResponse) and message.move_status.status.code:
+        raise PresidentError.from_status(message.move_status.status)
+    update = Update(reset=message.reset)
+    for event in message.events:
+        update.sequences.append(event.sequence)
+        match event.WhichOneof("payload"):
+            case "turn_started":
+                started = event.turn_started
+                update.turn, update.choices = started.turn.number, started.choices
+            case "deal_started":
+                update.deal = event.deal_started.deal_number
+            case "game_ended":
+                update.ended = True
+    if message.HasField("game"):
+        game = message.game
+        update.view_sequence, update.deal = game.sequence, game.deal_number
+        update.turn, update.choices = game.turn.number, game.you.choices
+        update.ended = game.status != GAME_STATUS_PLAYING
+    return update
 
 
 class Client(Protocol):

@@ -13,7 +13,7 @@ import uvloop
 
 from president_cli.loadtest.client import PATIENCE
 from president_cli.loadtest.group import Group
-from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan
 from president_cli.loadtest.tables import NO_TABLE, QuickMatch, RefereeLink
 from president_cli.loadtest.tally import Scorer
 from president_client import PresidentError
@@ -97,7 +97,7 @@ async def for_each(groups: Sequence[Group], step: Callable[[Group], Awaitable[No
 
 
 def _explain(plan: Plan, failure: PresidentError) -> str:
-    server = f"the {'HTTP' if plan.transport == 'rest' else 'gRPC'} server at {plan.address.authority}"
+    server = f"the {'HTTP' if plan.transport in OVER_HTTP else 'gRPC'} server at {plan.address.authority}"
     if failure.reason in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
         return f"cannot reach {server}: {failure.message}"
     if failure.code in ("UNAUTHENTICATED", "PERMISSION_DENIED") and not plan.api_key:

@@ -14,12 +14,15 @@ from president_cli.loadtest.rest_client import RestClient
 from president_cli.loadtest.seat import Seat, choose
 from president_cli.loadtest.tables import TableFinder, create_table
 from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.websocket_client import JsonWebSocketClient, WebSocketClient
 from president_client import Conflict, PresidentError, Refused, ServerError, Unavailable
 
 _CLIENTS: dict[Transport, Callable[[Address], Client]] = {
     "stream": StreamClient,
     "unary": UnaryClient,
     "rest": RestClient,
+    "websocket": WebSocketClient,
+    "websocket-json": JsonWebSocketClient,
 }
 
 

@@ -8,11 +8,10 @@ from typing import Any, cast
 import grpc
 
 from president.v1 import game_service_pb2 as api
-from president.v1.game_pb2 import GAME_STATUS_PLAYING
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.moves_pb2 import Move
 from president_cli.address import Address
-from president_cli.loadtest.client import Update
+from president_cli.loadtest.client import Update, update_from
 from president_client import PresidentError
 
 _CHANNEL_OPTIONS = (
@@ -98,28 +97,6 @@ async def _answer(call: Awaitable[object]) -> object:
 async def _updates(stream: AsyncIterator[api.WatchGameResponse | api.PlayGameResponse]) -> AsyncIterator[Update]:
     try:
         async for message in stream:
-            if not message.events and isinstance(message, api.PlayGameResponse) and message.move_status.status.code:
-                raise PresidentError.from_status(message.move_status.status)
-            yield _update(message)
+            yield update_from(message)
     except grpc.aio.AioRpcError as error:
         raise PresidentError.from_rpc(error) from None
-
-
-def _update(message: api.WatchGameResponse | api.PlayGameResponse) -> Update:
-    update = Update(reset=message.reset)
-    for event in message.events:
-        update.sequences.append(event.sequence)
-        match event.WhichOneof("payload"):
-            case "turn_started":
-                started = event.turn_started
-                update.turn, update.choices = started.turn.number, started.choices
-            case "deal_started":
-                update.deal = event.deal_started.deal_number
-            case "game_ended":
-                update.ended = True
-    if message.HasField("game"):
-        game = message.game
-        update.view_sequence, update.deal = game.sequence, game.deal_number
-        update.turn, update.choices = game.turn.number, game.you.choices
-        update.ended = game.status != GAME_STATUS_PLAYING
-    return update

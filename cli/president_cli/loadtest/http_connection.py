@@ -30,7 +30,7 @@ class Connection(asyncio.Protocol):
     @classmethod
     async def open(cls, address: Address) -> "Connection":
         _, connection = await asyncio.get_running_loop().create_connection(
-            lambda: cls(address), address.host, address.port, ssl=_tls_context() if address.tls else None
+            lambda: cls(address), address.host, address.port, ssl=tls_context() if address.tls else None
         )
         return connection
 
@@ -98,5 +98,5 @@ class Connection(asyncio.Protocol):
 
 
 @cache
-def _tls_context() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     return ssl.create_default_context()

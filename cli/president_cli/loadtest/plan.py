@@ -6,7 +6,9 @@ from typing import Literal
 from president.v1.rules_pb2 import Rules
 from president_cli.address import Address
 
-Transport = Literal["stream", "unary", "rest"]
+Transport = Literal["stream", "unary", "rest", "websocket", "websocket-json"]
+OVER_HTTP: tuple[Transport, ...] = ("rest", "websocket", "websocket-json")
+"""They use the HTTP port, and a second connection for each player who makes a call."""
 
 
 @dataclass(frozen=True, slots=True)

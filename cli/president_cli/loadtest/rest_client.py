@@ -6,12 +6,11 @@ from typing import Any, TypeVar
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
-from google.rpc.code_pb2 import Code
-from google.rpc.status_pb2 import Status
 
 from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse, QuickJoinRequest, QuickJoinResponse
-from president.v1.moves_pb2 import Choice, Move, MoveAction
+from president.v1.moves_pb2 import Move
 from president_cli.address import Address
+from president_cli.loadtest import json_messages
 from president_cli.loadtest.client import Update
 from president_cli.loadtest.http_connection import Connection
 from president_client import PresidentError, ServerError, Unavailable
@@ -49,13 +48,7 @@ class RestClient:
         return _updates(self._stream)
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
-        fields = {
-            "action": MoveAction.Name(move.action),
-            "cards": list(move.cards),
-            "jokerAs": list(move.joker_as),
-            "positions": list(move.positions),
-        }
-        await self._post(f"/v1/games/{game_id}:move", token, {"turnNumber": turn, "move": fields})
+        await self._post(f"/v1/games/{game_id}:move", token, json_messages.turn_move(turn, move))
 
     def stop_watching(self) -> None:
         if self._stream is not None:
@@ -97,7 +90,7 @@ class RestClient:
             raise
         self._idle = connection
         if connection.status != 200:
-            raise _refusal(connection.status, answer)
+            raise json_messages.refusal(connection.status, answer)
         return answer
 
 
@@ -105,7 +98,7 @@ async def _updates(stream: Connection) -> AsyncIterator[Update]:
     try:
         part = await stream.read_part()
         if stream.status != 200:
-            raise _refusal(stream.status, part and part + await stream.read_rest())
+            raise json_messages.refusal(stream.status, part and part + await stream.read_rest())
         unfinished, name = b"", b""
         while part:
             *lines, unfinished = (unfinished + part).split(b"\n")
@@ -114,59 +107,16 @@ async def _updates(stream: Connection) -> AsyncIterator[Update]:
                 if field == b"event":
                     name = value.strip()
                 elif field == b"data" and name == b"status":
-                    raise _refusal(503, value)
+                    raise json_messages.refusal(503, value)
                 elif field == b"data" and not name:
-                    yield _update(json.loads(value.decode()))
+                    yield json_messages.update_from(json.loads(value.decode()))
                 elif not line.strip():
                     name = b""
             part = await stream.read_part()
     except OSError as error:
         raise _unavailable(error) from None
-    except (ValueError, LookupError, TypeError) as error:
-        raise ServerError("UNKNOWN", f"a stream's message is malformed: {error!r}", "MALFORMED_RESPONSE") from None
-
-
-def _update(message: dict[str, Any]) -> Update:
-    # Picking out the few fields needed costs a fraction of `json_format.Parse`.
-    update = Update(reset=message.get("reset", False))
-    for event in message.get("events", ()):
-        update.sequences.append(event["sequence"])
-        if started := event.get("turnStarted"):
-            update.turn, update.choices = started["turn"]["number"], _choices(started)
-        elif "dealStarted" in event:
-            update.deal = event["dealStarted"]["dealNumber"]
-        elif "gameEnded" in event:
-            update.ended = True
-    if game := message.get("game"):
-        update.view_sequence, update.deal = game["sequence"], game["dealNumber"]
-        update.ended = game["status"] != "GAME_STATUS_PLAYING"
-        if not update.ended:
-            update.turn, update.choices = game["turn"]["number"], _choices(game["you"])
-    return update
-
-
-def _choices(holder: dict[str, Any]) -> list[Choice]:
-    return [
-        Choice(
-            action=each["action"],
-            required=each["required"],
-            pool=each["pool"],
-            pick=each["pick"],
-            joker_as=each["jokerAs"],
-        )
-        for each in holder["choices"]
-    ]
-
-
-def _refusal(http_status: int, body: bytes) -> PresidentError:
-    try:
-        error = json.loads(body)["error"]
-        status = error | {"code": Code.Value(error["status"])}
-        return PresidentError.from_status(json_format.ParseDict(status, Status(), ignore_unknown_fields=True))
-    except (ValueError, LookupError, TypeError, json_format.ParseError):
-        # A proxy answered, or some other service.
-        kind, code = (Unavailable, "UNAVAILABLE") if http_status in (502, 503, 504) else (ServerError, "UNKNOWN")
-        return kind(code, f"HTTP status {http_status}, with no error of this API", f"HTTP_{http_status}")
+    except json_messages.FAULTS as error:
+        raise json_messages.malformed(error) from None
 
 
 def _unavailable(error: OSError) -> PresidentError:

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from president_cli.loadtest.plan import NoResult, Plan
+from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan
 from president_cli.loadtest.referee import Referee
 from president_cli.loadtest.tally import Tally, side_by_side
 
@@ -53,7 +53,7 @@ def allow_open_files(count: int) -> None:
 
 def _allow_connections(plan: Plan) -> None:
     groups = len(range(0, plan.games, plan.processes))
-    allow_open_files(groups * plan.players * (2 if plan.transport == "rest" else 1))
+    allow_open_files(groups * plan.players * (2 if plan.transport in OVER_HTTP else 1))
 
 
 @contextmanager

@@ -16,23 +16,22 @@ from president_cli.loadtest.run import allow_open_files
 
 STREAMS = 10_000
 
-_STREAM_TARGET_KIB = 45
+_STREAM_TARGETS_KIB: dict[Transport, int] = {"websocket": 25, "stream": 45, "rest": 45}
 _GAME_TARGET_KIB = 60
 _SETTLING_SECONDS = 3
-_STREAM_KINDS: dict[Transport, str] = {"stream": "`PlayGame`", "rest": "SSE"}
 
 
 def per_idle_stream(options: Options) -> Iterator[Row]:
     allow_open_files(STREAMS * 3 // 2)
-    for transport, kind in _STREAM_KINDS.items():
+    for transport, target in _STREAM_TARGETS_KIB.items():
         with servers.president(options) as server:
             before, after = uvloop.run(_resident_around_streams(server, transport))
         kib = (after - before) / STREAMS / 1024
         yield Row(
-            f"Memory per idle stream, at {STREAMS:,} streams, {kind}",
+            f"Memory per idle stream, at {STREAMS:,} streams, `{transport}`",
             f"{kib:.1f} KiB",
-            f"{_STREAM_TARGET_KIB} KiB or less",
-            kib <= _STREAM_TARGET_KIB,
+            f"{target} KiB or less",
+            kib <= target,
             f"from {before / 2**20:,.0f} to {after / 2**20:,.0f} MiB resident",
         )
 

@@ -1,17 +1,26 @@
 """What a move costs, beside boardgame.io."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 
 from benchmarks import servers
 from benchmarks.rows import Options, Row
 from benchmarks.windows import Window, interleave, measure, peer_players
-from president_cli.loadtest.plan import Transport
+from president_cli.loadtest.plan import NoResult, Transport
 
-CPU_TARGETS: dict[Transport, float] = {"stream": 1.0, "rest": 1.25, "unary": 1.75}
+CPU_TARGETS: dict[Transport, float] = {
+    "websocket": 0.6,
+    "websocket-json": 0.75,
+    "stream": 1.0,
+    "rest": 1.1,
+    "unary": 1.75,
+}
 
+_SATURATION_TARGETS: dict[Transport, float] = {"websocket": 1.7, "stream": 1.0}
 _PEER = "boardgame.io"
 _KEPT_UP = 0.95
+_REPLICAS = {"one replica": 1, "two replicas": 2, "four replicas": 4}
 
 
 def at_a_steady_rate(transports: Sequence[Transport], options: Options) -> Iterator[Row]:
@@ -31,9 +40,9 @@ def at_a_steady_rate(transports: Sequence[Transport], options: Options) -> Itera
             kept_up and ratio <= target,
             f"{ours.server_cpu:,.0f} µs against {theirs.server_cpu:,.0f}; {_redis(ours, theirs)}{shortfall}",
         )
-        if transport == "stream":
+        if transport != "unary":
             yield Row(
-                f"p99 latency at {options.rate:,} moves/s, `stream`",
+                f"p99 latency at {options.rate:,} moves/s, `{transport}`",
                 f"{ours.p99:.1f} ms",
                 f"the peer's {theirs.p99:.1f} ms or less",
                 kept_up and ours.p99 <= theirs.p99,
@@ -42,17 +51,39 @@ def at_a_steady_rate(transports: Sequence[Transport], options: Options) -> Itera
 
 
 def at_saturation(options: Options) -> Iterator[Row]:
-    windows = _beside_peer(["stream"], None, options)
-    ours, theirs = windows["stream"], windows[_PEER]
-    ratio = theirs.server_cpu / ours.server_cpu
-    yield Row(
-        f"Moves per server CPU-second at saturation against {_PEER}, `stream`",
-        f"{ratio:.2f}×",
-        "1.0× or more",
-        ratio >= 1,
-        f"{1e6 / ours.server_cpu:,.0f} against {1e6 / theirs.server_cpu:,.0f}, with the core "
-        f"{ours.server_cores:.0%} and {theirs.server_cores:.0%} busy; {_redis(ours, theirs)}",
-    )
+    windows = _beside_peer(list(_SATURATION_TARGETS), None, options)
+    for transport, target in _SATURATION_TARGETS.items():
+        ours, theirs = windows[transport], windows[_PEER]
+        ratio = theirs.server_cpu / ours.server_cpu
+        yield Row(
+            f"Moves per server CPU-second at saturation against {_PEER}, `{transport}`",
+            f"{ratio:.2f}×",
+            f"{target}× or more",
+            ratio >= target,
+            f"{1e6 / ours.server_cpu:,.0f} against {1e6 / theirs.server_cpu:,.0f}, with the core "
+            f"{ours.server_cores:.0%} and {theirs.server_cores:.0%} busy; {_redis(ours, theirs)}",
+        )
+
+
+def across_replicas(options: Options) -> Iterator[Row]:
+    options = options.without_peer()
+
+    def spread_over(count: int) -> Window:
+        with servers.president(options) as first, ExitStack() as running:
+            others = [running.enter_context(servers.replica(first.redis_pid, first.redis_url)) for _ in range(1, count)]
+            plan = first.plan("websocket", rate=options.rate, other_replicas=tuple(each.http for each in others))
+            return measure(first, plan, options, others=others)
+
+    windows = interleave({name: partial(spread_over, count) for name, count in _REPLICAS.items()}, options)
+    one = windows.pop("one replica")
+    for name, spread in windows.items():
+        if spread.moves_per_second < _KEPT_UP * options.rate:
+            raise NoResult(f"{name} made only {spread.moves_per_second:,.0f} moves/s on one core: lower --rate")
+        yield Row(
+            f"Server CPU per move with a table's players on {name}, against one, `websocket`",
+            f"{spread.server_cpu / one.server_cpu:.2f}×",
+            detail=f"{spread.server_cpu:,.0f} µs against {one.server_cpu:,.0f}; {_redis(spread, one)}",
+        )
 
 
 def _redis(ours: Window, theirs: Window) -> str:

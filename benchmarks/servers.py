@@ -39,12 +39,17 @@ class Server:
 
 @contextmanager
 def president(options: Options, *flags: str) -> Iterator[Server]:
-    with _redis(options) as (redis_pid, redis_url):
-        http, grpc = _free_ports(2)
-        command = [str(Path(sys.executable).with_name("president")), "serve", "--workers", "1", *flags]
-        command += ["--http-port", str(http), "--grpc-port", str(grpc), "--redis-url", redis_url]
-        with _pinned(command, core=0, probe=partial(fetch, Address(_HOST, http), "/readyz")) as pid:
-            yield Server(pid, Address(_HOST, http), Address(_HOST, grpc), redis_pid, redis_url)
+    with _redis(options) as (redis_pid, redis_url), replica(redis_pid, redis_url, *flags) as server:
+        yield server
+
+
+@contextmanager
+def replica(redis_pid: int, redis_url: str, *flags: str) -> Iterator[Server]:
+    http, grpc = _free_ports(2)
+    command = [str(Path(sys.executable).with_name("president")), "serve", "--workers", "1", *flags]
+    command += ["--http-port", str(http), "--grpc-port", str(grpc), "--redis-url", redis_url]
+    with _pinned(command, core=0, probe=partial(fetch, Address(_HOST, http), "/readyz")) as pid:
+        yield Server(pid, Address(_HOST, http), Address(_HOST, grpc), redis_pid, redis_url)
 
 
 @contextmanager

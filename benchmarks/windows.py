@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -53,7 +53,10 @@ def peer_players(warm_up: int, plan: Plan, on_second: Callable[[Tally], None]) -
         raise NoResult("the peer's players failed")
 
 
-def measure(server: Server, plan: Plan, options: Options, players: Players = run) -> Window:
+def measure(
+    server: Server, plan: Plan, options: Options, players: Players = run, others: Sequence[Server] = ()
+) -> Window:
+    """The CPU of the `others`, which share its Redis, is added to the server's."""
     first, last = options.warm_up, options.warm_up + options.seconds
     seconds: list[Tally] = []
     readings: list[tuple[float, float]] = []
@@ -61,7 +64,7 @@ def measure(server: Server, plan: Plan, options: Options, players: Players = run
     def on_second(tally: Tally) -> None:
         seconds.append(tally)
         if len(seconds) in (first, last):
-            readings.append((cpu_seconds(server.pid), cpu_seconds(server.redis_pid)))
+            readings.append((sum(cpu_seconds(each.pid) for each in (server, *others)), cpu_seconds(server.redis_pid)))
 
     # The extra second keeps the players' leaving out of the last reading.
     players(replace(plan, duration=last + 1), on_second)

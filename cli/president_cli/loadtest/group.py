@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import cycle, islice
 
 from president_cli.address import Address
 from president_cli.loadtest.client import Client, Update, patiently
@@ -33,7 +34,8 @@ class Group:
     def __init__(self, plan: Plan, scorer: Scorer, find_table: TableFinder | None = None) -> None:
         self._find_table = find_table or partial(create_table, plan)
         self._scorer = scorer
-        self._clients = [_CLIENTS[plan.transport](plan.address) for _ in range(plan.players)]
+        addresses = islice(cycle((plan.address, *plan.other_replicas)), plan.players)
+        self._clients = list(map(_CLIENTS[plan.transport], addresses))
         self._game_id = self._host_token = ""
         self._seats: list[Seat] = []
         self._listeners: list[asyncio.Task[None]] = []

@@ -6,7 +6,7 @@ extends SceneTree
 const OK_CODE = 0
 const CODES_TO_RETRY = [8, 14] # RESOURCE_EXHAUSTED and UNAVAILABLE.
 const SILENCE_SECONDS = 45.0 # Three heartbeats.
-const BUFFER_KIB = 1024 # The missed events can come as one message, which may not fit in the default of 64.
+const BUFFER_KIB = 1024 # A long game's view may not fit in the default of 64.
 
 var flags = {"url": "http://localhost:8080", "preset": "president", "deals": "1", "bot-delay": "0.1s"}
 var game # The newest view.

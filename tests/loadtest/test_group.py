@@ -49,7 +49,7 @@ def test_every_player_has_a_connection_of_their_own(proxy, transport):
     if transport == "rest":
         assert len(proxy.connections) >= 2 * 5
     else:
-        assert len(proxy.connections) == 5
+        assert len(proxy.connections) == 5 + transport.startswith("websocket")  # The game is created over REST.
 
 
 def test_a_finished_game_is_replaced(address, transport):

@@ -204,6 +204,22 @@ def test_a_foreign_origin_gets_403_even_on_a_public_server(start_server):
 
 
 @pytest.mark.parametrize(
+    ("host", "origin", "status"),
+    [
+        ("example.com", "https://example.com:443", 101),
+        ("example.com:443", "https://example.com", 101),
+        ("example.com", "http://Example.com:80", 101),
+        ("example.com", "http://example.com:443", 403),
+        ("example.com:8443", "https://example.com", 403),
+    ],
+)
+def test_the_servers_own_origin_is_known_in_any_spelling(app_server, host, origin, status):
+    sent = handshake("g").replace(b"localhost", f"{host}\r\nOrigin: {origin}".encode())
+    with connect(app_server, sent) as connection:
+        assert answer(connection)[0] == status
+
+
+@pytest.mark.parametrize(
     ("sent", "status", "reason"),
     [
         (b"GET /v1/games/g:play HTTP/1.1\r\nhost: localhost\r\n\r\n", 400, "MALFORMED_REQUEST"),
@@ -232,8 +248,27 @@ def test_a_stopping_server_ends_every_socket(start_server):
             assert server.stop() == 0
             for stream in playing, mute:
                 error = refusal(next, stream)
-                assert (error.reason, error.retry_after, closing_of(stream)[0]) == ("SHUTTING_DOWN", 0.5, 1013)
+                assert (error.reason, error.retry_after, closing_of(stream)[0]) == ("SHUTTING_DOWN", 0.5, 1001)
     assert not complaints(server)
+
+
+def test_a_stopping_server_does_not_wait_for_a_client_that_never_closes(start_server):
+    server = start_server()
+    with closing(WebSocket(server)) as api, raw_socket(server, Table(api, *SHORT_HANDS).id) as suspended:
+        suspended.sendall(frame(Opcode.TEXT, b'{"watch": {}}'))
+        wait_until(lambda: server.metric("president_open_streams") == 1)
+        assert server.stop() == 0
+        assert b"SHUTTING_DOWN" in until_closed(suspended)
+    assert not complaints(server)
+
+
+def test_missed_events_come_in_messages_that_fit_godots_buffer(websocket_json):
+    table = Table(websocket_json, players=[{"bot": "BOT_LEVEL_RANDOM"}] * 4, bot_delay={}, deal_pause={})
+    wait_until(lambda: table.view().end_reason)
+    with websocket_json.open(table.id) as stream:
+        stream.send(watch={"after_sequence": 0})
+        sizes = [len(message) for message in stream.socket]
+    assert max(sizes) < 64 * 1024 < sum(sizes)
 
 
 def test_a_socket_works_over_tls(start_server, tmp_path):

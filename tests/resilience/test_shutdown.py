@@ -24,7 +24,7 @@ def test_streams_are_told_to_reconnect_and_long_polls_are_answered(start):
     game = server.play(table, 1)
     poll = ListEventsRequest(game_id=table.id, after_sequence=game.sequence, wait={"seconds": 60})
     polling = server.rpc.games.ListEvents.future(poll)
-    wait_until(lambda: server.metric("president_open_streams") == 3)
+    wait_until(lambda: server.metric("president_open_streams") == 4)
     family = descendants(server.pid)
 
     server.process.send_signal(signal.SIGINT)
@@ -80,7 +80,7 @@ def test_shutdown_does_not_wait_for_a_redis_that_is_down(store, replica):
     store.kill()
     wait_until(lambda: replica.health()[0] == 503)
     assert replica.stop() == 0
-    assert [watcher.ending().reason for watcher in watchers] == ["SHUTTING_DOWN"] * 2
+    assert [watcher.ending().reason for watcher in watchers] == ["SHUTTING_DOWN"] * 3
 
 
 def test_health_watches_and_reflection_streams_are_counted_and_end_at_shutdown(replica):

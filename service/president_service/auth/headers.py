@@ -39,8 +39,15 @@ def check_is_local(settings: Settings, headers: Headers) -> None:
 def check_origin(settings: Settings, headers: Headers) -> None:
     """For where CORS is no protection: a browser lets any page open a WebSocket, or send a request blindly."""
     origin, host = headers.get("origin"), headers.get("host", "localhost")
-    if origin and origin.partition("://")[2] != host and {origin, "*"}.isdisjoint(settings.cors_origins):
+    if origin and not _is_same_host(origin, host) and {origin, "*"}.isdisjoint(settings.cors_origins):
         raise ApiError(Fault.NOT_ALLOWED, "this request came from another web origin; allow it with --cors-origin")
+
+
+def _is_same_host(origin: str, host: str) -> bool:
+    """React Native takes both from the socket's URL, and leaves capitals or a default port in only one of them."""
+    scheme, _, authority = origin.lower().partition("://")
+    default_port = ":443" if scheme == "https" else ":80"
+    return authority.removesuffix(default_port) == host.lower().removesuffix(default_port)
 
 
 def identify_caller(settings: Settings, headers: Headers, peer: str, bearer: str) -> Caller:

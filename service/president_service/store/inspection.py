@@ -36,6 +36,7 @@ async def _check_pub_sub(address: RedisAddress, link: Link, keys: Keys) -> None:
     connection = link.new_connection()
     try:
         async with asyncio.timeout(TIMEOUT):
+            await connection.connect()  # type: ignore[no-untyped-call]
             await connection.send_command("SUBSCRIBE", keys.trial_channel, check_health=False)
             await connection.read_response()
         # Where pub/sub is sharded, only the channel's own slot may publish to it. Two shards cannot both be in it.

@@ -359,14 +359,14 @@ class HttpConnection(HttpToolsProtocol):
         self.write(answer)
         self.note_unserved()
 
-    def end_tunnel(self, last: bytes) -> None:
+    def end_tunnel(self, last: bytes, may_linger: bool) -> None:
         self._tunnel = None
         self._stop_reading()
         self.flow.resume_reading()
         self.note_unserved()
         self.write(last)
         self._linger()
-        if not self.transport.can_write_eof():
+        if not (may_linger and self.transport.can_write_eof()):
             self.transport.close()
 
     # What the budgets ask

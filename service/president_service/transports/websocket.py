@@ -37,7 +37,7 @@ _METHOD: Final = replace(next(method for method in METHODS if method.name == "Pl
 _HANDSHAKE_HEADERS: Final = ("sec-websocket-key", "sec-websocket-protocol", "sec-websocket-version")
 _HEADERS_KEPT: Final = ("authorization", "traceparent", "x-forwarded-for")
 _CLOSE_CODES: Final[dict[int, CloseCode]] = {
-    code_pb2.UNAVAILABLE: CloseCode.TRY_AGAIN_LATER,
+    code_pb2.UNAVAILABLE: CloseCode.GOING_AWAY,  # Unity's client takes TRY_AGAIN_LATER for a protocol error.
     code_pb2.INTERNAL: CloseCode.INTERNAL_ERROR,
     code_pb2.DATA_LOSS: CloseCode.INTERNAL_ERROR,
 }

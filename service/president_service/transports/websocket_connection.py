@@ -96,7 +96,7 @@ class WebSocket:
             self.connection.write(b"".join(pongs))
 
     def _finish(self) -> None:
-        self.connection.end_tunnel(b"".join(self._protocol.data_to_send()))
+        self.connection.end_tunnel(b"".join(self._protocol.data_to_send()), may_linger=not self._is_stopping)
         self.disconnect()
 
     def _wake(self) -> None:

@@ -18,6 +18,8 @@ class Caller:
     """Whether they may use the platform's calls and fields: with a key, or on a loopback-only server."""
     origin: str = ""
     """Whom limits count against: the user, or else the client's address."""
+    signed_with: bytes | None = None
+    """The key that `token` has been found to be signed with, so that a stream's moves need not check it again."""
 
 
 KEY_HOLDER: Final = Caller(has_key=True, is_trusted=True)

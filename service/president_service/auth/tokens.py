@@ -47,7 +47,8 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
         return host_viewer(caller) if caller.has_key else spectator(caller)
     claim = caller.token[:-_SIGNATURE_LENGTH]
     key = game.snapshot.host_key if claim == _HOST_PREFIX else game.snapshot.seat_key
-    if is_same_secret(caller.token, _signed(key, claim)):
+    if key == caller.signed_with or is_same_secret(caller.token, _signed(key, claim)):
+        caller.signed_with = key
         if claim == _HOST_PREFIX:
             return host_viewer(caller)
         if player := game.player_with(claim.partition("_")[2]):

@@ -126,12 +126,6 @@ def add_events(update: WatchGameResponse, commit: Commit, audience: Audience, af
             event.CopyFrom(logged.shared)
             event.sequence = sequence
             event.time.CopyFrom(commit.time)
-            if audience:
-                reveal(event, logged, audience)
-
-
-def reveal(event: pb.Event, logged: LoggedEvent, audience: Audience) -> None:
-    """Merges into a public event the private parts that `audience` may see."""
-    for part in logged.private_parts:
-        if part.audience & audience:
-            event.MergeFrom(part.event)
+            for part in logged.private_parts if audience else ():
+                if part.audience & audience:
+                    event.MergeFrom(part.event)

@@ -16,6 +16,7 @@ from president_service.convert.enums import ACTIONS
 from president_service.errors import malformed
 
 _SUIT_LETTERS: Final = "CDHS"
+_USUAL_MOVE_BYTES: Final = 64
 CACHED_CHOICES: Final = 12_000
 """More than the longest list that one turn can have, which would otherwise miss the cache on every entry."""
 
@@ -48,6 +49,16 @@ def move_to_proto(move: Move) -> moves_pb2.Move:
 
 
 def move_from_proto(move: moves_pb2.Move) -> Move:
+    data = move.SerializeToString()
+    return _usual_move(data) if len(data) <= _USUAL_MOVE_BYTES else _move(move)
+
+
+@lru_cache(maxsize=2048)
+def _usual_move(encoded: bytes) -> Move:
+    return _move(moves_pb2.Move.FromString(encoded))
+
+
+def _move(move: moves_pb2.Move) -> Move:
     _check_length(move.positions, "move.positions")
     return Move(
         ACTIONS.required(move.action, "move.action"),

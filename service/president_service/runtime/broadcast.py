@@ -1,11 +1,12 @@
 """Encodes a commit as the updates that this process's streams send."""
 
-from typing import NewType, Protocol
+from collections.abc import Callable
+from typing import NamedTuple, NewType
 
 from president.v1.game_service_pb2 import PlayGameResponse, WatchGameResponse
 from president_service import limits
 from president_service.convert.audience import SPECTATORS, Audience
-from president_service.convert.events import add_events, last_sequence, reveal
+from president_service.convert.events import add_events, last_sequence
 from president_service.schema.store_pb2 import Commit
 
 Update = NewType("Update", bytes)
@@ -15,12 +16,11 @@ On the wire, a `WatchGameResponse` is also a `PlayGameResponse`.
 """
 
 
-class Outlet(Protocol):
+class Outlet(NamedTuple):
     """A stream's connection, if it can be written to at once. That saves waking the stream's task for each commit."""
 
-    @property
-    def is_writable(self) -> bool: ...
-    def send(self, update: Update) -> None: ...
+    is_writable: Callable[[], bool]
+    send: Callable[[Update], None]
 
 
 def encoded(message: WatchGameResponse | PlayGameResponse) -> Update:
@@ -28,43 +28,29 @@ def encoded(message: WatchGameResponse | PlayGameResponse) -> Update:
 
 
 class Broadcast:
-    """One commit's updates. Viewers with no private part in it, which is most of them, share one encoded update."""
+    """One commit's updates. Viewers with no private part in it, which is most of them, share one encoded update.
 
-    __slots__ = (
-        "_private_audience",
-        "_public",
-        "_public_update",
-        "_size",
-        "_with_secrets",
-        "commit",
-        "id",
-        "last_sequence",
-    )
+    What every stream asks of the commit is read from it once, since a message's fields are slow to read.
+    """
 
     def __init__(self, commit: Commit) -> None:
         self.commit = commit
-        self.id = commit.id
-        self._size = commit.ByteSize()
-        self.last_sequence = last_sequence(commit)
-        self._public = WatchGameResponse()
-        add_events(self._public, commit, SPECTATORS)
-        self._public_update = encoded(self._public)
-        self._with_secrets = [(index, logged) for index, logged in enumerate(commit.events) if logged.private_parts]
-        self._private_audience = SPECTATORS
-        for _, logged in self._with_secrets:
-            for part in logged.private_parts:
-                self._private_audience |= part.audience
-
-    @property
-    def is_ordinary(self) -> bool:
+        self.id, self.ends_game, self.last_sequence = commit.id, commit.ends_game, last_sequence(commit)
+        self.follows = None if commit.changes_seats else commit.parent
+        """The last commit that a stream must have sent, to send this one without reading the game again."""
+        self.is_ordinary = not self.ends_game and commit.ByteSize() <= limits.LARGE_MESSAGE_BYTES
         """False if it ends a stream, or is so large that its sending must be paced."""
-        return not self.commit.ends_game and self._size <= limits.LARGE_MESSAGE_BYTES
+        public = WatchGameResponse()
+        add_events(public, commit, SPECTATORS)
+        self._public_update = encoded(public)
+        self._secrets = [
+            (part.audience, index, part) for index, logged in enumerate(commit.events) for part in logged.private_parts
+        ]
 
     def update_for(self, audience: Audience) -> Update:
-        if not audience & self._private_audience:
-            return self._public_update
-        private = WatchGameResponse()
-        private.CopyFrom(self._public)
-        for index, logged in self._with_secrets:
-            reveal(private.events[index], logged, audience)
-        return encoded(private)
+        private = None
+        for its_audience, index, part in self._secrets:
+            if its_audience & audience:
+                private = private or WatchGameResponse.FromString(self._public_update)
+                private.events[index].MergeFrom(part.event)
+        return encoded(private) if private else self._public_update

@@ -129,18 +129,19 @@ class Watch:
             yield view if self._include_game else None
 
     def _send_at_once(self, outlet: Outlet, timer: HeartbeatTimer, broadcast: Broadcast) -> bool:
-        if outlet.is_writable and broadcast.is_ordinary and (update := self._forward(broadcast)):
+        if outlet.is_writable() and broadcast.is_ordinary and (update := self._forward(broadcast)):
             timer.reset()
             outlet.send(update)
             return True
         return False
 
     def _forward(self, broadcast: Broadcast) -> Update | None:
-        commit = broadcast.commit
-        if commit.parent == self._commit_id and not commit.changes_seats:
+        if broadcast.follows == self._commit_id:
             if not self._include_game:
-                self._sequence, self._commit_id, self._is_over = broadcast.last_sequence, broadcast.id, commit.ends_game
+                self._sequence, self._commit_id = broadcast.last_sequence, broadcast.id
+                self._is_over = broadcast.ends_game
                 return broadcast.update_for(self._viewer.audience)
+            commit = broadcast.commit
             if commit.removes_game and self._shown:
                 return self._advance([commit], self._shown.removed_by(commit))
             game = self._games.cached(self.game_id)

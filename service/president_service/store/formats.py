@@ -44,8 +44,13 @@ Stored = TypeVar("Stored", Snapshot, Commit, FeedItem)
 Parsed = TypeVar("Parsed", bound=Message)
 
 
-def format_for(snapshot: Snapshot) -> int:
-    """The lowest format that holds the game. It never falls, since the log keeps what the game once used."""
+def format_for(snapshot: Snapshot, commit: Commit) -> int:
+    """The lowest format that holds the game. It never falls, since the log keeps what the game once used.
+
+    After a game's creation, only a change of seats or a pause can raise it.
+    """
+    if commit.parent and not commit.changes_seats and not snapshot.shared.paused:
+        return snapshot.format
     return max(1, snapshot.format, *(number for number, uses in _USES_FORMAT.items() if uses(snapshot)))
 
 

@@ -1,6 +1,7 @@
 """Games in Redis: a snapshot and a log each, changed only together."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Final, NamedTuple
 
@@ -31,6 +32,7 @@ class GameStore:
     def __init__(self, link: Link, keys: Keys) -> None:
         self._link = link
         self._keys = keys
+        self._addresses = lru_cache(maxsize=4096)(self._find_addresses)
 
     async def load(self, game_id: str) -> Snapshot:
         return _snapshot(game_id, await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
@@ -63,7 +65,7 @@ class GameStore:
 
         A commit with no events only gives its id to that last one, so that every cached copy of the game is stale.
         """
-        shared, format_number = snapshot.shared, formats.format_for(snapshot)
+        shared, format_number = snapshot.shared, formats.format_for(snapshot, commit)
         newest = commit if commit.events else edits[-1]
         newest.id = commit.id
         changes_index = commit.changes_seats or commit.ends_game or not commit.parent or edits
@@ -99,7 +101,7 @@ class GameStore:
         """Removes whatever is left of a game that cannot be read."""
         await self.remove(game_id, Commit(), None)
 
-    def _addresses(self, game_id: str) -> tuple[tuple[str, ...], str, str]:
+    def _find_addresses(self, game_id: str) -> tuple[tuple[str, ...], str, str]:
         """The keys and the first arguments, which both scripts share."""
         keys, shard = self._keys, shard_of(game_id)
         own = (keys.game(game_id), keys.log(game_id), keys.due(shard), keys.index(shard), keys.feed(shard))

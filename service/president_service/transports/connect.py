@@ -103,7 +103,7 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Endpoint[Any, Any]:
             raise _as_connect_error(error) from None
 
     def refuse(*_: object) -> AsyncIterator[Message]:
-        remedy = f"{method.name} needs native gRPC; here, use WatchGame and MakeMove"
+        remedy = f"{method.name} needs native gRPC or the WebSocket; here, use WatchGame and MakeMove"
         raise _as_connect_error(ApiError(Fault.METHOD_NOT_ALLOWED, remedy))
 
     if method.client_streaming:

@@ -303,7 +303,10 @@ class HttpConnection(HttpToolsProtocol):
         else:
             self._largest_write = 0
 
-    @property
+    def write_chunk(self, data: bytes) -> None:
+        """Adds to an answer that is being streamed."""
+        self.write(b"%x\r\n%b\r\n" % (len(data), data))
+
     def is_writable(self) -> bool:
         return not self.flow.write_paused and not self.transport.is_closing()
 

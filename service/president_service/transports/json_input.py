@@ -21,6 +21,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from president_engine.refusals import quoted
+from president_service import limits
 from president_service.convert.descriptors import EnumType, Field, MessageType
 from president_service.convert.enums import not_in_enum
 from president_service.errors import ApiError, malformed
@@ -36,12 +37,12 @@ _DURATION: Final = re.compile(r"[-+]?[0-9]++(?:\.[0-9]*+)?s")
 _FLAGS: Final = {"true": True, "1": True, "false": False, "0": False}
 
 
-def parse(request_type: type[Message], body: bytes) -> Message:
+def parse(request_type: type[Message], body: bytes, source: str = "the body") -> Message:
     """An empty body is an empty request."""
     try:
-        return _request(request_type, _decode(body) if body.strip() else {}, "the body")
+        return _request(request_type, _decode(body, source) if body.strip() else {}, source)
     except RecursionError:
-        raise malformed("the body", "is nested far deeper than any request") from None
+        raise malformed(source, "is nested far deeper than any request") from None
 
 
 def parse_query(request_type: type[Message], parameters: Iterable[tuple[str, str]]) -> Message:
@@ -53,15 +54,16 @@ def parse_query(request_type: type[Message], parameters: Iterable[tuple[str, str
     return _request(request_type, values, "the query")
 
 
-def _decode(body: bytes) -> Any:
+def _decode(body: bytes, source: str) -> Any:
     try:
         text = body.decode(json.detect_encoding(body), "surrogatepass")
-        _count_values(text)
+        if len(text) > limits.REQUEST_OBJECTS:  # Each value takes at least a character.
+            _count_values(text)
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise malformed("the body", f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
+        raise malformed(source, f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
     except ValueError:
-        raise malformed("the body", "is not JSON in UTF-8, or holds a number of absurd length") from None
+        raise malformed(source, "is not JSON in UTF-8, or holds a number of absurd length") from None
 
 
 def _count_values(text: str) -> None:

@@ -18,7 +18,10 @@ from president_service.convert.moves import CACHED_CHOICES
 
 Converter: TypeAlias = Callable[[Any], Any]
 
-_RECURRING: Final = ("Choice", "DealResult", "Duration", "Play", "Player", "Rules", "Timestamp")
+_RECURRING: Final = (
+    *("Choice", "DealResult", "Duration", "Play", "Player", "Rules", "Timestamp", "Turn"),
+    *("CardsPlayed", "Passed", "TrickEnded"),
+)
 """Message types whose values often repeat from one response to the next, so their JSON form is cached."""
 _NOT_FINITE: Final = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 _SCALARS: Final[dict[int, Converter | None]] = {

@@ -64,7 +64,7 @@ class _Endpoint:
         with suppress(Disconnected):
             read_request = await _request_reader(method, info, scope, receive)
             if method.server_streaming:
-                stream = sse.serve(self._dispatcher, method, info, read_request, scope["method"], send)
+                stream = sse.serve(self._dispatcher, method, info, read_request, scope, send)
                 await until_disconnect(receive, stream)
             elif method.can_long_poll:
                 await until_disconnect(receive, self._answer(method, info, read_request, send))

@@ -4,10 +4,11 @@ from contextlib import aclosing
 from functools import lru_cache
 from typing import Final
 
-from starlette.types import Send
+from starlette.types import Scope, Send
 
 from president.v1.game_service_pb2 import WatchGameResponse
 from president_service.errors import ApiError
+from president_service.runtime.broadcast import Outlet
 from president_service.transports import json_output
 from president_service.transports.asgi import error_json, send_error, send_head
 from president_service.transports.bodies import Reader
@@ -22,10 +23,10 @@ async def serve(
     method: Method,
     info: RequestInfo,
     read_request: Reader,
-    verb: str,
+    scope: Scope,
     send: Send,
 ) -> None:
-    is_open = False
+    is_open, verb, connection = False, scope["method"], scope["connection"]
     # The add-ons that POST skip an event with no name. `message` is the name that such an event has by default.
     default_name = b"event: message\n" if verb == "POST" else b""
 
@@ -36,8 +37,9 @@ async def serve(
             await send_head(send, info, 200, _HEADERS)
         await send({"type": "http.response.body", "body": frame, "more_body": more})
 
+    outlet = Outlet(connection.is_writable, lambda update: connection.write_chunk(_frame(update, default_name)))
     try:
-        async with aclosing(dispatcher.stream(method, info, read_request)) as updates:
+        async with aclosing(dispatcher.stream(method, info, read_request, outlet=outlet)) as updates:
             async for update in updates:
                 await write(b": open\n\n" if update is None else _frame(update, default_name))
                 if verb == "HEAD":

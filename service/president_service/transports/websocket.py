@@ -21,7 +21,7 @@ from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse
 from president_service.auth.headers import check_is_local, check_origin
 from president_service.auth.permissions import Role
 from president_service.errors import ApiError, Fault, malformed
-from president_service.runtime.broadcast import Update, encoded
+from president_service.runtime.broadcast import Outlet, Update, encoded
 from president_service.transports import json_input, json_output, protobuf_input
 from president_service.transports.asgi import request_info, send_error
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
@@ -36,6 +36,8 @@ _METHOD: Final = replace(next(method for method in METHODS if method.name == "Pl
 """Anyone who may watch may open it, since some clients have no other stream."""
 _HANDSHAKE_HEADERS: Final = ("sec-websocket-key", "sec-websocket-protocol", "sec-websocket-version")
 _HEADERS_KEPT: Final = ("authorization", "traceparent", "x-forwarded-for")
+_parse_binary: Final = partial(protobuf_input.parse, PlayGameRequest)
+_parse_text: Final = partial(json_input.parse, PlayGameRequest, source="the message")
 _CLOSE_CODES: Final[dict[int, CloseCode]] = {
     code_pb2.UNAVAILABLE: CloseCode.GOING_AWAY,  # Unity's client takes TRY_AGAIN_LATER for a protocol error.
     code_pb2.INTERNAL: CloseCode.INTERNAL_ERROR,
@@ -93,17 +95,13 @@ def _accept(info: RequestInfo) -> Response:
 
 
 class _Play:
-    """One socket's call. It is also the call's `Outlet`."""
+    """One socket's call."""
 
     def __init__(self, socket: WebSocket, game_id: str, is_binary: bool) -> None:
         self._socket = socket
         self._game_id = game_id
-        self._parse = partial(protobuf_input.parse if is_binary else json_input.parse, PlayGameRequest)
+        self._parse = _parse_binary if is_binary else _parse_text
         self._frame = _binary_frame if is_binary else _text_frame
-
-    @property
-    def is_writable(self) -> bool:
-        return self._socket.connection.is_writable
 
     def send(self, update: Update) -> None:
         self._socket.connection.write(self._frame(update))
@@ -120,7 +118,8 @@ class _Play:
     async def _stream(self, dispatcher: Dispatcher, info: RequestInfo) -> None:
         first = await dispatcher.first_message(_METHOD.name, info, self._socket.message())
         read_first = partial(self._read_first, first)
-        async with aclosing(dispatcher.stream(_METHOD, info, read_first, self._read_rest(), self)) as updates:
+        outlet = Outlet(self._socket.connection.is_writable, self.send)
+        async with aclosing(dispatcher.stream(_METHOD, info, read_first, self._read_rest(), outlet)) as updates:
             async for update in updates:
                 self._socket.is_served = True
                 if update is not None:

@@ -5,41 +5,34 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from random import Random
 
 import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president_client import NotAllowed, _session
 from president_engine import PRESETS
-from tests.support.api import Rest
+from tests.support.api import Grpc, Rest
+from tests.support.lockstep import Lockstep, as_json, play_through_a_restart
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
-from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play, random_move
+from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play
 from tests.support.tools import ROOT
 
 
-@pytest.mark.parametrize("preset", [each.name for each in PRESETS])
-def test_the_view_equals_the_servers_through_cut_connections(server, rest, session_of, preset):
-    table, rng, events = Table(rest, preset=preset, players=people(4), deal_count=2), Random(1), []
-    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 1, after_sequence=0) as session:
-        for update in session:
-            events += update.events
-            game = table.view(1)
-            if events[-1].sequence < game.sequence:
-                continue
-            assert update.game == game
-            if game.turn.number % 60 == 0:
-                proxy.cut()
-            if game.you.choices:
-                session.move(random_move(game.you.choices, rng))
-            elif player := game.turn.player:
-                table.move(player, random_move(table.view(player).you.choices, rng), game.turn.number)
-    assert session.game.status == GAME_STATUS_FINISHED
-    assert events == table.events(1)
-    assert len(proxy.connections) > 1
+def test_the_view_equals_the_servers_through_cut_connections_and_a_restart(start_server, session_of):
+    server, games = start_server(), []
+    with ExitStack() as stack:
+        rpc = stack.enter_context(closing(Grpc(server)))
+        for preset in PRESETS:
+            proxy = stack.enter_context(Proxy(server.grpc_port))
+            games.append(game := Lockstep(rpc, proxy, preset))
+            session = stack.enter_context(session_of(proxy.address, game.table, 1, after_sequence=0))
+            updates = ({"game": as_json(each.game), "events": list(map(as_json, each.events))} for each in session)
+            game.follow(updates, session.move)
+        play_through_a_restart(server, games)
 
 
 def test_the_view_follows_a_player_whose_number_changes(server, rest, session_of):

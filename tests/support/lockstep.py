@@ -1,0 +1,79 @@
+"""Games that are played one commit at a time, so that each of an SDK's views can be compared with the server's."""
+
+from random import Random
+
+from google.protobuf.json_format import MessageToDict
+
+from president_engine import Setup
+from president_engine.playing_cards import card_names
+from tests.support.api import error_of
+from tests.support.processes import wait_until
+from tests.support.random_games import with_short_deals
+from tests.support.tables import Table, people, random_move
+
+_MOVES_BEFORE_RESTART = 25
+_MOVES_BEFORE_CUTS = (10, 60)
+
+
+def as_json(message):
+    return MessageToDict(message, always_print_fields_with_no_presence=True)
+
+
+def play_through_a_restart(server, games):
+    """The games share one restart, since it takes as long as one of them."""
+    for game in games:
+        for _ in range(_MOVES_BEFORE_RESTART):
+            game.step()
+    server.kill()
+    server.start()
+    for game in games:
+        wait_until(lambda game=game: not error_of(game.table.view))
+        game.finish()
+
+
+class Lockstep:
+    """Four people play short deals, in which rare events are common, and then one from a whole deck."""
+
+    def __init__(self, api, proxy, preset):
+        self._proxy, self._preset, self._rng = proxy, preset.name, Random(1)
+        scripts = [
+            {"hands": [{"cards": card_names(hand)} for hand in deal.hands], "stock": card_names(deal.stock)}
+            for deal in with_short_deals(Setup(preset.rules, 4, 2), self._rng).scripted_deals
+        ]
+        self.table = Table(api, preset=preset.name, players=people(4), scripted_deals=scripts, deal_count=3)
+        self._views, self._events, self._moves = {}, [], 0
+
+    def follow(self, updates, move):
+        """`updates` are player 1's, in JSON, from the first event on. `move` takes a move and its turn's number."""
+        self._updates, self._own_move = updates, move
+        self._check_updates()
+
+    def step(self):
+        if self._moves in _MOVES_BEFORE_CUTS:
+            self._proxy.cut()
+        self._moves += 1
+        player, turn = self._game.turn.player, self._game.turn.number
+        move = random_move((self._game if player == 1 else self.table.view(player)).you.choices, self._rng)
+        # Half of player 1's moves come from another device, since an SDK may take its view from a move's answer.
+        if player == 1 and self._rng.random() < 0.5:
+            self._own_move(move, turn)
+        else:
+            self.table.move(player, move, turn)
+        self._check_updates()
+
+    def finish(self):
+        while self._game.turn.player:
+            self.step()
+        assert self._moves > max(_MOVES_BEFORE_CUTS), self._preset
+        assert self._events == list(map(as_json, self.table.events(1))), self._preset
+        assert self._events[-1]["gameEnded"]["status"] == "GAME_STATUS_FINISHED", self._preset
+        assert all((each["game"], each["events"]) == (as_json(self._game), []) for each in self._updates), self._preset
+
+    def _check_updates(self):
+        self._game = self.table.view(1)
+        self._views[self._game.sequence] = as_json(self._game)
+        while len(self._events) < self._game.sequence:
+            update = next(self._updates)
+            self._events += update["events"]
+            assert update["game"]["sequence"] >= len(self._events), self._preset
+            assert update["game"] == self._views[update["game"]["sequence"]], self._preset

@@ -1,4 +1,4 @@
-"""Writes the OpenAPI document and the API reference: `python -m tools.describe`."""
+"""Writes the OpenAPI document, the API reference and the JavaScript SDK's types: `python -m tools.describe`."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from tools.contract import read_contract
 from tools.openapi import openapi_document
 from tools.reference import reference_page
+from tools.typescript import declarations, route_table
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,6 +18,8 @@ def descriptions() -> dict[Path, str]:
     return {
         ROOT / "service/president_service/web/openapi.json": document,
         ROOT / "docs/reference.md": reference_page(contract),
+        ROOT / "clients/javascript/types/api.d.ts": declarations(contract),
+        ROOT / "clients/javascript/src/routes.js": route_table(contract),
     }
 
 

@@ -1,0 +1,70 @@
+// Calls over REST.
+
+/** @import { Calls } from "../types/index.js" */
+/** @import { Settings } from "./settings.js" */
+/** @typedef {keyof typeof ROUTES} CallName */
+
+import { Attempts } from "./attempts.js";
+import { errorFrom, noAnswer } from "./errors.js";
+import { ROUTES } from "./routes.js";
+import { withTimeout } from "./waiting.js";
+
+/**
+ * Sends the same request until it is answered.
+ * @template {CallName} Name
+ * @param {Name} name
+ * @param {Parameters<Calls<never>[Name]>[0]} request
+ * @param {Settings} settings
+ * @returns {Promise<Awaited<ReturnType<Calls<never>[Name]>>>}
+ */
+export async function call(name, request, settings, attempts = new Attempts(settings)) {
+  const { verb, path, takesId } = ROUTES[name];
+  /** @type {Record<string, any>} */
+  const fields = { ...request };
+  if (takesId) fields.requestId ||= newRequestId();
+  const { target, body } = encode(verb, path, fields);
+  const timeoutMs = settings.timeoutMs + Math.max(0, parseFloat(fields.wait) || 0) * 1000;
+  for (;;) {
+    try {
+      return await withTimeout(timeoutMs, settings.signal, async (signal) =>
+        send(settings.url + target, await attempts.token(), { method: verb, body, signal }),
+      );
+    } catch (error) {
+      await attempts.pauseAfter(error);
+    }
+  }
+}
+
+/** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
+function newRequestId() {
+  if (!globalThis.crypto?.getRandomValues) {
+    throw new TypeError("a request id is a secret, so it needs crypto.getRandomValues: load a polyfill for that");
+  }
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * The query is written by hand, since React Native has only part of `URLSearchParams`.
+ * @type {(verb: string, path: string, fields: Record<string, any>) => { target: string, body?: string }}
+ */
+function encode(verb, path, fields) {
+  const target = path.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(fields[name] ?? ""));
+  const rest = Object.entries(fields).filter(([name, value]) => value != null && !path.includes(`{${name}}`));
+  if (verb === "POST") return { target, body: JSON.stringify(Object.fromEntries(rest)) };
+  const query = rest.map((pair) => pair.map(encodeURIComponent).join("=")).join("&");
+  return { target: query ? `${target}?${query}` : target };
+}
+
+/** @type {(url: string, token: string, request: RequestInit) => Promise<any>} */
+async function send(url, token, request) {
+  const headers = {
+    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(request.body && { "Content-Type": "application/json" }),
+  };
+  const response = await fetch(url, { ...request, headers }).catch((cause) => {
+    throw noAnswer("the server cannot be reached", cause);
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer) return answer;
+  throw answer?.error?.details ? errorFrom(answer.error) : noAnswer(`HTTP ${response.status} brought no answer`);
+}

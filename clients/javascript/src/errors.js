@@ -1,0 +1,61 @@
+// The errors that the SDK throws, and which of them an error from the server is.
+
+/** @import * as sdk from "../types/index.js" */
+
+export class PresidentError extends Error {
+  /**
+   * @param {string} message
+   * @param {ConstructorParameters<typeof sdk.PresidentError>[1]} details
+   */
+  constructor(message, { code, reason, retryAfterMs }) {
+    super(message);
+    this.name = this.constructor.name;
+    this.code = code;
+    this.reason = reason;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export class Refused extends PresidentError {}
+export class InvalidRequest extends Refused {}
+export class NotAllowed extends Refused {}
+export class NotFound extends Refused {}
+export class Conflict extends Refused {}
+export class Unavailable extends PresidentError {}
+export class ServerError extends PresidentError {}
+
+/** @type {[number: number, name: string, kind: typeof PresidentError][]} */
+const CODES = [
+  [3, "INVALID_ARGUMENT", InvalidRequest],
+  [4, "DEADLINE_EXCEEDED", Unavailable],
+  [5, "NOT_FOUND", NotFound],
+  [7, "PERMISSION_DENIED", NotAllowed],
+  [8, "RESOURCE_EXHAUSTED", InvalidRequest],
+  [9, "FAILED_PRECONDITION", Conflict],
+  [10, "ABORTED", Conflict],
+  [11, "OUT_OF_RANGE", InvalidRequest],
+  [12, "UNIMPLEMENTED", ServerError],
+  [13, "INTERNAL", ServerError],
+  [14, "UNAVAILABLE", Unavailable],
+  [15, "DATA_LOSS", ServerError],
+  [16, "UNAUTHENTICATED", NotAllowed],
+];
+
+/**
+ * The socket gives the gRPC code's number. REST gives its name as `status`, and the HTTP status as `code`.
+ * @param {sdk.Status & { status?: string }} error
+ */
+export function errorFrom({ code, status, message, details }) {
+  const reason = details?.find((detail) => detail.reason)?.reason;
+  // The server always gives a reason, so this came from a proxy.
+  if (!reason) return noAnswer(message);
+  const [, name = "UNKNOWN", Kind = ServerError] =
+    CODES.find(([number, name]) => number === code || name === status) ?? [];
+  const delay = details.find((detail) => detail.retryDelay)?.retryDelay;
+  if (delay) return new Unavailable(message, { code: name, reason, retryAfterMs: parseFloat(delay) * 1000 });
+  return new Kind(message, { code: name, reason });
+}
+
+/** @type {(message: string, cause?: unknown) => Unavailable} */
+export const noAnswer = (message, cause) =>
+  Object.assign(new Unavailable(message, { code: "UNAVAILABLE", reason: "UNAVAILABLE" }), cause && { cause });

@@ -1,0 +1,61 @@
+// Works out what became of a move that went up the socket, where an accepted one is answered only by its events.
+
+/** @import { Event, MoveInput, MoveStatus, Turn, Update } from "../types/index.js" */
+
+import { errorFrom } from "./errors.js";
+
+export class SentMove {
+  #turn;
+  #move;
+  /** @type {(isAccepted: boolean) => void} */
+  #resolve = () => {};
+  /** @type {(error: Error) => void} */
+  #reject = () => {};
+
+  /**
+   * @param {Turn} turn
+   * @param {MoveInput} move
+   */
+  constructor(turn, move) {
+    this.#turn = turn;
+    this.#move = move;
+    /** @type {Promise<boolean>} False if only a repeat can tell. It rejects if the move was refused. */
+    this.isAccepted = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    });
+  }
+
+  /** @param {MoveStatus} answer */
+  takeStatus({ turnNumber, status }) {
+    if (turnNumber !== this.#turn.number) return;
+    if (status.code) this.#reject(errorFrom(status));
+    else this.#resolve(true);
+  }
+
+  /**
+   * The turn may have been answered by the clock, by a bot that took the seat, or on the player's other device.
+   * @param {Update} update
+   */
+  takeUpdate({ game, events, reset }) {
+    if (game.turn?.number === this.#turn.number && !reset) return;
+    const answer = events.map(moveIn).find(Boolean);
+    const isSeated = game.you?.player === this.#turn.player;
+    this.#resolve(isSeated && !!answer && !answer.automatic && spell(answer) === spell(this.#move));
+  }
+
+  abandon() {
+    this.#resolve(false);
+  }
+}
+
+/** @type {(event: Event) => MoveInput & { automatic: boolean } | undefined} */
+function moveIn({ cardsPlayed, passed, cardsMoved }) {
+  if (cardsPlayed) return { ...cardsPlayed.play, action: "MOVE_ACTION_PLAY", automatic: cardsPlayed.automatic };
+  if (passed) return { action: "MOVE_ACTION_PASS", automatic: passed.automatic };
+  return cardsMoved?.action === "MOVE_ACTION_DRAW" ? { ...cardsMoved, cards: [] } : cardsMoved;
+}
+
+/** @param {MoveInput} move */
+const spell = ({ action, cards, jokerAs, positions }) =>
+  JSON.stringify([action, ...[cards, jokerAs, positions].map((list) => [...(list ?? [])].sort())]);

@@ -13,6 +13,8 @@ COMMIT: Final = "efd5299"
 """The released commit. The values below say where it keeps things."""
 SOURCE_FOLDERS: Final = ("engine", "service")
 PUBLIC_PACKAGES: Final = ("president_engine", "president_engine.bots")
+DECLARATION_FOLDERS: Final = ()
+"""The JavaScript SDK's `types`, in a release that has it."""
 CLI_MODULE: Final = "president_service.cli"
 TRANSPORTS_PACKAGE: Final = "president_service.doors"
 STORE_PROTO: Final = "proto/president/store/v1/store.proto"

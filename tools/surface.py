@@ -20,19 +20,23 @@ from starlette.routing import Route
 from president_engine import Reason
 from president_service import metrics
 from president_service.errors import ApiError, Fault
+from tools.javascript_surface import declaration_lines
 from tools.python_surface import package_lines, show
 
-LIST: Final = Path(__file__).parent.parent / "tests/release/surface.txt"
+ROOT: Final = Path(__file__).parent.parent
+LIST: Final = ROOT / "tests/release/surface.txt"
 
 
 def surface(
     packages: Iterable[str] = ("president_engine", "president_engine.bots", "president_client"),
     cli: str = "president_cli",
     transports: str = "president_service.transports",
+    declarations: Iterable[str] = ("clients/javascript/types",),
 ) -> set[str]:
-    """The arguments name modules, so that a release with another layout can be read too."""
+    """The arguments name modules and folders, so that a release with another layout can be read too."""
     return {
         *(line for package in packages for line in package_lines(package)),
+        *(line for folder in declarations for line in declaration_lines(ROOT / folder)),
         *_command_lines("president", import_module(cli).president),
         *_route_lines(transports),
         *_error_lines(transports),

@@ -63,6 +63,6 @@ def servers(released, redis, tmp_path_factory):
 @pytest.fixture
 def copy(tmp_path):
     """A copy of the source, to plant changes in."""
-    for folder in ("cli", "clients/python", "engine", "proto", "service", "tests/release", "tools"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in ("cli", "clients", "engine", "proto", "service", "tests/release", "tools"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "node_modules"))
     return tmp_path

@@ -14,6 +14,7 @@ LIST = "tests/release/surface.txt"
 ENGINE = "engine/president_engine/**/*.py"
 COMMANDS = "cli/president_cli/commands/*.py"
 SERVICE = "service/president_service/**/*.py"
+DECLARATIONS = "clients/javascript/types/*.d.ts"
 PRESET = "def preset(name: str"
 REPLAY = '@click.argument("file"'
 
@@ -38,12 +39,14 @@ def test_the_list_matches_the_code():
 
 def test_the_list_holds_all_that_the_release_had(released):
     """So deleting a line by hand does not hide a break either."""
+    declarations = [str(released / folder) for folder in release.DECLARATION_FOLDERS]
+    layout = (release.PUBLIC_PACKAGES, release.CLI_MODULE, release.TRANSPORTS_PACKAGE, declarations)
     script = f"""
 import president_engine, president_service
 from tools.surface import surface
 
 assert all(each.__file__.startswith({str(released)!r}) for each in (president_engine, president_service))
-print(*surface({release.PUBLIC_PACKAGES}, {release.CLI_MODULE!r}, {release.TRANSPORTS_PACKAGE!r}), sep="\\n")
+print(*surface(*{layout!r}), sep="\\n")
 """
     read = run_python("-c", script, cwd=ROOT, env=python_path(released, release.SOURCE_FOLDERS))
     assert read.returncode == 0, read.stderr
@@ -56,6 +59,8 @@ print(*surface({release.PUBLIC_PACKAGES}, {release.CLI_MODULE!r}, {release.TRANS
         ("*/president_*/**/*.py", "narrate", "recount", "python president_engine.narrate is a function"),
         (ENGINE, PRESET, f"{PRESET}, *, strict: bool", "python president_engine.preset() requires (name)"),
         (ENGINE, "class Move:", "class Move:\n    by: int", "python president_engine.Move(action) is at position 1"),
+        (DECLARATIONS, "text?: string)", "text: string)", "javascript Session.sendSignal() requires (kind)"),
+        (DECLARATIONS, "  silenceMs?", "  quietMs?", "javascript ClientOptions.silenceMs is an optional property"),
         (COMMANDS, '"--http-port"', '"--web-port"', "command president serve --http-port takes a value"),
         (COMMANDS, REPLAY, f'@click.option("--to", required=True)\n{REPLAY}', "command president replay requires"),
         (COMMANDS, '"PRESIDENT_API_KEY"', '"PRESIDENT_KEY"', "variable PRESIDENT_API_KEY sets president play"),

@@ -1,0 +1,56 @@
+"""What the JavaScript SDK's declarations promise, as lines for `tools.surface`. Types are left out."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+_COMMENT: Final = re.compile(r"/\*\*.*?\*/|^//.*?$", re.DOTALL | re.MULTILINE)
+_EXPORT: Final = re.compile(r"export (class|function|interface|type) (\w+)(.*)", re.DOTALL)
+_MEMBER: Final = re.compile(r"^  (?:readonly )?(\w+)(\?|:|\(.*)", re.MULTILINE)
+_BRACKETED: Final = re.compile(r"\([^()]*\)|\{[^{}]*\}|<[^<>]*>")
+
+
+def declaration_lines(folder: Path) -> Iterator[str]:
+    """Of the generated types it lists only the names and the calls, since buf guards their fields."""
+    for name, kind, rest in _exports(folder / "api.d.ts"):
+        yield f"javascript {name} is a type"
+        if kind == "interface" and name == "Calls":
+            yield from _member_lines(name, rest)
+    for name, kind, rest in _exports(folder / "index.d.ts"):
+        if kind == "function":
+            yield from _function_lines(name, rest)
+            continue
+        yield f"javascript {name} is a {'class' if kind == 'class' else 'type'}"
+        yield from (f"javascript {name} extends {base}" for base in re.findall(r"^ extends (\w+)", rest))
+        if kind == "type":
+            yield from (f"javascript {name} includes {value}" for value in re.findall(r'"\w+"', rest))
+        yield from _member_lines(name, rest)
+
+
+def _exports(path: Path) -> Iterator[tuple[str, str, str]]:
+    text = _COMMENT.sub("", path.read_text(encoding="utf-8"))
+    for statement in re.split(r"(?m)^(?=export )", text)[1:]:
+        if found := _EXPORT.match(statement):
+            yield found[2], found[1], found[3]
+        elif not statement.startswith('export * from "./api.js"'):
+            raise ValueError(f"{path.name} has an export of a kind that is not listed: {statement}")
+
+
+def _member_lines(owner: str, body: str) -> Iterator[str]:
+    for name, rest in _MEMBER.findall(body):
+        if rest.startswith("("):
+            yield from _function_lines(f"{owner}.{name}", rest)
+        else:
+            yield f"javascript {owner}.{name} is {'an optional' if rest == '?' else 'a'} property"
+
+
+def _function_lines(path: str, signature: str) -> Iterator[str]:
+    """The required parameters share a line, so that one more changes it. An optional one only adds a line."""
+    inside, replaced = signature[1:].replace("=>", ""), 1
+    while replaced:
+        inside, replaced = _BRACKETED.subn("", inside)
+    parameters = re.findall(r"(\w+)(\??):", inside.partition(")")[0])
+    for position, (name, _) in enumerate(parameters, 1):
+        yield f"javascript {path}({name}) is at position {position}"
+    yield f"javascript {path}() requires ({', '.join(name for name, optional in parameters if not optional)})"

@@ -4,11 +4,13 @@ import re
 import subprocess
 import sys
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from president.v1.game_pb2 import END_REASON_COMPLETED
+from tests.javascript.node import node_command, with_packages
 from tests.support.api import Rest
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
@@ -17,45 +19,48 @@ from tests.support.tools import need
 pytestmark = pytest.mark.long
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-TYPESCRIPT = EXAMPLES / "typescript"
+on_each_sdk = pytest.mark.parametrize("example", ["python", "typescript"], indirect=True)
 
 
-@pytest.fixture(scope="module")
-def node():
-    """Node, once the TypeScript example has its packages and its generated code."""
-    npm = need("npm")
-    if not (TYPESCRIPT / "node_modules").exists():
-        subprocess.run([npm, "ci", "--no-audit"], cwd=TYPESCRIPT, check=True)
-    subprocess.run([npm, "run", "generate"], cwd=TYPESCRIPT, check=True)
-    return need("node")
+@cache
+def prepared(name):
+    """A Node example's folder, once it has its packages and any generated code."""
+    folder = with_packages(EXAMPLES / name)
+    subprocess.run([need("npm"), "run", "--if-present", "generate"], cwd=folder, check=True)
+    return folder
 
 
 class Example:
-    def __init__(self, protocol, node):
-        self.protocol = protocol
-        self.node = node
+    def __init__(self, name):
+        self.name = name
+        self.markers = (b"CreateGame", b"MakeMove") if name == "python" else (b"POST /v1/games ", b":play")
+        """What its requests to create and to play a game hold. A proxy cannot read a move in a WebSocket's frames."""
         self.process = None
 
+    def is_held(self, proxy, rest, game_id):
+        return not proxy.requests_to_hang and (self.name != "python" or ada_has_moved(rest, game_id))
+
     def port_of(self, server):
-        return server.grpc_port if self.protocol == "grpc" else server.http_port
+        return server.grpc_port if self.name == "python" else server.http_port
 
     def start(self, port, *flags):
-        if self.protocol == "grpc":
-            command = [sys.executable, "-u", EXAMPLES / "python/play.py", f"--address=127.0.0.1:{port}"]
+        if self.name == "python":
+            folder, command = EXAMPLES / "python", [sys.executable, "-u", "play.py", f"--address=127.0.0.1:{port}"]
         else:
-            command = [self.node, "--import=tsx", "play.ts", f"--url=http://127.0.0.1:{port}"]
-            command += ["--grpc-web"] if self.protocol == "grpc-web" else []
+            folder = prepared("typescript" if self.name == "typescript" else "connect")
+            command = [*node_command(), "--import=tsx", "play.ts", f"--url=http://127.0.0.1:{port}"]
+            command += ["--grpc-web"] if self.name == "grpc-web" else []
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.process = subprocess.Popen([*command, *flags], cwd=TYPESCRIPT, text=True, **pipes)
+        self.process = subprocess.Popen([*command, *flags], cwd=folder, text=True, **pipes)
 
     def finish(self):
         output, complaints = self.process.communicate(timeout=120)
         return self.process.returncode, output, complaints
 
 
-@pytest.fixture(params=["grpc", "connect", "grpc-web"])
+@pytest.fixture(params=["python", "typescript", "connect", "grpc-web"])
 def example(request):
-    example = Example(request.param, None if request.param == "grpc" else request.getfixturevalue("node"))
+    example = Example(request.param)
     yield example
     if example.process:
         example.process.kill()
@@ -82,11 +87,11 @@ def new_game(rest, before):
     return game_id
 
 
-def assert_played_through(example, rest, game_id):
-    """The client had to try again, and yet saw each event of a completed game once, in order."""
+def assert_played_through(example, rest, game_id, had_to_retry=True):
+    """The client saw each event of a completed game once, in order."""
     status, output, complaints = example.finish()
     assert status == 0, complaints
-    assert "trying again" in complaints
+    assert ("trying again" in complaints) == had_to_retry
     assert output.startswith(f"game {game_id}\n")
 
     events = events_of(rest, game_id)
@@ -97,29 +102,37 @@ def assert_played_through(example, rest, game_id):
     assert events[-1].game_ended.reason == END_REASON_COMPLETED
 
 
+@pytest.mark.parametrize("example", ["connect", "grpc-web"], indirect=True)
+def test_a_generated_client_plays_a_game(example, server, rest):
+    before = game_ids(rest)
+    example.start(server.http_port, "--preset=presidentin_koira")
+    assert_played_through(example, rest, new_game(rest, before), had_to_retry=False)
+
+
+@on_each_sdk
 def test_an_example_plays_on_when_replies_are_lost(example, server, rest):
     before = game_ids(rest)
     with Proxy(example.port_of(server)) as proxy:
-        proxy.requests_to_hang.add(b"CreateGame")
-        proxy.requests_to_hang.add(b"MakeMove")
+        proxy.requests_to_hang.update(example.markers)
         example.start(proxy.port, "--preset=presidentin_koira", "--deals=2", "--bot-delay-ms=0")
         game_id = new_game(rest, before)
         proxy.cut()
-        wait_until(lambda: ada_has_moved(rest, game_id))
+        wait_until(lambda: example.is_held(proxy, rest, game_id))
         proxy.cut()
 
         assert_played_through(example, rest, game_id)
     assert game_ids(rest) - before == {game_id}
 
 
+@on_each_sdk
 def test_an_example_plays_on_when_the_server_is_killed(example, start_server):
     server = start_server()
     with Proxy(example.port_of(server)) as proxy, closing(Rest(server)) as rest:
-        # This holds the game at Ada's first move, so that it cannot end before the server does.
-        proxy.requests_to_hang.add(b"MakeMove")
+        # This holds the game, so that it cannot end before the server does.
+        proxy.requests_to_hang.add(example.markers[-1])
         example.start(proxy.port, "--bot-delay-ms=0")
         game_id = new_game(rest, before=set())
-        wait_until(lambda: ada_has_moved(rest, game_id))
+        wait_until(lambda: example.is_held(proxy, rest, game_id))
         server.kill()
         server.start()
 
@@ -134,5 +147,6 @@ def test_an_example_reports_a_refusal_without_retrying(example, server):
     assert "trying again" not in complaints
 
 
-def test_the_typescript_example_passes_the_type_checker(node):
-    subprocess.run([need("npm"), "run", "check"], cwd=TYPESCRIPT, check=True)
+@pytest.mark.parametrize("name", ["typescript", "connect"])
+def test_an_example_passes_the_type_checker(name):
+    subprocess.run([need("npm"), "run", "check"], cwd=prepared(name), check=True)

@@ -1,4 +1,4 @@
-ARG BASE=python:3.11.16-slim-bookworm
+ARG BASE=python:3.14.8-slim-bookworm
 
 FROM ${BASE} AS build
 WORKDIR /source

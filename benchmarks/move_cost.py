@@ -20,6 +20,7 @@ CPU_TARGETS: dict[Transport, float] = {
 _SATURATION_TARGETS: dict[Transport, float] = {"websocket": 1.7, "stream": 1.0}
 _PEER = "boardgame.io"
 _KEPT_UP = 0.95
+_WEBSOCKETS: tuple[Transport, ...] = ("websocket", "websocket-json")
 _REPLICAS = {"one replica": 1, "two replicas": 2, "four replicas": 4}
 
 
@@ -83,6 +84,26 @@ def across_replicas(options: Options) -> Iterator[Row]:
             f"Server CPU per move with a table's players on {name}, against one, `websocket`",
             f"{spread.server_cpu / one.server_cpu:.2f}×",
             detail=f"{spread.server_cpu:,.0f} µs against {one.server_cpu:,.0f}; {_redis(spread, one)}",
+        )
+
+
+def with_every_view(options: Options) -> Iterator[Row]:
+    options = options.without_peer()
+    rate = options.rate / 2
+
+    def cost(transport: Transport, include_game: bool) -> Window:
+        with servers.president(options) as server:
+            return measure(server, server.plan(transport, rate=rate, include_game=include_game), options)
+
+    for transport in _WEBSOCKETS:
+        windows = interleave(
+            {"events": partial(cost, transport, False), "views": partial(cost, transport, True)}, options
+        )
+        events, views = windows["events"].server_cpu, windows["views"].server_cpu
+        yield Row(
+            f"Server CPU per move with `include_game`, against events alone, at {rate:,.0f} moves/s, `{transport}`",
+            f"{views / events:.2f}×",
+            detail=f"{views:,.0f} µs against {events:,.0f}",
         )
 
 

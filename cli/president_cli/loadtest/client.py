@@ -13,6 +13,7 @@ from president.v1.game_service_pb2 import (
     PlayGameResponse,
     QuickJoinRequest,
     QuickJoinResponse,
+    WatchGameRequest,
     WatchGameResponse,
 )
 from president.v1.moves_pb2 import Choice, Move
@@ -69,7 +70,7 @@ class Client(Protocol):
 
     async def leave_game(self, game_id: str, token: str) -> None: ...
 
-    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]: ...
+    async def watch(self, token: str, request: WatchGameRequest) -> AsyncIterator[Update]: ...
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None: ...
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import cycle, islice
 
+from president.v1.game_service_pb2 import WatchGameRequest
 from president_cli.address import Address
 from president_cli.loadtest.client import Client, Update, patiently
 from president_cli.loadtest.grpc_client import StreamClient, UnaryClient
@@ -34,6 +35,7 @@ class Group:
     def __init__(self, plan: Plan, scorer: Scorer, find_table: TableFinder | None = None) -> None:
         self._find_table = find_table or partial(create_table, plan)
         self._scorer = scorer
+        self._include_game = plan.include_game
         addresses = islice(cycle((plan.address, *plan.other_replicas)), plan.players)
         self._clients = list(map(_CLIENTS[plan.transport], addresses))
         self._game_id = self._host_token = ""
@@ -129,7 +131,10 @@ class Group:
     async def _open_streams(self) -> None:
         for seat in self._seats:
             if not seat.ended:
-                updates = await seat.client.watch(self._game_id, seat.token, seat.sequence)
+                request = WatchGameRequest(
+                    game_id=self._game_id, after_sequence=seat.sequence, include_game=self._include_game
+                )
+                updates = await seat.client.watch(seat.token, request)
                 self._listeners.append(asyncio.create_task(self._listen(seat, updates)))
 
     def _close_streams(self) -> None:

@@ -48,8 +48,7 @@ class UnaryClient:
     async def leave_game(self, game_id: str, token: str) -> None:
         await _answer(self._stub.LeaveGame(api.LeaveGameRequest(game_id=game_id), metadata=_bearer(token)))
 
-    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
-        request = api.WatchGameRequest(game_id=game_id, after_sequence=after_sequence)
+    async def watch(self, token: str, request: api.WatchGameRequest) -> AsyncIterator[Update]:
         self._stream = self._stub.WatchGame(request, metadata=_bearer(token))
         return _updates(self._stream)
 
@@ -68,9 +67,8 @@ class UnaryClient:
 class StreamClient(UnaryClient):
     """Moves and watches on one `PlayGame` stream."""
 
-    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
+    async def watch(self, token: str, request: api.WatchGameRequest) -> AsyncIterator[Update]:
         self._stream = self._stub.PlayGame(metadata=_bearer(token))
-        request = api.WatchGameRequest(game_id=game_id, after_sequence=after_sequence)
         await self._send(api.PlayGameRequest(watch=request))
         return _updates(self._stream)
 

@@ -29,6 +29,7 @@ class Plan:
     rules: Rules | None = None
     """The options that differ from the preset's."""
     labels: dict[str, str] = field(default_factory=dict)
+    include_game: bool = False
     other_replicas: tuple[Address, ...] = ()
     """A table's players are spread evenly over `address` and these."""
 

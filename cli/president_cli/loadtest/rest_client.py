@@ -3,11 +3,18 @@
 import json
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from president.v1.game_service_pb2 import CreateGameRequest, CreateGameResponse, QuickJoinRequest, QuickJoinResponse
+from president.v1.game_service_pb2 import (
+    CreateGameRequest,
+    CreateGameResponse,
+    QuickJoinRequest,
+    QuickJoinResponse,
+    WatchGameRequest,
+)
 from president.v1.moves_pb2 import Move
 from president_cli.address import Address
 from president_cli.loadtest import json_messages
@@ -38,13 +45,13 @@ class RestClient:
     async def leave_game(self, game_id: str, token: str) -> None:
         await self._post(f"/v1/games/{game_id}:leave", token, {})
 
-    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
-        cursor = "" if after_sequence is None else f"?after_sequence={after_sequence}"
+    async def watch(self, token: str, request: WatchGameRequest) -> AsyncIterator[Update]:
+        query = urlencode({field.name: value for field, value in request.ListFields() if field.name != "game_id"})
         try:
             self._stream = await Connection.open(self._address)
         except OSError as error:
             raise _unavailable(error) from None
-        self._stream.send("GET", f"/v1/games/{game_id}:watch{cursor}", token)
+        self._stream.send("GET", f"/v1/games/{request.game_id}:watch?{query}", token)
         return _updates(self._stream)
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:

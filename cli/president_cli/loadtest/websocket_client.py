@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
+from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
@@ -24,11 +25,11 @@ class WebSocketClient(RestClient):
     _subprotocols: tuple[Subprotocol, ...] | None = (Subprotocol("president.v1.proto"),)
     _socket: ClientConnection | None = None
 
-    async def watch(self, game_id: str, token: str, after_sequence: int | None) -> AsyncIterator[Update]:
+    async def watch(self, token: str, request: WatchGameRequest) -> AsyncIterator[Update]:
         address = self._address
         try:
             self._socket = await connect(
-                f"{'wss' if address.tls else 'ws'}://{address.authority}{address.path}/v1/games/{game_id}:play",
+                f"{'wss' if address.tls else 'ws'}://{address.authority}{address.path}/v1/games/{request.game_id}:play",
                 ssl=tls_context() if address.tls else None,
                 subprotocols=self._subprotocols,
                 compression=None,
@@ -41,7 +42,7 @@ class WebSocketClient(RestClient):
             raise json_messages.refusal(error.response.status_code, bytes(error.response.body)) from None
         except (OSError, WebSocketException) as error:
             raise Unavailable("UNAVAILABLE", str(error)) from None
-        await self._send(self._opening(token, after_sequence))
+        await self._send(self._opening(PlayGameRequest(token=token, watch=request)))
         return self._updates(self._socket)
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
@@ -66,8 +67,8 @@ class WebSocketClient(RestClient):
         except (DecodeError, *json_messages.FAULTS) as error:
             raise json_messages.malformed(error) from None
 
-    def _opening(self, token: str, after_sequence: int | None) -> bytes | str:
-        return PlayGameRequest(token=token, watch=WatchGameRequest(after_sequence=after_sequence)).SerializeToString()
+    def _opening(self, request: PlayGameRequest) -> bytes | str:
+        return request.SerializeToString()
 
     def _move(self, turn: int, move: Move) -> bytes | str:
         return PlayGameRequest(move=TurnMove(turn_number=turn, move=move)).SerializeToString()
@@ -83,8 +84,8 @@ class WebSocketClient(RestClient):
 class JsonWebSocketClient(WebSocketClient):
     _subprotocols = None
 
-    def _opening(self, token: str, after_sequence: int | None) -> str:
-        return json.dumps({"token": token, "watch": {"afterSequence": after_sequence}})
+    def _opening(self, request: PlayGameRequest) -> str:
+        return MessageToJson(request, indent=None)
 
     def _move(self, turn: int, move: Move) -> str:
         return json.dumps({"move": json_messages.turn_move(turn, move)})

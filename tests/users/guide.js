@@ -1,5 +1,5 @@
 // Uses each function of docs/app.md. test_guide.py puts `device` and `setup` before this.
-const assert = require("node:assert/strict");
+import assert from "node:assert/strict";
 
 const QUICKLY = { dealCount: 1, botDelay: "0s" };
 const [ADA, BEA, CY] = ["Ada", "Bea", "Cy"].map((name) => ({ name, metadata: { avatar: name.toLowerCase() } }));
@@ -13,23 +13,25 @@ async function until(condition) {
   }
 }
 
-/** A device whose first token has expired, whose first answer is lost, and whose clock is an hour fast. */
+// Every user's first answer is lost, and the devices' clock is an hour fast.
+const [realFetch, realNow, answered] = [fetch, Date.now, new Set()];
+globalThis.fetch = async (url, request) => {
+  const response = await realFetch(url, request);
+  if (answered.has(request.headers.Authorization) || !response.ok) return response;
+  answered.add(request.headers.Authorization);
+  throw new TypeError("fetch failed");
+};
+Date.now = () => realNow() + 3_600_000;
+
+/** A device whose first token has expired. */
 function signIn(user) {
   let [token, fresh] = setup.tokens[user];
-  let hasLostOne = false;
-  const lossyFetch = async (...request) => {
-    const response = await fetch(...request);
-    if (hasLostOne || !response.ok) return response;
-    hasLostOne = true;
-    throw new TypeError("fetch failed");
-  };
-  const clock = { parse: Date.parse, now: () => Date.now() + 3_600_000 };
-  return device(setup.server, async (refresh) => (token = refresh ? fresh : token), lossyFetch, clock);
+  return device(setup.server, async (refresh) => (token = refresh ? fresh : token));
 }
 
-async function sit(app, gameId) {
-  const screen = { signals: [] };
-  screen.stream = await app.watch(gameId, {
+async function look(app, session) {
+  const screen = { session, signals: [] };
+  app.watch(session, {
     draw: (game) => (screen.game = game),
     showOnline: (players) => (screen.online = players.join()),
     showSignal: (signal) => screen.signals.push(signal),
@@ -38,13 +40,15 @@ async function sit(app, gameId) {
   return screen;
 }
 
+const sit = (app, gameId) => look(app, app.sit(gameId));
+
 async function playOut(app, screen) {
   let answered = 0;
   await until(async () => {
     const { game } = screen;
     if (game.you.choices.length && game.turn.number > answered) {
       answered = game.turn.number;
-      await app.move(game, (await app.call(`/v1/games/${game.gameId}:suggestMove`)).move);
+      await app.move(screen.session, game, (await app.client.suggestMove({ gameId: game.gameId })).move);
     }
     return game.status === "GAME_STATUS_FINISHED";
   });
@@ -58,24 +62,22 @@ async function fromPlayNowToRematch() {
   assert.deepEqual((await ada.playNow(ADA, wanted)).game, game);
 
   const adas = await sit(ada, gameId);
-  const secondsLeft = (Date.parse(game.startTime) - Date.now()) / 1000;
-  assert.ok(Math.abs(ada.secondsUntil(game.startTime) - secondsLeft) < 60);
+  const secondsLeft = (Date.parse(game.startTime) - realNow()) / 1000;
+  assert.ok(Math.abs(ada.secondsUntil(adas.session, game.startTime) - secondsLeft) < 60);
 
   assert.equal((await bea.playNow(BEA, wanted)).game.gameId, gameId);
-  let beas = await sit(bea, gameId);
+  const beas = await sit(bea, gameId);
   await until(() => adas.online === "1,2");
   assert.deepEqual(adas.game.players[1].metadata, BEA.metadata);
-  await bea.sendSignal(gameId, "chat", "<b>hello</b>");
+  await beas.session.sendSignal("chat", "<b>hello</b>");
   await until(() => adas.signals.length);
   assert.deepEqual(adas.signals, [{ player: 2, kind: "chat", text: "<b>hello</b>" }]);
 
-  beas.stream.close();
   await bea.leave(gameId);
   await until(() => adas.online === "1" && adas.game.players[1].kind === "PLAYER_KIND_BOT");
   assert.deepEqual((await bea.myGames()).games, []);
   assert.deepEqual(names((await bea.comeBack(gameId)).game).slice(0, 2), ["Ada", "Bea"]);
-  beas = await sit(bea, gameId);
-  await until(() => adas.online === "1,2");
+  await until(() => adas.online === "1,2" && beas.game.you);
 
   await until(() => beas.game.turn.player !== 3);
   const waiting = await Promise.all([adasTablet, bea].map((app) => app.myGames({ myTurn: true })));
@@ -84,11 +86,11 @@ async function fromPlayNowToRematch() {
   await Promise.all([playOut(adasTablet, await sit(adasTablet, mine.gameId)), playOut(bea, beas)]);
   await until(() => adas.game.status === "GAME_STATUS_FINISHED");
 
-  const next = (await ada.rematch(gameId)).game;
-  assert.deepEqual([next.status, next.players[1].kind], ["GAME_STATUS_WAITING", "PLAYER_KIND_OPEN"]);
-  assert.equal((await bea.call(`/v1/games/${gameId}`)).game.nextGameId, next.gameId);
-  assert.equal((await bea.rematch(gameId)).game.status, "GAME_STATUS_PLAYING");
-  assert.equal((await sit(bea, next.gameId)).game.you.player, 2);
+  const next = await look(ada, await ada.rematch(adas.session));
+  assert.deepEqual([next.game.status, next.game.players[1].kind], ["GAME_STATUS_WAITING", "PLAYER_KIND_OPEN"]);
+  assert.equal(await beas.session.waitForRematch(), next.game.gameId);
+  const { game: accepted } = await look(bea, await bea.rematch(beas.session));
+  assert.deepEqual([accepted.status, accepted.you.player], ["GAME_STATUS_PLAYING", 2]);
 }
 
 async function privateAndOpenTables() {
@@ -96,7 +98,7 @@ async function privateAndOpenTables() {
   const { inviteCode } = await host.createTable(CY);
   assert.equal((await host.myGames()).games.length, 1);
   assert.equal(inviteCode.length, 10);
-  await assert.rejects(friend.joinByCode(BEA, "0000000000"), { cause: "GAME_NOT_FOUND" });
+  await assert.rejects(friend.joinByCode(BEA, "0000000000"), { reason: "GAME_NOT_FOUND" });
   assert.deepEqual(names((await friend.joinByCode(BEA, inviteCode.toLowerCase())).game), ["Cy", "Bea", ""]);
 
   const { game } = await host.createOpenTable(CY);

@@ -26,15 +26,19 @@ def test_the_app_goes_from_sign_in_to_rematch(provider, start_server):
     tokens = {user: [provider.token(user, exp=1), provider.token(user)] for user in users}
     functions = re.findall(r"(?m)^(?:async function (\w+)|const (\w+) = \()", code("js"))
     names = ["".join(groups) for groups in functions]
-    assert [name for name in names if f".{name}(" not in SCENARIO] == ["change"]
+    assert [name for name in names if f".{name}(" not in SCENARIO] == []
+    sdk_import, _, guide_code = code("js").partition("\n")
     script = f"""
+        {sdk_import.replace("president-client", (ROOT / "clients/javascript/src/index.js").as_uri())}
         const setup = {json.dumps({"server": start_server(*flags).http_url, "tokens": tokens})};
-        function device(server, getToken, fetch, Date) {{
-            {code("js")}
-            return {{ {", ".join(names)} }};
+        function device(server, getToken) {{
+            {guide_code}
+            return {{ client, {", ".join(names)} }};
         }}
         {SCENARIO}"""
 
-    ran = subprocess.run([need("node"), "--experimental-eventsource"], input=script, capture_output=True, text=True)
+    ran = subprocess.run(
+        [need("node"), "--experimental-websocket", "--input-type=module"], input=script, capture_output=True, text=True
+    )
 
     assert (ran.returncode, ran.stdout) == (0, "done\n"), ran.stderr

@@ -28,7 +28,12 @@ LIST: Final = ROOT / "tests/release/surface.txt"
 
 
 def surface(
-    packages: Iterable[str] = ("president_engine", "president_engine.bots", "president_client"),
+    packages: Iterable[str] = (
+        "president_engine",
+        "president_engine.bots",
+        "president_client",
+        "president_bridge.bots",
+    ),
     cli: str = "president_cli",
     transports: str = "president_service.transports",
     declarations: Iterable[str] = ("clients/javascript/types",),

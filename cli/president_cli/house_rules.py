@@ -9,13 +9,14 @@ from typing import Any, Final, TypeVar
 from google.protobuf.json_format import MessageToDict
 
 from president.v1 import rules_pb2
-from president_engine.playing_cards import card, card_name
-from president_engine.presets import preset
+from president_bridge.rules import options_to_proto
+from president_engine.playing_cards import card, card_name, rank_name
 from president_engine.refusals import Reason, Refusal, quoted
-from president_engine.rules import Rules
+from president_engine.rules import Rules, check_range
 
 _T = TypeVar("_T")
 _DEFAULTS: Final = {option.name: option.default for option in fields(Rules)}
+_NONE: Final = ("", "none", "off")
 _SWITCHES: Final = {
     "on": True,
     "off": False,
@@ -29,19 +30,12 @@ _SWITCHES: Final = {
 
 
 def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
-    return replace(rules, **_changes(texts))
+    return replace(rules, **read_options(texts))
 
 
-def overrides(preset_name: str, texts: Iterable[str]) -> rules_pb2.Rules | None:
+def overrides(texts: Iterable[str]) -> rules_pb2.Rules | None:
     """Sets only the options that are named, since an older server refuses any that it does not know."""
-    if not (changes := _changes(texts)):
-        return None
-    values = written_out(replace(preset(preset_name).rules, **changes))
-    options: dict[str, Any] = {
-        name: f"{name.upper()}_{values[name]}" if isinstance(value, Enum) else values[name]
-        for name, value in changes.items()
-    }
-    return rules_pb2.Rules(**options)
+    return options_to_proto(changes) if (changes := read_options(texts)) else None
 
 
 def written_out(rules: Rules) -> dict[str, object]:
@@ -57,7 +51,7 @@ def rules_from_proto(message: rules_pb2.Rules) -> Rules:
     return replace(Rules(), **{name: _value(name, str(value)) for name, value in options.items()})
 
 
-def _changes(texts: Iterable[str]) -> dict[str, Any]:
+def read_options(texts: Iterable[str]) -> dict[str, Any]:
     """Of two values for one option, the later counts."""
     changes: dict[str, Any] = {}
     for text in texts:
@@ -77,18 +71,22 @@ def _value(name: str, text: str) -> Any:
     default = _DEFAULTS[name]
     if name == "lead_card":
         try:
-            return None if _word(text) in ("", "none", "off") else card(text)
+            return None if _word(text) in _NONE else card(text)
         except Refusal as refusal:
             raise Refusal(refusal.reason, f"{refusal.message} (in {name})") from None
+    if name == "skip_rank":
+        return "" if _word(text) in _NONE else rank_name(text)
     if isinstance(default, bool):
         return _one_of(name, text, _SWITCHES, "on or off")
     if isinstance(default, Enum):
         members = {member.name.lower(): member for member in type(default)}
         return _one_of(name, _word(text).removeprefix(f"{name}_"), members, " or ".join(members))
     try:
-        return int(text)
+        number = int(text)
     except ValueError:
         raise _invalid(f"{name} takes a whole number, not {quoted(text)}") from None
+    check_range(name, number)
+    return number
 
 
 def _one_of(name: str, text: str, values: Mapping[str, _T], described: str) -> _T:

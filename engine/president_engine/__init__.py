@@ -5,6 +5,7 @@ The names below, and those of `president_engine.bots`, are the public interface.
 
 from president_engine.chance import Chance
 from president_engine.events import (
+    CardsDiscarded,
     CardsMoved,
     CardsPlayed,
     ContestStarted,
@@ -28,14 +29,24 @@ from president_engine.events import (
     TurnStarted,
     seen_by,
 )
-from president_engine.game import apply, choices, new_game
+from president_engine.game import apply, choices, interrupts, new_game
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.moves import NOBODY, Action, Choice, Move, Player
 from president_engine.narration import narrate
 from president_engine.playing_cards import JOKER, Card, Cards, Suit, card, card_name, card_names, cards
 from president_engine.presets import PRESETS, Preset, preset
 from president_engine.refusals import Reason, Refusal
-from president_engine.rules import BlindDraw, FollowCount, FollowRank, LaterLead, RankOrder, Revolution, Rules
+from president_engine.rules import (
+    BlindDraw,
+    Completion,
+    ExchangeReturn,
+    FollowCount,
+    FollowRank,
+    LaterLead,
+    RankOrder,
+    Revolution,
+    Rules,
+)
 from president_engine.state import Phase, Play, State, Title, Turn
 from president_engine.views import PlayerView, View, view
 
@@ -47,14 +58,17 @@ __all__ = [
     "BlindDraw",
     "Card",
     "Cards",
+    "CardsDiscarded",
     "CardsMoved",
     "CardsPlayed",
     "Chance",
     "Choice",
+    "Completion",
     "ContestStarted",
     "DealEnded",
     "DealStarted",
     "Event",
+    "ExchangeReturn",
     "Finish",
     "FollowCount",
     "FollowRank",
@@ -97,6 +111,7 @@ __all__ = [
     "card_names",
     "cards",
     "choices",
+    "interrupts",
     "narrate",
     "new_game",
     "preset",

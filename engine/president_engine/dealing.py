@@ -52,11 +52,11 @@ def _reset_for_new_deal(state: State) -> None:
 
 
 def _shuffle_and_deal(state: State, rng: Chance) -> tuple[tuple[Cards, ...], Cards]:
-    """Cards go out one at a time, starting next to the dealer. What is left is the stock."""
+    """Cards go out one at a time, starting next to the dealer. The rest are the stock, or else stay out of the deal."""
     rules, player_count = state.setup.rules, state.setup.player_count
     deck = list(rules.deck(player_count))
     rng.shuffle(deck)
-    dealt = COLLECTING_HAND_SIZE * player_count if rules.collect_phase else len(deck)
+    dealt = (COLLECTING_HAND_SIZE if rules.collect_phase else rules.hand_size) * player_count or len(deck)
     order = state.clockwise_after(state.dealer)
     hands = tuple(tuple(deck[order.index(player) : dealt : player_count]) for player in sorted(order))
-    return hands, tuple(deck[dealt:])
+    return hands, tuple(deck[dealt:]) if rules.collect_phase else ()

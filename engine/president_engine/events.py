@@ -4,7 +4,7 @@ They state results, such as who is next, so a client can update its view from th
 docstring gives the event's effect on a view. Tuples that are indexed by player start with player 1.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
@@ -59,10 +59,14 @@ class PhaseStarted:
 
 @dataclass(slots=True)
 class TurnStarted:
-    """A player is on turn. The choices are private to that player. Sets the turn and the choices."""
+    """A player is on turn. The choices are private to that player. Sets the turn and the choices.
+
+    Under `Completion.ANY_TIME` it also sets `interrupts`: the moves of those who may jump in, private to each.
+    """
 
     turn: Turn
     choices: tuple[Choice, ...]
+    interrupts: dict[Player, tuple[Choice, ...]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -138,6 +142,14 @@ class CardsMoved:
 
 
 @dataclass(slots=True)
+class CardsDiscarded:
+    """A player discarded face up, under `ten_discards`. The cards leave their hand, and the deal."""
+
+    player: Player
+    cards: Cards
+
+
+@dataclass(slots=True)
 class RankOrderReversed:
     """A play changed the direction of the rank order. Sets whether lower ranks win."""
 
@@ -153,7 +165,7 @@ class SuitsLocked:
 
 @dataclass(slots=True)
 class TurnSkipped:
-    """A player was skipped under `FollowRank.EQUAL_SKIPS`. Marks the player as passed."""
+    """A player was skipped, under `FollowRank.EQUAL_SKIPS` or `skip_rank`. Marks the player as passed."""
 
     player: Player
 
@@ -196,7 +208,7 @@ class DealEnded:
 
 @dataclass(slots=True)
 class GameEnded:
-    """The last deal ended. Clears the turn, the choices and the phase, but not the table."""
+    """The last deal ended. Clears the turn, the choices, the interrupts and the phase, but not the table."""
 
 
 Event: TypeAlias = (
@@ -217,6 +229,7 @@ Event: TypeAlias = (
     | PlayerFinished
     | DealEnded
     | GameEnded
+    | CardsDiscarded
 )
 """Any of the events that `new_game` and `apply` return."""
 
@@ -228,8 +241,9 @@ def seen_by(event: Event, viewer: Player) -> Event:
     >>> seen_by(drawn, 2)
     StockCardDrawn(player=1, card=None)
     """
-    if isinstance(event, TurnStarted) and viewer != event.turn.player:
-        return TurnStarted(event.turn, ())
+    if isinstance(event, TurnStarted):
+        interrupts = {player: moves for player, moves in event.interrupts.items() if player == viewer}
+        return TurnStarted(event.turn, event.choices if viewer == event.turn.player else (), interrupts)
     if isinstance(event, StockCardDrawn) and viewer != event.player:
         return StockCardDrawn(event.player, None)
     if isinstance(event, CardsMoved) and viewer not in (event.giver, event.receiver):

@@ -1,10 +1,10 @@
-"""The exchange: the last deal's losers give their best cards (the tribute) to its winners, and get any cards back."""
+"""The exchange: the last deal's losers give their best cards (the tribute) to its winners, and get some back."""
 
 from president_engine.events import CardsMoved, Event, enter_phase
 from president_engine.moves import Action, Choice, Move, check_action, check_held
-from president_engine.playing_cards import Cards
+from president_engine.playing_cards import Card, Cards
 from president_engine.refusals import Reason, Refusal
-from president_engine.rules import Ladder
+from president_engine.rules import ExchangeReturn, Ladder
 from president_engine.state import Phase, State, Turn
 from president_engine.wording import counted, spelled
 
@@ -18,7 +18,9 @@ def start(state: State, events: list[Event]) -> Turn | None:
 def choices(state: State, turn: Turn) -> tuple[Choice, ...]:
     hand = state.hand(turn.player)
     if _is_tribute(state, turn):
-        return (_best_cards(state.setup.rules.ladder, hand, turn.count),)
+        return (_cards_like(state.setup.rules.ladder, hand, hand[-turn.count :], hand[-turn.count]),)
+    if state.setup.rules.exchange_return is ExchangeReturn.WORST:
+        return (_cards_like(state.setup.rules.ladder, hand, hand[: turn.count], hand[turn.count - 1]),)
     return (Choice(Action.GIVE, pool=hand, pick=turn.count),)
 
 
@@ -54,14 +56,13 @@ def _is_tribute(state: State, turn: Turn) -> bool:
     return state.ranking.index(turn.player) > state.ranking.index(turn.other_player)
 
 
-def _best_cards(ladder: Ladder, hand: Cards, count: int) -> Choice:
-    """The choice of the `count` best cards. Where several cards tie for the lowest rank given, the giver picks."""
-    weakest_given = ladder.height_of[hand[-count]]
-    above = tuple(card for card in hand if ladder.height_of[card] > weakest_given)
-    equals = tuple(card for card in hand if ladder.height_of[card] == weakest_given)
-    if len(above) + len(equals) == count:
-        return Choice(Action.GIVE, required=equals + above)
-    return Choice(Action.GIVE, required=above, pool=equals, pick=count - len(above))
+def _cards_like(ladder: Ladder, hand: Cards, due: Cards, last: Card) -> Choice:
+    """The choice of the cards `due`. Where the hand has more of the rank of `last`, the giver picks among them."""
+    equals = tuple(card for card in hand if ladder.height_of[card] == ladder.height_of[last])
+    others = tuple(card for card in due if card not in equals)
+    if len(others) + len(equals) == len(due):
+        return Choice(Action.GIVE, required=due)
+    return Choice(Action.GIVE, required=others, pool=equals, pick=len(due) - len(others))
 
 
 def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
@@ -72,7 +73,9 @@ def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
         raise Refusal(Reason.WRONG_COUNT, f"give {due}, not {len(move.cards)}")
     choice = choices(state, turn)[0]
     if not _matches(choice, move.cards):
-        raise Refusal(Reason.MUST_GIVE_BEST, f"you must give your best: {_gift_words(choice)}")
+        if _is_tribute(state, turn):
+            raise Refusal(Reason.MUST_GIVE_BEST, f"you must give your best: {_gift_words(choice)}")
+        raise Refusal(Reason.MUST_GIVE_WORST, f"you must give your worst: {_gift_words(choice)}")
     return state.setup.rules.ladder.weakest_first(move.cards)
 
 

@@ -38,15 +38,15 @@ def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Eve
         places=(),
     )
     events: list[Event] = []
-    _advance(state, _start_deal(state, events, rng), events, rng)
+    _advance(state, start_deal(state, events, rng), events, rng)
     return state, events
 
 
 def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:
     """Makes a move, and returns the new state and the events that it caused. `state` is not changed.
 
-    `rng` shuffles for a blind draw or the next deal. Raises `Refusal` if the game is over, `player` is not on turn or
-    the move is illegal.
+    `rng` shuffles for a blind draw or the next deal. Raises `Refusal` if the game is over, the move is illegal, or
+    `player` is not on turn and it is none of their `interrupts`.
 
     >>> deal = ScriptedDeal((cards("3C 9H"), cards("4C KD"), cards("5C 6C")))
     >>> state, _ = new_game(Setup(Rules(), 3, 1, (deal,)))
@@ -57,12 +57,16 @@ def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE)
     turn = state.turn
     if turn is None:
         raise Refusal(Reason.GAME_NOT_PLAYING, "the game is over")
-    if player != turn.player:
+    if player != turn.player and not shedding.jumps_in(state, player, move):
         raise Refusal(Reason.NOT_YOUR_TURN, f"it is the turn of player {turn.player}")
-    state = state.copy()
+    after = state.copy()
     events: list[Event] = []
-    _advance(state, _make_move(state, turn, move, events, rng), events, rng)
-    return state, events
+    if state.phase is Phase.SHED:
+        next_turn = shedding.make_move(after, shedding.position_of(state), player, move, events)
+    else:
+        next_turn = _move_before_shedding(after, turn, move, events, rng)
+    _advance(after, next_turn, events, rng)
+    return after, events
 
 
 def choices(state: State) -> tuple[Choice, ...]:
@@ -78,9 +82,21 @@ def choices(state: State) -> tuple[Choice, ...]:
     return state._choices
 
 
+def interrupts(state: State, player: Player) -> tuple[Choice, ...]:
+    """Returns the moves that `player` may make out of turn, under `Completion.ANY_TIME`.
+
+    >>> deal = ScriptedDeal((cards("3C 7C 7D"), cards("4C 5C"), cards("7H 7S 9C")))
+    >>> state, _ = new_game(Setup(preset("american").rules, 3, 1, (deal,)))
+    >>> state, _ = apply(state, 1, Move(Action.PLAY, cards("7C 7D")))
+    >>> [card_names(choice.first_move().cards) for choice in interrupts(state, 3)]
+    [['7H', '7S']]
+    """
+    return shedding.interrupts(state, player)
+
+
 def _find_choices(state: State, turn: Turn) -> tuple[Choice, ...]:
     if state.phase is Phase.SHED:
-        return shedding.choices(state, turn)
+        return shedding.choices(state, turn.player)
     if state.phase is Phase.EXCHANGE:
         return exchange.choices(state, turn)
     if state.phase is Phase.DRAW:
@@ -88,10 +104,8 @@ def _find_choices(state: State, turn: Turn) -> tuple[Choice, ...]:
     return collecting.choices(state, turn)
 
 
-def _make_move(state: State, turn: Turn, move: Move, events: list[Event], rng: Chance) -> Turn | None:
+def _move_before_shedding(state: State, turn: Turn, move: Move, events: list[Event], rng: Chance) -> Turn | None:
     """Makes the move, and returns the next turn, which may be in a later phase. None if the deal is over."""
-    if state.phase is Phase.SHED:
-        return shedding.make_move(state, turn, move, events)
     if state.phase is Phase.EXCHANGE:
         return exchange.make_move(state, turn, move, events) or shedding.start(state, events)
     if state.phase is Phase.DRAW:
@@ -99,7 +113,7 @@ def _make_move(state: State, turn: Turn, move: Move, events: list[Event], rng: C
     return collecting.make_move(state, turn, move, events) or _after_collecting(state, events)
 
 
-def _start_deal(state: State, events: list[Event], rng: Chance) -> Turn | None:
+def start_deal(state: State, events: list[Event], rng: Chance) -> Turn | None:
     dealing.deal(state, events, rng)
     return collecting.start(state, events) or _after_collecting(state, events)
 
@@ -121,11 +135,17 @@ def _advance(state: State, turn: Turn | None, events: list[Event], rng: Chance) 
     """
     while turn is None:
         standings.end_deal(state, events)
-        if state.deal_number == state.setup.deal_count:
+        if standings.is_game_over(state):
             state.phase = None
             state.turn = None
             events.append(GameEnded())
             return
-        turn = _start_deal(state, events, rng)
+        turn = start_deal(state, events, rng)
     state.turn = turn
-    events.append(TurnStarted(turn, choices(state)))
+    events.append(TurnStarted(turn, choices(state), _all_interrupts(state)))
+
+
+def _all_interrupts(state: State) -> dict[Player, tuple[Choice, ...]]:
+    if not shedding.is_open_to_all(state):
+        return {}
+    return {player: moves for player in state.seating if (moves := interrupts(state, player))}

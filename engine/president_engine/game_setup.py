@@ -7,9 +7,10 @@ from typing import Final
 from president_engine.moves import NOBODY, Player
 from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
-from president_engine.rules import Rules
+from president_engine.rules import MAX_PLAYERS, Rules
 
 COLLECTING_HAND_SIZE: Final = 3
+MAX_POINTS: Final = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,9 @@ class ScriptedDeal:
 class Setup:
     """The rules and size of a game. `scripted_deals` replace the shuffles of its first deals.
 
+    `place_points` are for first place, second and so on; with none, a player scores one for each player behind them.
+    With `target_points`, the game ends early once one player alone leads with that many or more.
+
     Raises `Refusal` with `INVALID_PLAYER_COUNT`, `INVALID_RULES` or `INVALID_SCRIPTED_DEAL` if it can't be played.
     """
 
@@ -36,11 +40,18 @@ class Setup:
     player_count: int
     deal_count: int
     scripted_deals: tuple[ScriptedDeal, ...] = ()
+    place_points: tuple[int, ...] = ()
+    target_points: int = 0
 
     def __post_init__(self) -> None:
         self.rules.check_player_count(self.player_count)
         if self.deal_count < 1:
             raise Refusal(Reason.INVALID_RULES, f"deal_count must be at least 1, not {self.deal_count}")
+        if len(self.place_points) > MAX_PLAYERS or any(abs(points) > MAX_POINTS for points in self.place_points):
+            wanted = f"at most {MAX_PLAYERS} numbers, each from {-MAX_POINTS} to {MAX_POINTS}"
+            raise Refusal(Reason.INVALID_RULES, f"place_points takes {wanted}")
+        if self.target_points < 0:
+            raise Refusal(Reason.INVALID_RULES, f"target_points must be 0 or more, not {self.target_points}")
         if len(self.scripted_deals) > self.deal_count:
             raise Refusal(
                 Reason.INVALID_SCRIPTED_DEAL,

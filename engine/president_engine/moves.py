@@ -1,7 +1,9 @@
 """Moves, and the choices that describe the legal ones."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from enum import Enum, auto
+from itertools import combinations
 from typing import Any, Final, TypeAlias
 
 from president_engine.playing_cards import Cards, card_name
@@ -15,20 +17,21 @@ NOBODY: Final = 0
 
 
 class Action(Enum):
-    """The kind of a move: play cards, pass, give cards in the exchange, or draw cards in the blind draw."""
+    """The kind of a move: play cards, pass, give cards, draw cards in the blind draw, or discard cards."""
 
     PLAY = auto()
     PASS = auto()
     GIVE = auto()
     DRAW = auto()
+    DISCARD = auto()
 
 
 @dataclass(slots=True, unsafe_hash=True)
 class Move:
     """One player's move.
 
-    `PLAY` takes `cards`, and optionally `joker_as`, the cards that its jokers stand for. `GIVE` takes `cards`. `DRAW`
-    takes `positions` in the donor's shuffled hand, from 0. `PASS` takes nothing.
+    `PLAY` takes `cards`, and optionally `joker_as`, the cards that its jokers stand for. `GIVE` and `DISCARD` take
+    `cards`. `DRAW` takes `positions` in the donor's shuffled hand, from 0. `PASS` takes nothing.
     """
 
     action: Action
@@ -63,6 +66,19 @@ class Choice:
             return Move(self.action, positions=tuple(range(self.pick)))
         return Move(self.action, self.required + self.pool[: self.pick], self.joker_as)
 
+    def moves(self) -> Iterator[Move]:
+        """Yields every move of this choice, `first_move` first. Equal cards from two decks give no repeats.
+
+        >>> [card_names(move.cards) for move in Choice(Action.PLAY, pool=cards("KC KD KH"), pick=2).moves()]
+        [['KC', 'KD'], ['KC', 'KH'], ['KD', 'KH']]
+        """
+        if self.position_count:
+            for positions in combinations(range(self.position_count), self.pick):
+                yield Move(self.action, positions=positions)
+        else:
+            for picked in _distinct_picks(self.pool, self.pick):
+                yield Move(self.action, self.required + picked, self.joker_as)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Choice, tuple(getattr(self, field.name) for field in fields(self))
 
@@ -72,11 +88,22 @@ class Choice:
             object.__setattr__(self, name, value)
 
 
+def _distinct_picks(pool: Cards, count: int) -> Iterator[Cards]:
+    """Equal cards must be next to each other in `pool`, as they are in a sorted hand."""
+    if not count:
+        yield ()
+        return
+    for index in range(len(pool) - count + 1):
+        if not index or pool[index] != pool[index - 1]:
+            for rest in _distinct_picks(pool[index + 1 :], count - 1):
+                yield (pool[index], *rest)
+
+
 def check_action(move: Move, due: Action, instruction: str) -> None:
     """Raises `Refusal` if the move's action is not `due`, or if it sets a field that the action doesn't take."""
     if move.action is not due:
         raise Refusal(Reason.WRONG_ACTION, f"you cannot {move.action.name.lower()} now: {instruction}")
-    if move.cards and due is not Action.PLAY and due is not Action.GIVE:
+    if move.cards and (due is Action.PASS or due is Action.DRAW):
         raise _unexpected_field(due, "cards")
     if move.joker_as and due is not Action.PLAY:
         raise _unexpected_field(due, "joker_as")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from president_engine.events import (
+    CardsDiscarded,
     CardsMoved,
     CardsPlayed,
     ContestStarted,
@@ -91,6 +92,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             if event.action is Action.DRAW:
                 return f"{name[event.receiver]} draws {moved} from {name[event.giver]}."
             return f"{name[event.giver]} gives {moved} to {name[event.receiver]}."
+        case CardsDiscarded():
+            return f"{name[event.player]} discards {spelled(event.cards)}."
         case RankOrderReversed():
             return "The order is reversed: lower ranks win." if event.reversed else "Higher ranks win again."
         case SuitsLocked():
@@ -102,7 +105,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case PlayerFinished():
             return f"{name[event.player]} {_FINISHES[event.reason]} and takes place {event.place}."
         case DealEnded():
-            scores = [f"{name[player]} +{won}" for player, won in zip(event.finish_order, event.points, strict=True)]
+            scores = [f"{name[player]} {won:+}" for player, won in zip(event.finish_order, event.points, strict=True)]
             return f"Deal {event.deal_number} is over: {', '.join(scores)}."
         case GameEnded():
             return "The game is over."

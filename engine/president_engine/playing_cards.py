@@ -30,7 +30,9 @@ SUITS: Final = tuple(Suit)
 RANK_NAMES: Final = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 
 TWO: Final = 0
+SEVEN: Final = 5
 EIGHT: Final = 6
+TEN: Final = 8
 JACK: Final = 9
 JOKER_RANK: Final = 13
 JOKER: Final = 52
@@ -99,6 +101,12 @@ def cards(text: str) -> Cards:
     (0, 1, 52)
     """
     return tuple(card(word) for word in text.replace(",", " ").split())
+
+
+def rank_name(text: str) -> str:
+    """A rank as people type it, spelled as in `RANK_NAMES`. Any other text is left for `Rules` to refuse."""
+    name = text.strip().upper()
+    return "10" if name == "T" else name if not name or name in RANK_NAMES else text
 
 
 def card_name(card: Card) -> str:

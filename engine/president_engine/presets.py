@@ -1,11 +1,21 @@
 """The named games. They are only data: no rule depends on a preset's name."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Final
 
 from president_engine.playing_cards import card
 from president_engine.refusals import Reason, Refusal, quoted
-from president_engine.rules import FollowCount, FollowRank, LaterLead, RankOrder, Revolution, Rules
+from president_engine.rules import (
+    Completion,
+    FollowCount,
+    FollowRank,
+    LaterLead,
+    RankOrder,
+    Revolution,
+    Rules,
+    check_player_range,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +29,28 @@ class Preset:
     max_players: int
     rules: Rules
 
-    def check_player_count(self, count: int) -> None:
-        """Raises `Refusal` with `INVALID_PLAYER_COUNT` unless `count` is from `min_players` to `max_players`."""
-        if not self.min_players <= count <= self.max_players:
-            raise Refusal(
-                Reason.INVALID_PLAYER_COUNT,
-                f"{self.name} takes {self.min_players} to {self.max_players} players, not {count}",
-            )
+    def check_player_count(self, count: int, rules: Rules | None = None) -> None:
+        """Raises `Refusal` with `INVALID_PLAYER_COUNT` unless `count` is from `min_players` to `max_players`.
 
+        `rules` are the game's, if they differ from the preset's. With a `hand_size`, it takes two players too.
+        """
+        check_player_range(self.name, count, self.min_players, self.max_players, rules or self.rules)
+
+
+_DAIFUGO: Final = Rules(
+    jokers=1,
+    lone_jokers=True,
+    lead_card=card("3D"),
+    later_lead=LaterLead.LEAD_CARD,
+    pass_locks=True,
+    may_top_own=True,
+    runs=True,
+    suit_lock=True,
+    eight_clears=True,
+    spade_three_beats_joker=True,
+    revolution=Revolution.DEAL,
+    vice_exchange_count=1,
+)
 
 PRESETS: Final[tuple[Preset, ...]] = (
     Preset(
@@ -64,20 +88,7 @@ PRESETS: Final[tuple[Preset, ...]] = (
         description="The Japanese game as the UECda computer tournament plays it: runs, suit locks and revolutions.",
         min_players=3,
         max_players=7,
-        rules=Rules(
-            jokers=1,
-            lone_jokers=True,
-            lead_card=card("3D"),
-            later_lead=LaterLead.LEAD_CARD,
-            pass_locks=True,
-            may_top_own=True,
-            runs=True,
-            suit_lock=True,
-            eight_clears=True,
-            spade_three_beats_joker=True,
-            revolution=Revolution.DEAL,
-            vice_exchange_count=1,
-        ),
+        rules=_DAIFUGO,
     ),
     Preset(
         name="tycoon",
@@ -121,11 +132,43 @@ PRESETS: Final[tuple[Preset, ...]] = (
             vice_exchange_count=1,
         ),
     ),
+    Preset(
+        name="american",
+        title="American President",
+        description="An equal rank skips the next player, a two clears, and anyone may jump in to make four of a rank.",
+        min_players=3,
+        max_players=14,
+        rules=Rules(
+            follow_rank=FollowRank.EQUAL_SKIPS,
+            two_clears=True,
+            four_on_table_clears=True,
+            completion=Completion.ANY_TIME,
+            vice_exchange_count=1,
+        ),
+    ),
+    Preset(
+        name="daifugo_party",
+        title="Party Daifugō",
+        description="Daifugō with the popular local rules: fives skip, sevens give, tens discard and jacks reverse.",
+        min_players=3,
+        max_players=7,
+        rules=replace(
+            _DAIFUGO,
+            later_lead=LaterLead.LAST,
+            may_top_own=False,
+            jack_reverses=True,
+            skip_rank="5",
+            seven_gives=True,
+            ten_discards=True,
+            foul_finish=True,
+            president_falls=True,
+        ),
+    ),
 )
 """Every preset. `preset` finds one by name."""
 
 
-def preset(name: str) -> Preset:
+def preset(name: str, among: Sequence[Preset] = PRESETS) -> Preset:
     """Finds a preset by its name, in any case, with spaces or hyphens for underscores.
 
     Raises `Refusal` with `UNKNOWN_PRESET` if there is none.
@@ -133,9 +176,13 @@ def preset(name: str) -> Preset:
     >>> preset("Presidentin koira").max_players
     6
     """
-    wanted = "_".join(name.lower().replace("-", " ").replace("ō", "o").split())
-    for each in PRESETS:
+    wanted = canonical_name(name)
+    for each in among:
         if each.name == wanted:
             return each
-    known = ", ".join(each.name for each in PRESETS)
+    known = ", ".join(each.name for each in among)
     raise Refusal(Reason.UNKNOWN_PRESET, f"{quoted(name)} is not a preset: choose one of {known}")
+
+
+def canonical_name(name: str) -> str:
+    return "_".join(name.lower().replace("-", " ").replace("ō", "o").split())

@@ -27,6 +27,7 @@ class Reason(StrEnum):
     SUIT_LOCKED = "SUIT_LOCKED"
     MUST_GIVE_BEST = "MUST_GIVE_BEST"
     BAD_POSITION = "BAD_POSITION"
+    MUST_GIVE_WORST = "MUST_GIVE_WORST"
 
 
 class Refusal(Exception):

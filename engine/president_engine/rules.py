@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from enum import Enum, auto
 from typing import Final
 
-from president_engine.playing_cards import JOKER, NATURAL_CARDS, TWO, Card, Cards, Rank, card, rank_of
-from president_engine.refusals import Reason, Refusal
+from president_engine.playing_cards import JOKER, NATURAL_CARDS, RANK_NAMES, TWO, Card, Cards, Rank, card, rank_of
+from president_engine.refusals import Reason, Refusal, quoted
 
 MIN_PLAYERS: Final = 3
 MAX_PLAYERS: Final = 14
@@ -37,10 +37,14 @@ class LaterLead(Enum):
 
 
 class FollowCount(Enum):
-    """How many cards must follow a play: exactly as many, or at least as many."""
+    """How many cards must follow a play: exactly as many, or at least as many.
+
+    Under `MORE_WINS`, a set of more cards may follow whatever its rank.
+    """
 
     EXACT = auto()
     AT_LEAST = auto()
+    MORE_WINS = auto()
 
 
 class Revolution(Enum):
@@ -60,6 +64,21 @@ class FollowRank(Enum):
     HIGHER = auto()
     EQUAL_OR_HIGHER = auto()
     EQUAL_SKIPS = auto()
+
+
+class Completion(Enum):
+    """When a player may add the cards that make four of the rank on top: never, on their turn, or out of turn too."""
+
+    OFF = auto()
+    IN_TURN = auto()
+    ANY_TIME = auto()
+
+
+class ExchangeReturn(Enum):
+    """Which cards the winners give back in the exchange: any, or their worst."""
+
+    ANY = auto()
+    WORST = auto()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -91,6 +110,17 @@ TOP: Final = 12
 _ACE_HIGH: Final = _ladder(NATURAL_CARDS)
 _TWO_HIGH: Final = _ladder(tuple(sorted(NATURAL_CARDS, key=lambda each: rank_of(each) == TWO)))
 _CLUB_THREE: Final = card("3C")
+
+OPTION_RANGES: Final = {
+    "decks": range(1, 3),
+    "jokers": range(1, 3),
+    "set_limit": range(2, 13),
+    "exchange_count": range(1, 4),
+    "vice_exchange_count": range(1, 3),
+    "title_reset_streak": range(2, 101),
+    "hand_size": range(1, 55),
+}
+"""The values that each numeric option of `Rules` takes, besides 0."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -137,16 +167,25 @@ class Rules:
     foul_finish: bool = False
     president_falls: bool = False
 
+    hand_size: int = 0
+    completion: Completion = Completion.OFF
+    exchange_return: ExchangeReturn = ExchangeReturn.ANY
+    skip_rank: str = ""
+    seven_gives: bool = False
+    ten_discards: bool = False
+
     def __post_init__(self) -> None:
         self._check_types()
-        _check_range("decks", self.decks, 1, 2)
-        _check_range("jokers", self.jokers, 1, 2)
-        _check_range("set_limit", self.set_limit, 2, 12)
-        _check_range("exchange_count", self.exchange_count, 1, 3)
-        _check_range("vice_exchange_count", self.vice_exchange_count, 1, 2)
-        _check_range("title_reset_streak", self.title_reset_streak, 2, 100)
+        for option in OPTION_RANGES:
+            check_range(option, getattr(self, option))
+        if self.skip_rank and self.skip_rank not in RANK_NAMES:
+            raise _invalid(f"skip_rank must be empty or one of {' '.join(RANK_NAMES)}, not {quoted(self.skip_rank)}")
+        if self.hand_size and self.collect_phase:
+            raise _invalid("hand_size does not go with collect_phase: set hand_size to 0, or turn collect_phase off")
+        if self.completion is not Completion.OFF and not self.four_on_table_clears:
+            raise _invalid(f"completion {self.completion.name} needs four_on_table_clears")
         if self.follow_count is not FollowCount.EXACT:
-            self._refuse_runs_and_suit_lock("follow_count AT_LEAST: set follow_count to EXACT")
+            self._refuse_runs_and_suit_lock(f"follow_count {self.follow_count.name}: set follow_count to EXACT")
         if self.decks == 2:
             self._refuse_runs_and_suit_lock("decks 2: set decks to 1")
 
@@ -170,12 +209,12 @@ class Rules:
     def check_player_count(self, count: int) -> None:
         """Raises `Refusal` unless `count` players can play by these rules.
 
-        The reason is `INVALID_PLAYER_COUNT` outside 3 to 14, and `INVALID_RULES` if an option rules the count out.
+        The reason is `INVALID_PLAYER_COUNT` outside 3 to 14, or with a `hand_size` 2 to 14, and `INVALID_RULES` if an
+        option rules the count out.
         """
-        if not MIN_PLAYERS <= count <= MAX_PLAYERS:
-            raise Refusal(
-                Reason.INVALID_PLAYER_COUNT, f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}"
-            )
+        check_player_range("a game", count, MIN_PLAYERS, MAX_PLAYERS, self)
+        if self.hand_size * count > (deck_size := len(self.deck(count))):
+            raise _invalid(f"hand_size {self.hand_size} is too large for {count} players and {deck_size} cards")
         if self.collect_phase and count > MAX_COLLECTING_PLAYERS:
             raise _invalid(f"collect_phase does not go with {count} players: it takes {MAX_COLLECTING_PLAYERS} at most")
         if self.deck_count(count) == 2:
@@ -196,11 +235,23 @@ class Rules:
                 raise _invalid(f"{option.name} takes {type(option.default).__name__}, not {type(value).__name__}")
 
 
-def _check_range(option: str, value: int, least: int, most: int) -> None:
-    """Raises `Refusal` unless `value` is 0 or from `least` to `most`."""
-    if value != 0 and not least <= value <= most:
-        allowed = f"0 to {most}" if least == 1 else f"0, or {least} to {most}"
-        raise _invalid(f"{option} must be {allowed}, not {value}")
+def fewest_players(rules: Rules) -> int:
+    """Two players would know each other's hands, unless some cards stay out."""
+    return 2 if rules.hand_size else MIN_PLAYERS
+
+
+def check_player_range(game: str, count: int, least: int, most: int, rules: Rules) -> None:
+    least = fewest_players(rules) if rules.hand_size else least
+    if not least <= count <= most:
+        remedy = ": for two, set hand_size" if count == 2 else ""
+        raise Refusal(Reason.INVALID_PLAYER_COUNT, f"{game} takes {least} to {most} players, not {count}{remedy}")
+
+
+def check_range(option: str, value: int) -> None:
+    allowed = OPTION_RANGES[option]
+    if value and value not in allowed:
+        values = f"0 to {allowed[-1]}" if allowed[0] == 1 else f"0, or {allowed[0]} to {allowed[-1]}"
+        raise _invalid(f"{option} must be {values}, not {value}")
 
 
 def _invalid(message: str) -> Refusal:

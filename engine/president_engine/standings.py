@@ -17,8 +17,17 @@ def end_deal(state: State, events: list[Event]) -> None:
 
 
 def _points(state: State, player: Player) -> int:
-    """One for each player who finished behind."""
-    return state.setup.player_count - state.places[player - 1]
+    """By `place_points`, or else one for each player who finished behind."""
+    place, by_place = state.places[player - 1], state.setup.place_points
+    if by_place:
+        return by_place[place - 1] if place <= len(by_place) else 0
+    return state.setup.player_count - place
+
+
+def is_game_over(state: State) -> bool:
+    """After the last deal, or once one player alone leads, with the target or more."""
+    target, most = state.setup.target_points, max(state.points)
+    return state.deal_number == state.setup.deal_count or (0 < target <= most and state.points.count(most) == 1)
 
 
 def president(state: State) -> Player:
@@ -31,7 +40,7 @@ def titles(state: State) -> tuple[Title | None, ...]:
     held: dict[Player, Title] = {}
     if ranking:
         held = {ranking[0]: Title.PRESIDENT, ranking[-1]: Title.LAST}
-        if state.setup.rules.vice_titles:
+        if state.setup.rules.vice_titles and len(ranking) >= 3:
             held[ranking[1]] = Title.VICE_PRESIDENT
             if len(ranking) >= 4:
                 held[ranking[-2]] = Title.VICE_LAST

@@ -1,12 +1,16 @@
 """The full state of a game, hidden cards included."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
 
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.moves import NOBODY, Choice, Player
 from president_engine.playing_cards import Card, Cards, without
+
+if TYPE_CHECKING:
+    from president_engine.shedding.position import Position
 
 __all__ = ["NOBODY", "Phase", "Play", "Player", "ScriptedDeal", "Setup", "State", "Title", "Turn"]
 
@@ -95,12 +99,15 @@ class State:
     passed: tuple[Player, ...] = ()
     """In the order of passing. `skipped` is separate because the next play ends a skip even under `pass_locks`."""
     skipped: Player = NOBODY
+    """The last of those whom the top play skipped."""
     revolution: bool = False
     """Whether a revolution is in force. Jacks on the table may flip the order again."""
     lead_card_due: bool = False
 
     _choices: tuple[Choice, ...] | None = field(default=None, init=False, compare=False, repr=False)
     """Caches the result of `choices`. It is not compared or copied, and need not be stored."""
+    _position: "Position | None" = field(default=None, init=False, compare=False, repr=False)
+    """The same, for shedding's form of the state."""
 
     def copy(self) -> "State":
         """Returns a shallow copy. Fields are replaced, never changed in place, so the copy is independent."""
@@ -127,7 +134,11 @@ class State:
         copy.revolution = self.revolution
         copy.lead_card_due = self.lead_card_due
         copy._choices = None
+        copy._position = None
         return copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
     def hand(self, player: Player) -> Cards:
         """Returns the cards of `player`, weakest first."""
@@ -165,3 +176,4 @@ class State:
         hands = list(self.hands)
         hands[player - 1] = hand
         self.hands = tuple(hands)
+        self._position = None

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from president_engine.game import choices
+from president_engine.game import choices, interrupts
 from president_engine.moves import NOBODY, Choice, Player
 from president_engine.playing_cards import Cards, Suit
 from president_engine.rules import Rules
-from president_engine.shedding.reversal import is_reversed
-from president_engine.shedding.suit_lock import locked_suits
+from president_engine.shedding.phase import skipped_players, trick_of
 from president_engine.standings import titles
 from president_engine.state import Phase, Play, State, Title, Turn
 
@@ -30,7 +29,7 @@ class View:
     """What one player or a spectator can see of a game. `players` starts with player 1.
 
     `hand`, `won_cards` and `choices` are the viewer's own, and empty for a spectator. `choices` is also empty unless
-    the viewer is on turn.
+    the viewer is on turn, and `interrupts` has what they may play while they are not.
     """
 
     rules: Rules
@@ -50,6 +49,7 @@ class View:
     hand: Cards
     won_cards: Cards
     choices: tuple[Choice, ...]
+    interrupts: tuple[Choice, ...] = ()
 
 
 def view(state: State, viewer: Player) -> View:
@@ -61,6 +61,7 @@ def view(state: State, viewer: Player) -> View:
     """
     if viewer != NOBODY and viewer not in state.seating:
         raise ValueError(f"there is no player {viewer} in a game of {len(state.seating)}")
+    trick = trick_of(state)
     return View(
         rules=state.setup.rules,
         deal_number=state.deal_number,
@@ -72,13 +73,14 @@ def view(state: State, viewer: Player) -> View:
         table=state.table,
         stock_count=len(state.stock),
         contenders=state.contenders,
-        reversed=is_reversed(state),
-        locked_suits=locked_suits(state),
+        reversed=trick.reversed,
+        locked_suits=trick.locked_suits,
         turn=state.turn,
         viewer=viewer,
         hand=state.hand(viewer) if viewer else (),
         won_cards=state.won[viewer - 1] if viewer else (),
         choices=choices(state) if state.turn and state.turn.player == viewer else (),
+        interrupts=interrupts(state, viewer),
     )
 
 
@@ -87,7 +89,7 @@ def _player_view(state: State, player: Player, title: Title | None) -> PlayerVie
         number=player,
         card_count=len(state.hand(player)),
         won_count=len(state.won[player - 1]),
-        passed=player in state.passed or player == state.skipped,
+        passed=player in state.passed or player in skipped_players(state),
         place=state.places[player - 1],
         title=title,
         points=state.points[player - 1],

@@ -5,6 +5,8 @@ from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from pathlib import Path
 
+from president_engine.presets import Preset
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -47,6 +49,8 @@ class Settings:
     drain_delay: float
     log_level: str
     feed_turns: bool
+    presets: tuple[Preset, ...]
+    """The built-in ones, and then the operator's."""
 
     @cached_property
     def has_users(self) -> bool:

@@ -3,9 +3,23 @@ from random import Random
 
 import pytest
 
-from president_engine import PRESETS, CardsMoved, CardsPlayed, Phase, ScriptedDeal, Setup, apply, cards, new_game, view
+from president_engine import (
+    PRESETS,
+    CardsDiscarded,
+    CardsMoved,
+    CardsPlayed,
+    Phase,
+    Rules,
+    ScriptedDeal,
+    Setup,
+    apply,
+    cards,
+    new_game,
+    view,
+)
 from president_engine.bots import heuristic_move, random_move, search_move
 from tests.bots.games import after, at_most, moments, scripted
+from tests.engine.positions import script
 
 
 def counted_out():
@@ -20,10 +34,20 @@ def test_it_counts_cards():
     assert search_move(seen, events, Random(1), lambda: True).cards == cards("AC")
 
 
-@pytest.mark.parametrize("playouts", [0, 1, 10])
-def test_with_too_little_time_it_moves_as_the_heuristic_does(playouts):
+def test_with_no_time_it_moves_as_the_heuristic_does():
     seen, events = counted_out()
-    assert search_move(seen, events, Random(1), at_most(playouts)) == heuristic_move(seen)
+    assert search_move(seen, events, Random(1), at_most(0)) == heuristic_move(seen)
+
+
+def test_with_no_time_for_a_playout_it_moves_by_its_network():
+    seen, events = counted_out()
+    assert search_move(seen, events, Random(1), at_most(1)).cards == cards("AC")
+
+
+def test_in_the_exchange_it_keeps_its_sets_and_its_top_cards():
+    deals = script("3C", "4C", "5C"), script("2C 2D 9C 9D 4H 6S", "5D 7D 8D JD", "AC AD 5H 7H")
+    seen, events = after(Setup(Rules(), 3, 2, deals), "3C", "4C", "AC AD")
+    assert search_move(seen, events, Random(1), at_most(300)).cards == cards("4H 6S")
 
 
 def test_without_the_events_it_moves_as_the_heuristic_does():
@@ -51,6 +75,7 @@ def with_hidden_cards_redealt(deal, moment, rng):
     """Shuffles the cards that the viewer has never seen, except the lead card: the first lead reveals its holder."""
     known = {moment.view.rules.lead_card, *moment.view.hand}
     known.update(each for event in moment.deal_events if isinstance(event, CardsPlayed) for each in event.play.cards)
+    known.update(each for event in moment.deal_events if isinstance(event, CardsDiscarded) for each in event.cards)
     hidden = [each for lot in (*deal.hands, deal.stock) for each in lot if each not in known]
     rng.shuffle(hidden)
     *hands, stock = (
@@ -73,7 +98,7 @@ def test_no_bots_move_depends_on_cards_that_it_cannot_see(preset):
         stop = rng.randrange(len(history) * 2 // 3)
         moment = history[stop]
         if any(isinstance(event, CardsMoved) for event in moment.deal_events):
-            continue  # A blind draw would take other cards from other hands.
+            continue  # A blind draw or a gift would take other cards from other hands.
 
         twin_setup = replace(setup, scripted_deals=(with_hidden_cards_redealt(deal, moment, rng),))
         twin, events = new_game(twin_setup, Random(0))

@@ -62,9 +62,27 @@ def test_search_takes_a_seat():
 
 
 @pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("return None", "must return a Move, not NoneType"),
+        ("return Move(Action.PASS)", "made no legal move in deal 1: you lead this trick"),
+        ("return 1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_a_fault_in_ones_own_bot_is_named(tmp_path, monkeypatch, body, fault):
+    name = f"bot_{len(fault)}"
+    (tmp_path / f"{name}.py").write_text(f"from president_engine import *\ndef choose(view, events, rng): {body}")
+    monkeypatch.chdir(tmp_path)
+    result = run(f"{name}:choose " * 3)
+    assert (result.exit_code, fault in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("clever random random", "'clever' is not a bot"),
+        ("no_such_module:choose random random", "cannot load 'no_such_module:choose': ModuleNotFoundError"),
+        ("math:pi random random", "'math:pi' is not a function"),
         ("search", "takes 3 to 14 players, not 1"),
         ("--preset poker", "'poker' is not a preset"),
         ("--rule revolutoin=deal", "did you mean revolution?"),

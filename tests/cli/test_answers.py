@@ -8,7 +8,7 @@ from president.v1.game_pb2 import You
 from president.v1.moves_pb2 import MOVE_ACTION_DRAW, MOVE_ACTION_GIVE, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Choice
 from president_cli.terminal.answers import NotUnderstood, read_move
 from president_cli.terminal.menu import entries, joker_readings
-from president_engine import Action, apply, card_names, choices
+from president_engine import Action, apply, card_names, choices, interrupts
 from president_service.convert.moves import move_from_proto, write_choices
 from tests.support.random_games import random_game, random_setup, with_short_deals
 
@@ -89,10 +89,9 @@ def test_a_draw_needs_the_right_number_of_real_positions(typed):
 def test_under_any_rules_every_numbered_choice_is_legal_and_every_legal_move_can_be_typed():
     rng = Random(1)
     for _ in range(60):
-        for state, made, _, _ in list(random_game(with_short_deals(random_setup(rng), rng), rng))[1:]:
-            player = state.turn.player
+        for state, made, _, _, player in list(random_game(with_short_deals(random_setup(rng), rng), rng))[1:]:
             you = You(hand=card_names(state.hand(player)))
-            write_choices(choices(state), you.choices)
+            write_choices(interrupts(state, player) or choices(state), you.choices)
             numbers = [str(number) for number in range(1, len(entries(you.choices)) + 1)]
             for typed in ["any"] if made.action is Action.DRAW else numbers:
                 apply(state, player, move_from_proto(read_move(typed, you)), rng)

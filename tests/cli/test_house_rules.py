@@ -3,9 +3,9 @@
 import pytest
 from google.protobuf.json_format import MessageToDict
 
+from president_bridge.rules import rules_to_proto
 from president_cli.house_rules import overrides, written_out
 from president_engine import PRESETS
-from president_service.convert.rules import rules_to_proto
 
 
 @pytest.mark.parametrize(
@@ -17,14 +17,14 @@ from president_service.convert.rules import rules_to_proto
     ],
 )
 def test_only_the_options_that_are_named_are_sent(typed, sent):
-    assert MessageToDict(overrides("dutch", typed)) == sent
+    assert MessageToDict(overrides(typed)) == sent
 
 
 @pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
 def test_every_option_can_be_sent(preset):
     typed = [f"{name}={value}" for name, value in written_out(preset.rules).items()]
-    assert overrides("president", typed) == rules_to_proto(preset.rules)
+    assert overrides(typed) == rules_to_proto(preset.rules)
 
 
 def test_with_no_rule_the_preset_is_left_to_the_server():
-    assert overrides("one of a newer server", []) is None
+    assert overrides([]) is None

@@ -266,3 +266,20 @@ def test_a_bad_start_names_its_cause(turned_away, arguments, message):
 def test_an_address_with_no_server_is_reported_without_retrying(turned_away):
     address = f"127.0.0.1:{free_port()}"
     assert f"no game server answers at {address}: start one with" in turned_away(at=address)
+
+
+def test_a_player_jumps_in_and_then_discards(play, server):
+    rules = {"ten_discards": True}
+    hands = ("7H 7S 10C 4D 5D", "3C 7C 7D", "4C 9C")
+    game = scripted(server, *hands, preset="american", rules=rules, deal_count=2, target_points=2)
+    ada = play(*as_ada(game), piped=False)
+    ada.expect("playing to 2 points")
+    game.move(2, tables.play("7C 7D"))
+    ada.expect("Type j to jump in with")
+    ada.type("j")
+    ada.expect("Your move> ")
+    ada.type("10c")
+    ada.expect("Discard 1 card")
+    ada.type("discard 4d")
+    ada.expect("Ada discards")
+    assert game.view(1).you.hand == ["5D"]

@@ -14,11 +14,11 @@ import pytest
 from click.testing import CliRunner
 from google.protobuf.json_format import MessageToDict
 
+from president_bridge.rules import rules_to_proto
 from president_cli.commands.replay import replay as replay_command
 from president_cli.records.reading import read_record
 from president_cli.records.replaying import replay, setup_of
 from president_engine import PRESETS, DealEnded, card_names
-from president_service.convert.rules import rules_to_proto
 from tests.cli.records import fault_in, paths_in, run, with_value
 from tests.support.processes import wait_until
 from tests.support.random_games import random_setup, with_short_deals
@@ -183,7 +183,8 @@ def bot_games(rng):
             {"hands": [{"cards": card_names(hand)} for hand in deal.hands], "stock": card_names(deal.stock)}
             for deal in setup.scripted_deals
         ]
-        yield setup.player_count, {"rules": MessageToDict(rules_to_proto(setup.rules)), "scriptedDeals": deals}
+        rules = MessageToDict(rules_to_proto(setup.rules))
+        yield setup.player_count, {"rules": rules, "scriptedDeals": deals, "placePoints": setup.place_points}
 
 
 def test_finished_games_of_every_preset_export_and_replay_to_the_same_places(server):

@@ -16,6 +16,7 @@ from president_engine import (
     card_names,
     cards,
     choices,
+    interrupts,
     new_game,
     preset,
     view,
@@ -33,12 +34,12 @@ def script(*hands, stock="", dealer=0):
 
 
 def read_move(written):
-    """`1 7H 7S`, `1 5H 6H JK as 7H`, `2 pass`, `3 give 2S AD` or `2 draw 0 1`."""
+    """`1 7H 7S`, `1 5H 6H JK as 7H`, `2 pass`, `3 give 2S AD`, `3 discard 4C` or `2 draw 0 1`."""
     player, _, rest = written.strip().partition(" ")
     verb, _, items = rest.partition(" ")
     if verb == "draw":
         return int(player), Move(Action.DRAW, positions=tuple(map(int, items.split())))
-    action, items = (Action[verb.upper()], items) if verb in ("pass", "give") else (Action.PLAY, rest)
+    action, items = (Action[verb.upper()], items) if verb in ("pass", "give", "discard") else (Action.PLAY, rest)
     played, _, joker_as = items.partition(" as ")
     return int(player), Move(action, cards(played), cards(joker_as))
 
@@ -46,9 +47,9 @@ def read_move(written):
 class Game:
     """`events` are those of the latest move."""
 
-    def __init__(self, *deals, base="president", rng=None, **options):
+    def __init__(self, *deals, base="president", rng=None, scoring=(), **options):
         self.rng = rng or random.Random(0)
-        setup = Setup(replace(preset(base).rules, **options), len(deals[0].hands), len(deals), deals)
+        setup = Setup(replace(preset(base).rules, **options), len(deals[0].hands), len(deals), deals, *scoring)
         self.state, self.events = new_game(setup, self.rng)
 
     def do(self, moves):
@@ -71,6 +72,9 @@ class Game:
 
     def each(self, field):
         return [getattr(player, field) for player in self.view.players]
+
+    def may_jump_in(self, player):
+        return [text(move.cards) for choice in interrupts(self.state, player) for move in choice.moves()]
 
     def told(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

@@ -61,3 +61,13 @@ def test_deals_after_the_scripted_ones_are_shuffled():
     while state.deal_number == 1:
         state, _ = apply(state, state.turn.player, choices(state)[0].first_move(), rng)
     assert sum(map(len, state.hands)) == 52
+
+
+def test_a_hand_size_leaves_the_rest_of_the_deck_out():
+    state, _ = new_game(Setup(Rules(hand_size=3), 2, 1), Unshuffled())
+    assert [sorted(hand) for hand in state.hands] == [[0, 2, 4], [1, 3, 5]]
+    assert state.stock == ()
+
+
+def test_a_script_is_dealt_as_it_is_whatever_the_hand_size():
+    assert deal("4C 5C 6C", "7C", hand_size=2).each("card_count") == [3, 1]

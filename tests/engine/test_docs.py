@@ -35,7 +35,7 @@ def difference(name, value):
         return f"`{name}`" if value else f"no `{name}`"
     if name == "lead_card":
         return f"`{name}` `{card_name(value)}`"
-    return f"`{name}` `{value.name}`" if isinstance(value, Enum) else f"`{name}` {value}"
+    return f"`{name}` {value}" if type(value) is int else f"`{name}` `{getattr(value, 'name', value)}`"
 
 
 @pytest.mark.parametrize("game", PRESETS, ids=lambda each: each.name)

@@ -1,4 +1,4 @@
-from president_engine import CardsMoved, Phase, RankOrder, Turn, seen_by
+from president_engine import CardsMoved, ExchangeReturn, Phase, RankOrder, Turn, seen_by
 from tests.engine.positions import KOIRA, deal, second_deal
 
 
@@ -81,3 +81,15 @@ def test_the_exchange_follows_the_blind_draw():
 def test_only_the_two_concerned_learn_the_gift():
     (moved,) = second_deal("4D", "7D", "AC 2C").do("3 give AC 2C").told(CardsMoved)
     assert [len(seen_by(moved, viewer).cards) for viewer in (0, 1, 2, 3)] == [0, 2, 0, 2]
+
+
+def test_under_worst_the_president_gives_back_the_worst_of_the_new_hand_and_picks_among_equals():
+    game = second_deal("5D 5H AD", "7D", "3H 9C", exchange_return=ExchangeReturn.WORST).do("3 give 3H 9C")
+    assert game.offered == ["3H 5D", "3H 5H"]
+    refusal = game.refusal("1 give 5D 5H")
+    assert (refusal.reason, refusal.message) == ("MUST_GIVE_WORST", "you must give your worst: 3H and any 1 of 5D 5H")
+
+
+def test_worst_holds_in_the_vice_exchange_too():
+    options = {"exchange_count": 0, "vice_exchange_count": 1, "exchange_return": ExchangeReturn.WORST}
+    assert second_deal("4D", "5D 8D", "KD", "9C", **options).do("3 give KD").offered == ["5D"]

@@ -178,3 +178,14 @@ def test_a_wrong_count_says_what_would_do():
     assert koira("7C 7D 4C", "9C", "6C").do("1 7C 7D").refusal("2 9C").message == (
         "a 9 cannot follow a pair of 7s: play at least 2 cards of one rank, or pass"
     )
+
+
+def test_under_more_wins_more_cards_follow_whatever_their_rank_and_at_equal_size_rank_decides():
+    game = deal("9C 9D 3C", "4C 4D 4H KC KD 2S", "5C", follow_count=FollowCount.MORE_WINS).do("1 9C 9D")
+    assert game.offered == ["4C 4D 4H", "KC KD", "pass"]
+    assert (game.refuses("2 4C 4D"), game.refuses("2 2S")) == ("RANK_TOO_LOW", "WRONG_COUNT")
+
+
+def test_under_more_wins_a_pair_beats_a_lone_joker():
+    game = deal("JK 3C", "4C 4D", "5C", follow_count=FollowCount.MORE_WINS, jokers=1, lone_jokers=True).do("1 JK")
+    assert game.offered == ["4C 4D", "pass"]

@@ -38,6 +38,8 @@ def reachable(roots):
             found[id(value)] = value
             if isinstance(value, tuple | list):
                 due += value
+            elif isinstance(value, dict):
+                due += value.values()
             elif is_dataclass(value):
                 due += [getattr(value, field.name) for field in fields(value) if not field.name.startswith("_")]
     return found

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import pytest
 
-from president_engine import FollowRank, LaterLead, Revolution, TrickEnd, TrickEnded
+from president_engine import Completion, FollowCount, FollowRank, LaterLead, Revolution, TrickEnd, TrickEnded
 from tests.engine.positions import deal, second_deal
 
 EQUAL = FollowRank.EQUAL_OR_HIGHER
 JOKERS = {"jokers": 2, "lone_jokers": True}
+COMPLETING = {"four_on_table_clears": True, "completion": Completion.ANY_TIME}
 
 
 class Effect(NamedTuple):
@@ -43,6 +44,11 @@ EFFECTS = {
     "jack_reverses": Effect({"jack_reverses": True}, "5H", "JH", ("RankOrderReversed",)),
     "suit_lock": Effect({"suit_lock": True}, "5H", "9H", ("SuitsLocked",)),
     "equal_skips": Effect({"follow_rank": FollowRank.EQUAL_SKIPS}, "9S", "9H", after="TurnSkipped"),
+    "skip_rank": Effect({"skip_rank": "9"}, "5H", "9H", after="TurnSkipped"),
+    "more_wins": Effect({"follow_count": FollowCount.MORE_WINS}, "AH", "9H 9S"),
+    "completion": Effect(COMPLETING, "9C", "9D 9H 9S", after=TrickEnd.FOUR_ON_TABLE),
+    "seven_gives": Effect({"seven_gives": True}, "5H", "7H"),
+    "ten_discards": Effect({"ten_discards": True}, "5H", "10H"),
     "lone_joker": Effect(JOKERS, "5H", "JK"),
     "may_top_own": Effect({"may_top_own": True}, "5H", "9H"),
     "reversal_then_lock": Effect(
@@ -101,7 +107,9 @@ def test_with_more_players_left_the_effect_holds_and_play_moves_on(effect):
     assert_the_deal_goes_on(game, effect, finisher)
 
 
-KEEPING_A_JOKER = {name: effect for name, effect in EFFECTS.items() if "lone_jokers" not in effect.options}
+# These options would let the player get rid of the joker.
+FREEING_A_JOKER = {"lone_jokers", "seven_gives", "ten_discards"}
+KEEPING_A_JOKER = {name: effect for name, effect in EFFECTS.items() if FREEING_A_JOKER.isdisjoint(effect.options)}
 with_a_joker_kept = pytest.mark.parametrize("effect", KEEPING_A_JOKER.values(), ids=KEEPING_A_JOKER)
 
 
@@ -117,6 +125,44 @@ def test_only_a_joker_left_with_more_players_left(effect):
     finisher, game = play_last_cards(effect, "KC", "KD", left_with="JK", jokers=1)
     assert game.places[finisher - 1] == 5
     assert_the_deal_goes_on(game, effect, finisher)
+
+
+handovers = pytest.mark.parametrize(
+    ("name", "verb", "event"), [("seven_gives", "give", "CardsMoved"), ("ten_discards", "discard", "CardsDiscarded")]
+)
+
+
+@handovers
+def test_handing_over_the_last_card_with_two_players_left(name, verb, event):
+    _, game = play_last_cards(EFFECTS[name], left_with="2S", foul_finish=True)
+    assert game.do(f"3 {verb} 2S").story == [event, "PlayerFinished", "PlayerFinished", "DealEnded", "GameEnded"]
+    assert game.places == [1, 3, 2]
+
+
+@handovers
+def test_handing_over_the_last_card_with_more_players_left(name, verb, event):
+    _, game = play_last_cards(EFFECTS[name], "KC", "KD", left_with="2S", foul_finish=True)
+    assert game.do(f"3 {verb} 2S").story == [event, "PlayerFinished", "TurnStarted"]
+    assert (game.places, game.turn) == ([1, 0, 2, 0, 0], 4)
+
+
+@handovers
+@pytest.mark.parametrize(("others", "places"), [((), [1, 2, 3]), (("KC", "KD"), [1, 0, 5, 0, 0])])
+def test_handing_over_all_but_a_joker(name, verb, event, others, places):
+    _, game = play_last_cards(EFFECTS[name], *others, left_with="2S JK", jokers=1)
+    assert game.do(f"3 {verb} 2S").story[:2] == [event, "PlayerFinished"]
+    assert game.places == places
+
+
+def test_jumping_in_with_the_last_cards_with_two_players_left():
+    game = deal("3C", "9C 9D 9H 9S", "KC KD", **COMPLETING).do("1 3C, 2 9C, 2 9D 9H 9S")
+    assert_the_deal_ends(game, EFFECTS["completion"])
+    assert game.places == [1, 2, 3]
+
+
+def test_jumping_in_with_the_last_cards_with_more_players_left():
+    game = deal("9C 4C", "KC", "9D 9H 9S", "KD", **COMPLETING).do("1 9C, 3 9D 9H 9S")
+    assert_the_deal_goes_on(game, EFFECTS["completion"], 3)
 
 
 fouls = pytest.mark.parametrize("name", ["top_rank_clears", "two_clears", "lone_joker"])

@@ -1,9 +1,10 @@
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
 from president_engine import (
     PRESETS,
+    Completion,
     FollowCount,
     FollowRank,
     LaterLead,
@@ -34,6 +35,8 @@ def refusal_of(build, *arguments, **options):
         ("exchange_count", (0, 3), (-1, 4)),
         ("vice_exchange_count", (0, 2), (-1, 3)),
         ("title_reset_streak", (0, 2, 100), (-1, 1, 101)),
+        ("hand_size", (0, 1, 54), (-1, 55)),
+        ("skip_rank", ("", "2", "10", "A"), ("1", "JK", "5C")),
         ("lead_card", (None, 0, 52), (-1, 53)),
     ],
 )
@@ -54,7 +57,9 @@ def test_an_option_of_the_wrong_type_is_refused(options):
 
 
 @pytest.mark.parametrize("option", ["runs", "suit_lock"])
-@pytest.mark.parametrize(("other", "value"), [("follow_count", FollowCount.AT_LEAST), ("decks", 2)])
+@pytest.mark.parametrize(
+    ("other", "value"), [("follow_count", FollowCount.AT_LEAST), ("follow_count", FollowCount.MORE_WINS), ("decks", 2)]
+)
 def test_a_ruled_out_combination_names_both_parts(option, other, value):
     refusal = refusal_of(Rules, **{option: True, other: value})
     assert refusal.reason == "INVALID_RULES"
@@ -69,6 +74,38 @@ def test_eight_players_must_ask_for_the_one_deck_that_suits_need(option):
     refusal = refusal_of(Setup, Rules(**{option: True}), 8, 1)
     assert refusal.reason == "INVALID_RULES"
     assert refusal.message == f"{option} does not go with the two decks that 8 players get: set decks to 1"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hand_size": 5, "collect_phase": True}, "hand_size does not go with collect_phase"),
+        ({"completion": Completion.IN_TURN}, "completion IN_TURN needs four_on_table_clears"),
+    ],
+)
+def test_an_option_that_needs_or_excludes_another_names_it(options, message):
+    assert refusal_of(Rules, **options).message.startswith(message)
+
+
+def test_the_deck_must_be_large_enough_for_the_hand_size():
+    Setup(Rules(hand_size=13), 4, 1)
+    Setup(Rules(hand_size=27, jokers=2), 2, 1)
+    assert (
+        refusal_of(Setup, Rules(hand_size=14), 4, 1).message == "hand_size 14 is too large for 4 players and 52 cards"
+    )
+
+
+@pytest.mark.parametrize("game", PRESETS, ids=lambda each: each.name)
+def test_with_a_hand_size_every_preset_takes_two_players(game):
+    rules = replace(game.rules, hand_size=17, collect_phase=False)
+    game.check_player_count(2, rules)
+    assert refusal_of(game.check_player_count, 1, rules).reason == "INVALID_PLAYER_COUNT"
+    assert refusal_of(game.check_player_count, 2).message.endswith("for two, set hand_size")
+
+
+@pytest.mark.parametrize("scoring", [{"place_points": (1,) * 15}, {"place_points": (10**7,)}, {"target_points": -1}])
+def test_scoring_keeps_to_its_range(scoring):
+    assert refusal_of(Setup, Rules(), 3, 1, **scoring).message.startswith(*scoring)
 
 
 def test_collecting_takes_six_players_at_most():
@@ -144,6 +181,16 @@ DIFFERENCES = {
     "tycoon": JAPANESE | {"jokers": 2, "later_lead": LaterLead.LAST, "president_falls": True},
     "dutch": EUROPEAN | {"pass_locks": True},
     "french": EUROPEAN | {"lead_card": card("QH"), "follow_rank": FollowRank.EQUAL_OR_HIGHER, "foul_finish": True},
+    "american": {
+        "follow_rank": FollowRank.EQUAL_SKIPS,
+        "two_clears": True,
+        "four_on_table_clears": True,
+        "completion": Completion.ANY_TIME,
+        "vice_exchange_count": 1,
+    },
+    "daifugo_party": JAPANESE
+    | {"jokers": 1, "later_lead": LaterLead.LAST, "runs": True, "suit_lock": True, "skip_rank": "5"}
+    | dict.fromkeys(["jack_reverses", "seven_gives", "ten_discards", "foul_finish", "president_falls"], True),
 }
 
 

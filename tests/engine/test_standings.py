@@ -105,3 +105,29 @@ def test_the_deal_after_a_reset_has_no_exchange_and_is_led_like_a_first_deal():
 def test_a_streak_that_ends_the_game_keeps_its_titles():
     game = Game(quick_deal(3), quick_deal(3), title_reset_streak=2, exchange_count=0)
     assert win_in_order(win_in_order(game)).each("title") == [PRESIDENT, VICE, LAST]
+
+
+def test_two_players_are_a_president_and_a_last():
+    assert win_in_order(Game(quick_deal(2), hand_size=17)).each("title") == [PRESIDENT, LAST]
+
+
+@pytest.mark.parametrize(
+    ("place_points", "points"), [((2, 1), [2, 1, 0, 0]), ((5, 0, 0, -1, 9), [5, 0, 0, -1]), ((), [3, 2, 1, 0])]
+)
+def test_points_go_by_place_points(place_points, points):
+    assert win_in_order(Game(quick_deal(4), scoring=(place_points,))).each("points") == points
+
+
+def deals_played(deal_count, place_points, target):
+    game = Game(*[quick_deal(3)] * deal_count, exchange_count=0, scoring=(place_points, target))
+    while game.turn:
+        win_in_order(game)
+    return game.view.deal_number
+
+
+def test_the_game_ends_once_the_leader_has_the_target():
+    assert [deals_played(5, (2, 1), target) for target in (1, 4, 5)] == [1, 2, 3]
+
+
+def test_a_shared_lead_plays_on_and_the_deal_count_still_caps_the_game():
+    assert deals_played(5, (2, 2), target=2) == 5

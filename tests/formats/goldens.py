@@ -76,7 +76,10 @@ def _games(rest):
     strict = {"allow_hints": False, "allow_autoplay": False, "feed_turns": True, "turn_timeout": timedelta(days=7)}
     ranked = after(["3C"], *SHORT_HANDS, **strict)
     ranked.call("SetPaused", ranked.host, paused=True)
+    scoring = {"place_points": [5, 1, -1], "target_points": 5}
     return {
+        "jump": after(["3C 3D"], "3C 3D 9C", "4C 5C", "3H 3S 6C", preset="american", **scoring),
+        "discard": after(["5C", "10D"], "3D 5C 9C", "4C 6C", "10D 6D 8D", preset="daifugo_party"),
         "waiting": Table(rest, players=[{"name": "Åsa", "external_id": "u1"}, BOT, OPEN], labels={"cup": "north"}),
         "collect": after(["6C"], *tied, stock="2C 2D 2H 4S", **koira),
         "contest": after(["KC", "3D", "KH", "6C"], *tied, stock="2C 2D 2H 4S", **koira),

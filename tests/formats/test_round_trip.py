@@ -2,8 +2,8 @@ from dataclasses import fields
 from random import Random
 
 from president.v1 import rules_pb2
+from president_bridge.rules import rules_to_proto
 from president_engine import Rules, State
-from president_service.convert.rules import rules_to_proto
 from president_service.convert.state import script_to_proto, write_state
 from president_service.game.stored import StoredGame
 from president_service.schema.store_pb2 import PlayState, Snapshot
@@ -14,8 +14,9 @@ from tests.support.random_games import preset_setups, random_game, random_setup,
 def test_every_state_of_random_games_survives_being_stored():
     rng, used = Random(1), set()
     for setup in [*preset_setups(1), *(with_short_deals(random_setup(rng), rng) for _ in range(120))]:
+        scoring = {"place_points": setup.place_points, "target_points": setup.target_points}
         snapshot = Snapshot(
-            shared={"rules": rules_to_proto(setup.rules), "deal_count": setup.deal_count},
+            shared={"rules": rules_to_proto(setup.rules), "deal_count": setup.deal_count, **scoring},
             seats=[{}] * setup.player_count,
             scripts=map(script_to_proto, setup.scripted_deals),
         )

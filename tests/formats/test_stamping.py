@@ -27,6 +27,7 @@ FORMAT_2 = [
     {"seats": [{"final_epoch": "abc"}]},
     {"format": 2},
 ]
+FORMAT_3 = [{"shared": {"preset": "american"}}, {"shared": {"place_points": [1]}}, {"shared": {"target_points": 9}}]
 FORMAT_1 = [{}, {"shared": {"allow_signals": True, "rematch": "REMATCH_AT_ONCE"}, "former_players": [{"user": "ada"}]}]
 
 
@@ -35,9 +36,12 @@ class Recorder:
         self.command = command
 
 
-@pytest.mark.parametrize(("fields", "number"), [*((each, 1) for each in FORMAT_1), *((each, 2) for each in FORMAT_2)])
+@pytest.mark.parametrize(
+    ("fields", "number"),
+    [(each, number) for number, cases in enumerate([FORMAT_1, FORMAT_2, FORMAT_3], 1) for each in cases],
+)
 def test_the_snapshot_the_log_and_the_feed_get_the_games_format(fields, number):
-    link, snapshot = Recorder(), Snapshot(shared={"allow_hints": True, "allow_autoplay": True})
+    link, snapshot = Recorder(), Snapshot(shared={"preset": "dutch", "allow_hints": True, "allow_autoplay": True})
     snapshot.MergeFrom(Snapshot(**fields))
     asyncio.run(GameStore(link, Keys("test")).commit(snapshot, Commit(events=[{}]), [FeedEntry()], 0, None))
     assert snapshot.format == number

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 import pytest
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, Game
+from president_bridge.rules import rules_to_proto
 from president_engine import Action, Move, Rules, cards
 from president_service.convert.events import events_for
-from president_service.convert.rules import rules_to_proto
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError
 from president_service.game import clock, lobby, play, seats
@@ -21,15 +21,16 @@ PERIODS = clock.Periods(idle_ms=90_000, finished_ms=30_000, search_ms=50)
 OPEN, BOT = "open", "bot"
 # Player 3 deals, so player 1 leads.
 DEAL = script("3C 6C 9C QC", "4C 7C 10C KC", "5C 8C JC AC", dealer=3)
+RULES = Rules()
 
 
-def create(*occupants, **settings):
-    """Each occupant is OPEN, BOT or a person's name. Three seats get DEAL, and `settings` are fields of `Game`."""
+def create(*occupants, deal=DEAL, rules=RULES, **settings):
+    """Each occupant is OPEN, BOT or a person's name. Three seats get `deal`, and `settings` are fields of `Game`."""
     settings = {"allow_hints": True, "allow_autoplay": True} | settings
     plan = Snapshot(
-        shared=Game(game_id="GAME", preset="president", rules=rules_to_proto(Rules()), deal_count=1, **settings),
+        shared=Game(game_id="GAME", preset="president", rules=rules_to_proto(rules), deal_count=1, **settings),
         seats=[_seat(player, occupant) for player, occupant in enumerate(occupants, 1)],
-        scripts=[script_to_proto(DEAL)] if len(occupants) == len(DEAL.hands) else [],
+        scripts=[script_to_proto(deal)] if len(occupants) == len(deal.hands) else [],
         host_key=b"host key",
     )
     return changed(StoredGame(Snapshot()), lobby.create, plan)

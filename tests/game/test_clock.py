@@ -1,11 +1,13 @@
 from datetime import timedelta
 
 from president.v1 import game_pb2 as pb
+from president_engine import preset
 from president_service.game import lobby, seats
 from president_service.game.change import Change
 from president_service.game.clock import next_due_ms
 from president_service.game.due import do_what_is_due
 from president_service.game.views import Viewer, game_view
+from tests.engine.positions import script
 from tests.game.games import BOT, PERIODS, START, changed, create, played
 
 SECOND = timedelta(seconds=1)
@@ -61,3 +63,18 @@ def test_a_search_bot_waits_the_longer_of_its_delay_and_its_search():
     for delay, wait_ms in ((0 * SECOND, PERIODS.search_ms), (SECOND, 1000)):
         game = changed(create(BOT, "Ben", "Cy", bot_delay=delay), lobby.seat_bot, 1, pb.BOT_LEVEL_SEARCH)
         assert next_due_ms(game) == START + wait_ms
+
+
+def test_a_bot_jumps_in_after_its_delay_and_gives_a_person_on_turn_a_head_start():
+    def after_sevens(second, **settings):
+        deal = script("3C 7C 7D", "4C 9C", "7H 7S 5C", dealer=3)
+        game = create("Ada", second, BOT, deal=deal, rules=preset("american").rules, bot_delay=SECOND, **settings)
+        return played(game, "7C 7D")
+
+    def first_move(game):
+        return changed(game, do_what_is_due, at=next_due_ms(game)).commit.events[0].shared
+
+    for second, due in ((BOT, 1000), ("Ben", 2500)):
+        assert next_due_ms(after_sevens(second)) == START + due
+        assert first_move(after_sevens(second)).cards_played.play.player == 3
+    assert first_move(after_sevens("Ben", turn_timeout=2 * SECOND)).passed.player == 2

@@ -1,8 +1,8 @@
 import pytest
 
 from president.v1 import game_pb2 as pb
-from president_engine.refusals import Reason, Refusal
-from president_service.errors import Fault
+from president_engine.refusals import Reason
+from president_service.errors import ApiError, Fault
 from president_service.game import lobby, rematches, seats
 from president_service.game.change import Change
 from tests.game.games import BOT, OPEN, changed, create, names, refused
@@ -43,8 +43,8 @@ def test_an_early_start_without_bots_drops_the_open_seats():
     assert game.commit.events[0].shared.game_started.lobby_numbers == [2, 4, 5]
 
 
-def test_an_early_start_needs_the_fewest_players_of_the_preset():
-    with pytest.raises(Refusal, match="president takes 3 to 14 players, not 2") as raised:
+def test_an_early_start_needs_the_fewest_players_of_the_rules():
+    with pytest.raises(ApiError, match="needs at least 3 players, not 2") as raised:
         changed(create("Ada", "Ben", OPEN), lobby.start_now, pb.BOT_LEVEL_UNSPECIFIED)
     assert raised.value.reason is Reason.INVALID_PLAYER_COUNT
 

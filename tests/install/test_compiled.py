@@ -7,6 +7,7 @@ from tests.support.tools import ROOT, need
 from tools import compiled
 
 pytestmark = pytest.mark.long
+BOTS = ("tests/bots/test_search.py", "tests/bots/test_heuristic.py", "tests/limits/test_search_bot.py")
 
 
 def test_the_compiled_engine_plays_by_the_same_rules(tmp_path):
@@ -18,5 +19,5 @@ def test_the_compiled_engine_plays_by_the_same_rules(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    assert python("-c", "from president_engine import game; print(game.__file__)").strip().endswith(".so")
-    python("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/engine", "tests/formats")
+    assert python("-c", "from president_engine.bots import search; print(search.__file__)").strip().endswith(".so")
+    python("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/engine", "tests/formats", *BOTS)

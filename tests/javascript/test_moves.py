@@ -134,3 +134,18 @@ def test_a_draw_takes_different_positions_within_the_hand(js):
     verdicts = js("[[2, 0], [1, 1], [0, 3], [0]].map((positions) => fits(choice, positions))", choice=choice)
     assert verdicts == [True, False, False, False]
     assert js("[moveFrom(choice).positions, moveFrom(choice, [2, 0]).positions]") == [[0, 1], [2, 0]]
+
+
+def test_a_jump_and_a_discard_go_up_the_socket_and_a_lost_race_is_stale(server, rest, js):
+    hands = ("3C 7C 7D", "4C 9C", "7H 7S 10C 10D 10H 4D 5D", "7H 7S 6C")
+    for rival_is_first, outcome in (True, "Conflict STALE_TURN"), (False, "ok"):
+        table = Table(rest, *hands, preset="american", rules={"decks": 2, "ten_discards": True})
+        table.move(1, play("7C 7D"))
+        js.open(server.http_port, table, 3)
+        if rival_is_first:
+            table.move(4, play("7H 7S"))
+        assert js(MOVE, turnNumber=2, move=play("7H 7S")) == outcome
+    js("requests.length = 0")
+    assert js(MOVE, turnNumber=3, move=play("10C")) == "ok"
+    assert js(MOVE, turnNumber=4, move={"action": "MOVE_ACTION_DISCARD", "cards": ["4D"]}) == "ok"
+    assert js("[session.game, requests]") == [view(table, 3), []]

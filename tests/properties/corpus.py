@@ -21,8 +21,8 @@ _PRESET_SETUPS = preset_setups()
 _FAMILIES = {
     "presets": (len(_PRESET_SETUPS), lambda number, _: _PRESET_SETUPS[number % len(_PRESET_SETUPS)]),
     "random_rules": (12, lambda _, rng: random_setup(rng)),
-    "short_presets": (30, _short_preset),
-    "short_random_rules": (120, lambda _, rng: with_short_deals(random_setup(rng, deal_count=3), rng)),
+    "short_presets": (48, _short_preset),
+    "short_random_rules": (160, lambda _, rng: with_short_deals(random_setup(rng, deal_count=3), rng)),
 }
 FAMILIES = tuple(_FAMILIES)
 each_family = pytest.mark.parametrize("family", FAMILIES)
@@ -52,7 +52,7 @@ def wild_moves(state, player, rng, count):
         of_suit = [each for each in hand if each % 4 == anchor % 4 or each == JOKER]
         source = rng.choice((of_rank, of_rank, of_suit, hand, (*of_rank, anchor), range(JOKER + 1)))
         cards = tuple(rng.sample(source, min(len(source), rng.choice((0, 1, 1, 2, 2, 3, 3, 4, 5)))))
-        yield Move(rng.choice((Action.PLAY, Action.PLAY, Action.GIVE)), cards)
+        yield Move(rng.choice((Action.PLAY, Action.PLAY, Action.PLAY, Action.GIVE, Action.DISCARD)), cards)
     yield Move(Action.DRAW, positions=tuple(rng.randint(-1, 8) for _ in range(rng.randint(0, 3))))
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, takewhile
 from typing import NamedTuple
 
 from president_engine.playing_cards import JOKER, NATURAL_CARDS, card, card_name
-from president_engine.rules import FollowCount, FollowRank, RankOrder, Rules
+from president_engine.rules import Completion, FollowCount, FollowRank, RankOrder, Rules
 
 RANK = {each: card_name(each)[:-1] for each in NATURAL_CARDS} | {JOKER: "JK"}
 SUIT = {each: card_name(each)[-1] for each in NATURAL_CARDS}
@@ -117,7 +117,7 @@ class Trick:
             return False
         if not self.plays:
             return self.due_card is None or self.due_card in play.cards
-        if self.is_clearing_two(play) or self.is_spade_three_on_joker(play):
+        if self.is_clearing_two(play) or self.is_spade_three_on_joker(play) or self.is_completion(play):
             return True
         if self.locked_suits and play.suits != self.locked_suits and not play.is_set_of("JK"):
             return False
@@ -125,9 +125,19 @@ class Trick:
         extra_cards = len(play.cards) - len(top.cards)
         if play.is_run != top.is_run or extra_cards < 0 or (extra_cards and rules.follow_count is FollowCount.EXACT):
             return False
+        if extra_cards and rules.follow_count is FollowCount.MORE_WINS:
+            return True
         if not play.is_run and play.ranks == top.ranks:
             return rules.follow_rank is not FollowRank.HIGHER
         return min(self.strengths(play)) > max(self.strengths(top))
+
+    def cards_on_top_like(self, play):
+        return sum(len(each.cards) for each in takewhile(lambda each: each.ranks == play.ranks, reversed(self.plays)))
+
+    def is_completion(self, play):
+        is_natural_set = not play.is_run and JOKER not in play.cards
+        makes_four = 0 < self.cards_on_top_like(play) == 4 - len(play.cards)
+        return self.rules.completion is not Completion.OFF and is_natural_set and makes_four
 
     def is_clearing_two(self, play):
         return self.rules.two_clears and play.is_single("2")

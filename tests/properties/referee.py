@@ -4,10 +4,10 @@ It shares no logic with the engine. From the engine it takes only the random out
 """
 
 from collections import Counter
-from itertools import combinations, cycle, takewhile
+from itertools import combinations, cycle
 
 from president_engine import JOKER, Action, CardsMoved, CardsPlayed, DealStarted, Finish, Phase, Title, TrickEnd, Turn
-from president_engine.rules import BlindDraw, FollowRank, LaterLead, Revolution
+from president_engine.rules import BlindDraw, Completion, ExchangeReturn, FollowRank, LaterLead, Revolution
 from tests.properties.legality import ORDERS, RANK, Trick, height, readings
 
 
@@ -20,7 +20,7 @@ class Referee:
         self.seating = list(self.players)
         self.points = dict.fromkeys(self.players, 0)
         self.ranking, self.winners = [], []
-        self.deal_number, self.turn = 0, None
+        self.deal_number, self.turn, self.due = 0, None, None
         self._story = self._game()
 
     def follow(self, step):
@@ -34,28 +34,41 @@ class Referee:
         hand = sorted(self.hands[self.turn.player])
         if self.phase is Phase.DRAW:
             return set(combinations(range(len(self.hands[self.turn.other_player])), self.turn.count))
-        if self.phase is Phase.SHED:
+        if self.is_playing_to_a_trick:
             return self.trick.legal_plays(hand) | ({None} if self.trick.plays else set())
-        if self.phase is Phase.EXCHANGE:
-            best = self._heights(hand)[-self.turn.count :]
-            gifts = combinations(hand, self.turn.count)
-            return {gift for gift in gifts if not self._must_give_best or self._heights(gift) == best}
-        return {(each,) for each in hand}
+        selections = set(combinations(hand, self.turn.count or 1))
+        if self.phase is Phase.EXCHANGE and self._part_to_give:
+            return {gift for gift in selections if self._heights(gift) == self._heights(hand)[self._part_to_give]}
+        return selections
 
-    def allows(self, move):
-        if Counter(move.cards) - Counter(self.hands[self.turn.player]):
+    @property
+    def is_playing_to_a_trick(self):
+        return self.phase is Phase.SHED and self.due is Action.PLAY
+
+    def interrupts(self, player):
+        """The readings that a player may play out of turn."""
+        if self.rules.completion is not Completion.ANY_TIME or not self.is_playing_to_a_trick:
+            return set()
+        hand = [] if player == self.turn.player else self.hands[player]
+        return set(filter(self.trick.is_completion, self.trick.legal_plays(hand)))
+
+    def allows(self, move, player):
+        if player != self.turn.player:
+            allowed = [list(play.cards) for play in self.interrupts(player)]
+            return move.action is Action.PLAY and sorted(move.cards) in allowed
+        if Counter(move.cards) - Counter(self.hands[player]):
             return False
-        if self.phase is Phase.SHED and move.action is Action.PASS:
+        if self.is_playing_to_a_trick and move.action is Action.PASS:
             return bool(self.trick.plays)
-        if move.action is not {Phase.DRAW: Action.DRAW, Phase.EXCHANGE: Action.GIVE}.get(self.phase, Action.PLAY):
+        if move.action is not self.due:
             return False
-        if self.phase is Phase.SHED:
+        if self.is_playing_to_a_trick:
             return bool(self.trick.meanings(move.cards, move.joker_as))
         return tuple(sorted(move.positions if self.phase is Phase.DRAW else move.cards)) in self.legal_moves()
 
     def titles(self):
         by_place = {}
-        if self.rules.vice_titles:
+        if self.rules.vice_titles and len(self.players) > 2:
             by_place = {len(self.players) - 1: Title.VICE_LAST} | {2: Title.VICE_PRESIDENT}
         by_place |= {1: Title.PRESIDENT, len(self.players): Title.LAST}
         return {player: by_place.get(place) for place, player in enumerate(self.ranking, 1)}
@@ -70,10 +83,10 @@ class Referee:
     def _event(self, kind):
         return next(event for event in self._step.events if isinstance(event, kind))
 
-    def _ask(self, phase, player, other_player=0, count=0):
-        self.phase = phase
+    def _ask(self, phase, player, other_player=0, count=0, due=Action.PLAY):
+        self.phase, self.due = phase, due
         yield Turn(self.turn.number + 1 if self.turn else 1, player, other_player, count)
-        assert self.allows(self._step.move)
+        assert self.allows(self._step.move, self._step.player)
         return self._step.move
 
     def _move_cards(self, cards, source, target):
@@ -82,7 +95,7 @@ class Referee:
             target.append(each)
 
     def _game(self):
-        while self.deal_number < self.setup.deal_count:
+        while self.deal_number < self.setup.deal_count and not self._has_a_winner():
             self.deal_number += 1
             streak = self.rules.title_reset_streak
             if streak and self.winners[-streak:] == self.winners[-1:] * streak:
@@ -97,6 +110,10 @@ class Referee:
                     yield from self._exchange(self.ranking[-2], self.ranking[1], self.rules.vice_exchange_count)
             yield from self._shed()
             self._score()
+
+    def _has_a_winner(self):
+        *_, second, best = sorted(self.points.values())
+        return self.setup.target_points and best >= self.setup.target_points and best > second
 
     def _deal(self):
         dealt = self._deals.pop(0)
@@ -114,14 +131,16 @@ class Referee:
         if not script:
             self._check_shuffle()
         self.won = {player: [] for player in self.players}
-        self.places, self.passed, self.skipped = {}, set(), None
+        self.places, self.passed, self.skipped = {}, set(), set()
         self.table, self.contenders, self.trick = [], [], Trick(self.rules)
 
     def _check_shuffle(self):
         decks = self.rules.decks or (2 if len(self.players) >= 8 else 1)
         deck = [*range(JOKER), *[JOKER] * self.rules.jokers] * decks
-        assert sorted(self.stock + [each for hand in self.hands.values() for each in hand]) == sorted(deck)
-        dealt_out = 3 * len(self.players) if self.rules.collect_phase else len(deck)
+        in_play = Counter(self.stock + [each for hand in self.hands.values() for each in hand])
+        size = self.rules.hand_size * len(self.players) or len(deck)
+        assert (in_play - Counter(deck), in_play.total()) == (Counter(), size)
+        dealt_out = 3 * len(self.players) if self.rules.collect_phase else size
         receivers = Counter(player for player, _ in zip(cycle(self._after(self.dealer)), range(dealt_out)))
         assert {player: len(hand) for player, hand in self.hands.items()} == receivers
 
@@ -163,16 +182,16 @@ class Referee:
         for drawer in self._after(self.dealer):
             for donor in self._after(drawer):
                 if drawer not in donors and donor in donors and (count := min(2, len(self.hands[donor]) - 1)):
-                    yield from self._ask(Phase.DRAW, drawer, donor, count)
+                    yield from self._ask(Phase.DRAW, drawer, donor, count, Action.DRAW)
                     drawn = self._event(CardsMoved).cards
                     assert len(drawn) == count
                     self._move_cards(drawn, self.hands[donor], self.hands[drawer])
 
     def _exchange(self, loser, winner, count):
         if count := min(count, len(self.hands[loser])):
-            for giver, receiver in (loser, winner), (winner, loser):
-                self._must_give_best = giver == loser
-                gift = yield from self._ask(Phase.EXCHANGE, giver, receiver, count)
+            best, worst = slice(-count, None), self.rules.exchange_return is ExchangeReturn.WORST and slice(count)
+            for giver, receiver, self._part_to_give in (loser, winner, best), (winner, loser, worst):
+                gift = yield from self._ask(Phase.EXCHANGE, giver, receiver, count, Action.GIVE)
                 self._move_cards(gift.cards, self.hands[giver], self.hands[receiver])
 
     def _shed(self):
@@ -202,20 +221,26 @@ class Referee:
             if move.action is Action.PASS:
                 self.passed.add(player)
             else:
-                top_player, endings = player, self._play(player, move)
+                top_player = player = self._step.player
+                endings = yield from self._play(player, move)
                 if len(self._still_in()) <= 1:
                     return None
-                ranks = [play.ranks for play in self.trick.plays[-2:]]
-                if self.rules.follow_rank is FollowRank.EQUAL_SKIPS and ranks == [ranks[0]] * 2:
-                    self.skipped = self._next_in_trick(player, top_player)
+                for _ in range(self._skip_count()):
+                    self.skipped.add(self._next_in_trick(player, top_player))
             player = self._next_in_trick(player, top_player)
         self.trick_ends.append((top_player, endings or {TrickEnd.ALL_PASSED}))
         self.trick = Trick(self.rules, self.trick.revolution and self.rules.revolution is Revolution.DEAL)
-        self.table, self.passed, self.skipped = [], set(), None
+        self.table, self.passed, self.skipped = [], set(), set()
         return top_player
 
+    def _skip_count(self):
+        *earlier, play = self.trick.plays
+        is_equal = bool(earlier) and earlier[-1].ranks == play.ranks
+        for_rank = len(play.cards) if play.is_set_of(self.rules.skip_rank) else 0
+        return for_rank + (is_equal and self.rules.follow_rank is FollowRank.EQUAL_SKIPS)
+
     def _next_in_trick(self, player, top_player):
-        barred = {*self.places, *self.passed, self.skipped, None if self.rules.may_top_own else top_player}
+        barred = {*self.places, *self.passed, *self.skipped, None if self.rules.may_top_own else top_player}
         return next((each for each in self._after(player) if each not in barred), None)
 
     def _play(self, player, move):
@@ -226,7 +251,6 @@ class Referee:
         (play,) = set(meanings) & set(readings(rules, announced.cards, announced.joker_as))
 
         strongest = ORDERS[rules.rank_order][0 if trick.reversed else -1]
-        same_rank = takewhile(lambda each: each.ranks == play.ranks, reversed([*trick.plays, play]))
         endings = {
             TrickEnd.SET_LIMIT: not play.is_run and len(play.cards) == rules.set_limit,
             TrickEnd.TOP_RANK: rules.top_rank_clears and not trick.reversed and play.is_set_of(strongest),
@@ -235,7 +259,7 @@ class Referee:
             TrickEnd.SPADE_THREE: trick.is_spade_three_on_joker(play),
             TrickEnd.FOUR_ON_TABLE: rules.four_on_table_clears
             and not play.is_run
-            and sum(len(each.cards) for each in same_rank) >= 4,
+            and trick.cards_on_top_like(play) + len(play.cards) >= 4,
         }
 
         if rules.revolution is not Revolution.OFF and len(play.cards) >= (5 if play.is_run else 4):
@@ -245,9 +269,21 @@ class Referee:
         trick.plays.append(play)
         self._move_cards(play.cards, self.hands[player], [])
         self.table += [(player, each) for each in play.cards]
-        self.passed, self.skipped = self.passed if rules.pass_locks else set(), None
-        self._settle(player, foul=rules.foul_finish and (JOKER in play.cards or play.is_set_of(strongest)))
+        self.passed, self.skipped = self.passed if rules.pass_locks else set(), set()
+        foul = rules.foul_finish and (JOKER in play.cards or play.is_set_of(strongest)) and not self.hands[player]
+        yield from self._give_or_discard(player, play)
+        self._settle(player, foul)
         return {ending for ending, applies in endings.items() if applies}
+
+    def _give_or_discard(self, player, play):
+        count = min(len(play.cards), len(self.hands[player]))
+        if count and self.rules.seven_gives and play.is_set_of("7"):
+            receiver = next(each for each in self._after(player) if each not in self.places)
+            gift = yield from self._ask(Phase.SHED, player, receiver, count, Action.GIVE)
+            self._move_cards(gift.cards, self.hands[player], self.hands[receiver])
+        if count and self.rules.ten_discards and play.is_set_of("10"):
+            discard = yield from self._ask(Phase.SHED, player, 0, count, Action.DISCARD)
+            self._move_cards(discard.cards, self.hands[player], [])
 
     def _still_in(self):
         return [player for player in self.players if player not in self.places]
@@ -272,7 +308,8 @@ class Referee:
         self.ranking = sorted(self.players, key=self.places.get)
         self.finish_orders.append(tuple(self.ranking))
         self.winners.append(self.ranking[0])
-        for player, place in self.places.items():
-            self.points[player] += len(self.players) - place
+        by_place = self.setup.place_points or range(len(self.players) - 1, 0, -1)
+        for player, points in zip(self.ranking, by_place, strict=False):
+            self.points[player] += points
         if self.rules.reseat:
             self.seating = list(self.ranking)

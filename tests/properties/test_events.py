@@ -31,6 +31,7 @@ class Client:
                 seen.phase = event.phase
             case events.TurnStarted():
                 seen.turn, seen.choices = event.turn, event.choices
+                seen.interrupts = event.interrupts.get(seen.viewer, ())
             case events.CardsPlayed(play=play):
                 seen.table += (play,)
                 self.set_passed(event.passed)
@@ -58,6 +59,8 @@ class Client:
             case events.CardsMoved():
                 self.take(event.giver, event.count, event.cards)
                 self.give(event.receiver, event.count, event.cards)
+            case events.CardsDiscarded():
+                self.take(event.player, len(event.cards), event.cards)
             case events.RankOrderReversed():
                 seen.reversed = event.reversed
             case events.SuitsLocked():
@@ -73,7 +76,7 @@ class Client:
                     players[number - 1].points += points
                     players[number - 1].title = event.titles[number - 1]
             case events.GameEnded():
-                seen.turn, seen.choices, seen.phase = None, (), None
+                seen.turn, seen.choices, seen.interrupts, seen.phase = None, (), (), None
             case _:
                 raise AssertionError(f"no effect is known for {event}")
 
@@ -107,7 +110,7 @@ def with_sorted_hand(seen):
 def test_the_view_rebuilt_from_events_is_the_view(family):
     rng = Random(family)
     for game in games(family):
-        for before, _, after, happened in game:
+        for before, _, after, happened, _ in game:
             if before is None:
                 clients = [Client(after.setup, viewer) for viewer in (NOBODY, *rng.sample(after.seating, 2))]
             for client in clients:

@@ -11,6 +11,7 @@ import pytest
 
 from president_engine import (
     Action,
+    CardsDiscarded,
     CardsMoved,
     CardsPlayed,
     ContestStarted,
@@ -28,8 +29,10 @@ from president_engine import (
     Rules,
     TrickEnd,
     TrickEnded,
+    TurnSkipped,
     apply,
     choices,
+    interrupts,
 )
 from tests.properties.corpus import FAMILIES, each_family, games, position, turns, wild_moves
 
@@ -47,12 +50,14 @@ def text_of(state):
 
 
 @each_family
-def test_cards_leave_a_deal_only_with_a_trick_or_a_discarded_hand(family):
-    for before, move, after, events in turns(family):
-        gone = Counter()
+def test_cards_leave_a_deal_only_with_a_trick_or_by_being_discarded(family):
+    for before, move, after, events, _ in turns(family):
+        gone, played = Counter(), move.cards if move.action is Action.PLAY else ()
         for event in events:
             if isinstance(event, TrickEnded):
-                gone.update(move.cards + tuple(each for play in before.table for each in play.cards))
+                gone.update(played + tuple(each for play in before.table for each in play.cards))
+            elif isinstance(event, CardsDiscarded):
+                gone.update(event.cards)
             elif isinstance(event, PlayerFinished) and event.discarded:
                 gone["discarded"] += event.discarded
         if after.deal_number == before.deal_number:
@@ -78,7 +83,7 @@ def test_every_deal_ends_with_each_player_in_a_place_of_their_own(family):
                 assert sorted(event.finish_order) == everyone
                 assert sorted(finishes) == list(enumerate(event.finish_order, 1))
                 finishes, deals = [], deals + 1
-        assert deals == setup.deal_count
+        assert deals == setup.deal_count or 0 < setup.target_points <= max(steps[-1].after.points)
 
 
 @each_family
@@ -91,12 +96,13 @@ def test_a_state_never_changes_once_it_is_handed_out(family):
 @each_family
 def test_a_refused_move_changes_nothing(family):
     rng = Random(family)
-    for state, move, _, _ in turns(family, share=0.1):
+    for state, move, *_ in turns(family, share=0.1):
         text, offered = text_of(state), choices(state)
-        bystander = rng.choice([player for player in state.seating if player != state.turn.player])
-        with pytest.raises(Refusal) as refusal:
-            apply(state, bystander, move, rng)
-        assert refusal.value.reason is Reason.NOT_YOUR_TURN
+        for bystander in state.seating:
+            if bystander != state.turn.player and not interrupts(state, bystander):
+                with pytest.raises(Refusal) as refusal:
+                    apply(state, bystander, move, rng)
+                assert refusal.value.reason is Reason.NOT_YOUR_TURN
         for wild in wild_moves(state, state.turn.player, rng, 4):
             try:
                 apply(state, state.turn.player, wild, rng)
@@ -106,10 +112,10 @@ def test_a_refused_move_changes_nothing(family):
 
 @each_family
 def test_a_pickled_state_plays_on_alike(family):
-    for state, move, _, _ in turns(family, share=0.05):
+    for state, move, _, _, player in turns(family, share=0.05):
         copy = pickle.loads(pickle.dumps(state))
         assert copy == state
-        assert apply(copy, state.turn.player, move, Random(0)) == apply(state, state.turn.player, move, Random(0))
+        assert apply(copy, player, move, Random(0)) == apply(state, player, move, Random(0))
 
 
 def what_it_shows(event):
@@ -138,6 +144,23 @@ def test_the_games_reach_every_phase_event_and_effect():
     reached = {shown for event in events for shown in what_it_shows(event)}
     rarities = ("split pile", "long contest", "card turned up", "joker standing in", "long run", "titles reset")
     assert reached == {*get_args(Event), *Phase, *TrickEnd, *Finish, Action.GIVE, Action.DRAW, *rarities}
+
+
+def test_the_games_reach_the_rare_turns_of_the_house_rules():
+    reached = set()
+    for before, move, after, events, player in (step for family in FAMILIES for step in turns(family)):
+        is_out_of_turn, is_handover = player != before.turn.player, before.phase is Phase.SHED and before.turn.count
+        rarities = {
+            "jumping in after passing": is_out_of_turn and player in before.passed,
+            "jumping in on one's own play": is_out_of_turn and player == before.table[-1].player,
+            "going out by jumping in": is_out_of_turn and len(before.hand(player)) == len(move.cards),
+            "going out by a gift or a discard": is_handover and len(before.hand(player)) == len(move.cards),
+            "several skips": sum(isinstance(event, TurnSkipped) for event in events) > 1,
+            "two players": before.setup.player_count == 2,
+            "a target reached": not after.turn and after.deal_number < after.setup.deal_count,
+        }
+        reached.update(name for name, is_met in rarities.items() if is_met)
+    assert reached == set(rarities)
 
 
 def test_the_games_vary_every_option():

@@ -8,12 +8,12 @@ from president_engine import (
     Action,
     DealEnded,
     Move,
-    Phase,
     PlayerFinished,
     Refusal,
     TrickEnded,
     apply,
     choices,
+    interrupts,
     view,
 )
 from tests.properties.corpus import each_family, games, position, wild_moves
@@ -44,15 +44,15 @@ def moves_of(choice):
 def in_referees_terms(referee, move):
     if move.action is Action.PASS:
         return None
-    if referee.phase is not Phase.SHED:
+    if not referee.is_playing_to_a_trick:
         return move.cards or move.positions
     meanings = referee.trick.meanings(move.cards, move.joker_as)
     return meanings[0] if len(meanings) == 1 else f"{move} has {len(meanings)} legal meanings"
 
 
-def accepts(state, move):
+def accepts(state, move, player):
     try:
-        apply(state, state.turn.player, move, Random(0))
+        apply(state, player, move, Random(0))
     except Refusal:
         return False
     return True
@@ -90,7 +90,7 @@ def test_the_table_stands_as_the_referee_says(family):
         assert sorted((play.player, each) for play in seen.table for each in play.cards) == sorted(referee.table)
         if state.turn:
             passed = {player.number for player in seen.players if player.passed}
-            assert passed == {*referee.passed, referee.skipped} - {None}, position(state)
+            assert passed == (referee.passed | referee.skipped) - {None}, position(state)
             assert (seen.phase, list(seen.contenders)) == (referee.phase, referee.contenders)
             assert seen.reversed == referee.trick.reversed, position(state)
             assert {suit.name[0] for suit in seen.locked_suits} == referee.trick.locked_suits, position(state)
@@ -106,7 +106,7 @@ def test_choices_cover_exactly_the_legal_moves(family):
 @each_family
 def test_choices_run_from_the_weakest_to_the_pass(family):
     for referee, state in refereed_turns(family):
-        if state.phase is Phase.SHED:
+        if referee.is_playing_to_a_trick:
             plays = [in_referees_terms(referee, choice.first_move()) for choice in choices(state)]
             assert None not in plays[:-1], position(state)
             by_shape = {}
@@ -128,7 +128,20 @@ def test_apply_accepts_exactly_the_legal_moves(family):
             offered = [move for choice in choices(state) for move in moves_of(choice)]
             tried = [*rng.sample(offered, min(4, len(offered))), *wild_moves(state, state.turn.player, rng, 6)]
             for move in tried:
-                assert accepts(state, move) == referee.allows(move), f"{move}{position(state)}"
+                player = state.turn.player
+                assert accepts(state, move, player) == referee.allows(move, player), f"{move}{position(state)}"
+
+
+@each_family
+def test_exactly_the_completions_are_offered_and_accepted_out_of_turn(family):
+    rng = Random(family)
+    for referee, state in refereed_turns(family):
+        for player in set(state.seating) - {state.turn.player}:
+            offered = [move for choice in interrupts(state, player) for move in moves_of(choice)]
+            assert {in_referees_terms(referee, move) for move in offered} == referee.interrupts(player), position(state)
+            if offered or rng.random() < 0.02:
+                for move in (*offered, *wild_moves(state, player, rng, 4)):
+                    assert accepts(state, move, player) == referee.allows(move, player), f"{move}{position(state)}"
 
 
 @each_family
@@ -136,7 +149,7 @@ def test_a_joker_stands_for_what_the_move_says_or_else_for_a_set_or_the_stronges
     rng = Random(family)
     for referee, state in refereed_turns(family):
         rules = state.setup.rules
-        if state.phase is not Phase.SHED or not (rules.runs or rules.suit_lock):
+        if not referee.is_playing_to_a_trick or not (rules.runs or rules.suit_lock):
             continue
         offered = [move for choice in choices(state) for move in moves_of(choice)]
         with_jokers = [move for move in offered if JOKER in move.cards and set(move.cards) != {JOKER}]
@@ -145,7 +158,7 @@ def test_a_joker_stands_for_what_the_move_says_or_else_for_a_set_or_the_stronges
             for joker_as in (), move.joker_as, nearby:
                 tried = Move(Action.PLAY, move.cards, joker_as)
                 meanings = referee.trick.meanings(move.cards, joker_as)
-                assert accepts(state, tried) == bool(meanings), f"{tried}{position(state)}"
+                assert accepts(state, tried, state.turn.player) == bool(meanings), f"{tried}{position(state)}"
                 if meanings:
                     play = apply(state, state.turn.player, tried, rng)[1][0].play
                     assert set(readings(rules, play.cards, play.joker_as)) & set(meanings), f"{tried}{position(state)}"

@@ -15,6 +15,7 @@ from president_engine import (
     StockCardDrawn,
     apply,
     choices,
+    interrupts,
     new_game,
     seen_by,
     view,
@@ -53,9 +54,9 @@ def refusal_of(state, player, move):
     return None
 
 
-def twin_for_move(state, move, events, viewer, rng):
+def twin_for_move(state, mover, move, events, viewer, rng):
     """A twin in which the cards that the move shows to `viewer` are the same, and the move to make there."""
-    mover, other = state.turn.player, state.turn.other_player
+    other = state.turn.other_player
     if move.action is Action.GIVE and viewer not in (mover, other):
         twin = redealt(state, viewer, rng)
         return twin, choices(twin)[0].first_move()
@@ -69,12 +70,12 @@ def twin_for_move(state, move, events, viewer, rng):
     return redealt(state, viewer, rng, {mover: move.cards}, len(off_the_stock) if any(off_the_stock) else 0), move
 
 
-def gives_itself_away(state, twin, move):
-    """Whether the rules make the move reveal hidden cards: it must be the best gift, or leaves only jokers."""
-    player = state.turn.player
-    if move.action is Action.GIVE:
-        return refusal_of(twin, player, move) is not None
-    only_jokers = {set(without(each.hand(player), move.cards)) == {JOKER} for each in (state, twin)}
+def gives_itself_away(state, player, move, twin, twin_move):
+    """Whether the rules make the move reveal hidden cards: it is a gift of the best or worst, or leaves only jokers."""
+    if state.phase is Phase.EXCHANGE:
+        return refusal_of(twin, player, twin_move) is not None
+    rests = without(state.hand(player), move.cards), without(twin.hand(player), twin_move.cards)
+    only_jokers = {set(rest) == {JOKER} for rest in rests}
     return state.phase is Phase.SHED and len(only_jokers) == 2
 
 
@@ -83,9 +84,15 @@ def any_viewer(state, rng):
 
 
 def sampled_turns(rng):
-    """A sample of turns. Most turns are in shedding, so it takes a smaller share of those."""
+    """A sample of turns. Most turns are in shedding, so it takes a smaller share of the plain ones there."""
     every_turn = (step for family in FAMILIES for step in turns(family))
-    return (step for step in every_turn if rng.random() < (0.1 if step.before.phase is Phase.SHED else 0.5))
+    return (step for step in every_turn if rng.random() < (0.1 if is_plain(step) else 0.5))
+
+
+def is_plain(step):
+    state = step.before
+    may_jump_in = any(interrupts(state, player) for player in state.seating)
+    return state.phase is Phase.SHED and not state.turn.count and not may_jump_in
 
 
 def assert_every_phase_was_tried(real_redeals):
@@ -117,11 +124,11 @@ def test_refusals_show_no_hidden_card():
 
 def test_events_show_no_hidden_card():
     rng, real_redeals = Random(3), Counter()
-    for state, move, _, _ in sampled_turns(rng):
-        viewer, mover = any_viewer(state, rng), state.turn.player
+    for state, move, _, _, mover in sampled_turns(rng):
+        viewer = any_viewer(state, rng)
         _, events = apply(state, mover, move, Random(0))
-        twin, twin_move = twin_for_move(state, move, events, viewer, rng)
-        if not gives_itself_away(state, twin, twin_move):
+        twin, twin_move = twin_for_move(state, mover, move, events, viewer, rng)
+        if not gives_itself_away(state, mover, move, twin, twin_move):
             _, twin_events = apply(twin, mover, twin_move, Random(0))
             assert told(viewer, twin_events) == told(viewer, events), f"{move}{position(state)}"
             real_redeals[state.phase] += twin != state

@@ -2,10 +2,10 @@
 
 from random import Random
 
+from president_bridge.history import event_from_proto
 from president_engine import NOBODY, seen_by
 from president_service.convert.audience import HOST, KEY_HOLDERS, only
 from president_service.convert.events import events_for, write_event
-from president_service.convert.history import event_from_proto
 from president_service.schema.store_pb2 import Commit
 from tests.support.api import refusal
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
@@ -25,7 +25,7 @@ def test_each_audience_reads_from_the_log_just_what_the_engine_shows_it():
                 read = list(events_for(commit, audience))
                 assert [event_from_proto(event, viewer) for event in read] == [seen_by(e, viewer) for e in step.events]
                 assert viewer or not any(event.deal_started.hand for event in read)
-    assert len(kinds) == 17
+    assert len(kinds) == 18
 
 
 def observed(table, token):

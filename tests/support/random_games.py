@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from president_engine import (
+    NOBODY,
     PRESETS,
     Event,
     Move,
@@ -15,13 +16,14 @@ from president_engine import (
     Setup,
     State,
     apply,
+    interrupts,
     new_game,
     view,
 )
-from president_engine.bots import random_move
+from president_engine.bots import legal_moves, random_move
 from president_engine.game_setup import COLLECTING_HAND_SIZE
 from president_engine.playing_cards import JOKER, NATURAL_CARDS, card, rank_of, suit_of
-from president_engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+from president_engine.rules import MAX_PLAYERS, Rules
 
 # A value that is listed twice comes up twice as often. Switches and enums need no entry.
 _VALUES = {
@@ -32,16 +34,21 @@ _VALUES = {
     "exchange_count": (0, 1, 2, 3),
     "vice_exchange_count": (0, 1, 2),
     "title_reset_streak": (0, 2, 2, 3),
+    "hand_size": (0, 0, 0, 1, 3, 7, 17),
+    "skip_rank": ("", "", "", "2", "5", "7", "8", "J"),
 }
+_PLACE_POINTS = ((), (), (2, 1), (5,), (3, 0, -2))
+_TARGET_POINTS = (0, 0, 0, 2, 4)
 
 
 class Step(NamedTuple):
-    """One move and what came of it. A game's first step is its deal, with no `before` and no `move`."""
+    """One move and what came of it. A game's first step is its deal, with no `before`, `move` or `player`."""
 
     before: State | None
     move: Move | None
     after: State
     events: list[Event]
+    player: int = NOBODY
 
 
 def preset_setups(deal_count: int = 2) -> list[Setup]:
@@ -55,11 +62,12 @@ def preset_setups(deal_count: int = 2) -> list[Setup]:
 
 def random_setup(rng: Random, deal_count: int = 2) -> Setup:
     """Any accepted combination of all the options, most often at a small table."""
+    scoring = rng.choice(_PLACE_POINTS), rng.choice(_TARGET_POINTS)
     while True:
-        player_count = rng.randint(MIN_PLAYERS, rng.choice((4, 6, MAX_PLAYERS)))
+        player_count = rng.randint(2, rng.choice((4, 6, MAX_PLAYERS)))
         options = {option.name: rng.choice(_values_of(option)) for option in fields(Rules)}
         try:
-            return Setup(Rules(**options), player_count, deal_count)
+            return Setup(Rules(**options), player_count, deal_count, (), *scoring)
         except Refusal:
             continue
 
@@ -95,10 +103,13 @@ def _short_deal(setup, rng):
 
 
 def random_game(setup: Setup, rng: Random) -> Iterator[Step]:
-    """Plays a whole game, one step at a time."""
+    """Plays a whole game, one step at a time. A player who may jump in does so half the time."""
     state, events = new_game(setup, rng)
     yield Step(None, None, state, events)
     while state.turn:
-        before, move = state, random_move(view(state, state.turn.player), rng)
-        state, events = apply(before, before.turn.player, move, rng)
-        yield Step(before, move, state, events)
+        eager = [player for player in state.seating if interrupts(state, player) and rng.random() < 0.5]
+        player = rng.choice(eager) if eager else state.turn.player
+        seen = view(state, player)
+        before, move = state, rng.choice(legal_moves(seen)) if eager else random_move(seen, rng)
+        state, events = apply(before, player, move, rng)
+        yield Step(before, move, state, events, player)

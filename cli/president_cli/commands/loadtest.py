@@ -108,7 +108,7 @@ def loadtest(
     load["processes"] = min(load["processes"], load["games"])
     pool = f"loadtest-{secrets.token_hex(8)}" if quick_match else ""
     try:
-        rules = overrides(load["preset"], rule)
+        rules = overrides(rule)
     except Refusal as refusal:
         raise click.UsageError(_printable(refusal.message)) from None
     plan = Plan(_address(transport, grpc, http), transport, pool=pool, rules=rules, labels=dict(label), **load)

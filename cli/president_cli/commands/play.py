@@ -77,6 +77,7 @@ def _time(text: str) -> timedelta:
 @click.option("--bot-level", type=_BOT_LEVELS, help="How well they play.  [default: heuristic]")
 @click.option("--bot-delay", type=_time, metavar="TIME", help="Their pause before a move.  [default: 0.6s]")
 @click.option("--deals", type=click.IntRange(1, 100), metavar="N", help="Deals in the game.  [default: 3]")
+@click.option("--target-points", type=click.IntRange(1, 10**8), metavar="N", help="Play until someone leads with N.")
 @click.option(
     "--turn-timeout",
     type=_time,
@@ -151,6 +152,7 @@ def _new_game(
     bots: int | None = None,
     bot_level: str = "heuristic",
     deals: int = 0,
+    target_points: int = 0,
     **times: timedelta,
 ) -> api.CreateGameRequest:
     if open_seats is None:
@@ -161,9 +163,10 @@ def _new_game(
     bots = _USUAL_SEATS - 1 - open_seats if bots is None else bots
     return api.CreateGameRequest(
         preset=preset,
-        rules=overrides(preset, rule),
+        rules=overrides(rule),
         players=[api.NewPlayer(name="" if quick else name), *[api.NewPlayer()] * open_seats, *[bot] * bots],
         deal_count=deals,
+        target_points=target_points,
         bot_delay=times.get("bot_delay"),
         turn_timeout=times.get("turn_timeout"),
         fill_with=bot.bot if quick else None,

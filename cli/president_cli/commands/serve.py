@@ -13,6 +13,8 @@ from platformdirs import user_data_path
 
 from president_cli.commands.environment import PREFIX, SecretOption, unknown_variable_warnings
 from president_cli.durations import duration
+from president_cli.presets_file import read_presets
+from president_engine import PRESETS
 from president_service.errors import StartupError
 from president_service.settings import Settings
 
@@ -135,6 +137,12 @@ _SETTINGS: Final[list[click.Parameter]] = [
         field="trusted_proxies",
         type=_Parsed("network", lambda text: ip_network(text, strict=False)),
         multiple=True,
+    ),
+    _setting(
+        "--presets",
+        "A TOML file of your own presets.",
+        type=_Parsed("file", read_presets),
+        callback=lambda _context, _option, presets: presets or PRESETS,
     ),
     _setting("--max-streams", "Open streams and long polls in a process.", type=_COUNT, default=20_000),
     _setting("--max-game-streams", "The same, for one game.", type=_COUNT, default=200),

@@ -10,14 +10,14 @@ from rich.console import Console
 from rich.progress import track
 
 from president_cli.house_rules import with_house_rules, written_out
-from president_cli.simulation.matches import Simulation, play_matches
-from president_cli.simulation.players import bot
+from president_cli.presets_file import read_presets
+from president_cli.simulation.matches import Outcome, Simulation, play_matches
+from president_cli.simulation.players import BadBot, bot_name, load
 from president_cli.simulation.report import as_data, as_table
 from president_cli.simulation.standings import tally
-from president_engine.bots import BotLevel
 from president_engine.game_setup import Setup
-from president_engine.presets import PRESETS, preset
-from president_engine.refusals import Refusal, quoted
+from president_engine.presets import PRESETS, Preset, preset
+from president_engine.refusals import Refusal
 
 
 @click.command(context_settings={"show_default": True})
@@ -29,6 +29,7 @@ from president_engine.refusals import Refusal, quoted
     metavar="NAME",
     help=f"One of {', '.join(each.name for each in PRESETS)}.",
 )
+@click.option("--presets", type=read_presets, metavar="FILE", help="A TOML file of your own presets.")
 @click.option("--rule", "house_rules", multiple=True, metavar="OPTION=VALUE", help="Change a rule. May be repeated.")
 @click.option(
     "--games",
@@ -55,6 +56,7 @@ from president_engine.refusals import Refusal, quoted
 def simulate(
     bots: tuple[str, ...],
     preset_name: str,
+    presets: tuple[Preset, ...] | None,
     house_rules: tuple[str, ...],
     games: int,
     deals: int,
@@ -65,35 +67,33 @@ def simulate(
 ) -> None:
     """Play many games between bots, to compare them or to try a house rule.
 
-    BOTS names a bot for each seat: random, heuristic or search. Without any, four heuristic bots play.
+    BOTS names a bot for each seat: random, heuristic, search, or your own as module:function. Without any, four
+    heuristic bots play.
 
     \b
     president simulate --rule revolution=deal --rule exchange_count=1
     president simulate search heuristic heuristic --preset daifugo --games 60
+    president simulate my_bot:choose heuristic heuristic heuristic
     """
-    levels = _levels(bots) or [BotLevel.HEURISTIC] * 4
-    try:
-        chosen = preset(preset_name)
-        chosen.check_player_count(len(levels))
-        setup = Setup(with_house_rules(chosen.rules, house_rules), len(levels), deals)
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
     seed = secrets.randbelow(10**6) if seed is None else seed
-    simulation = Simulation(setup, tuple(bot(level, think_ms / 1000) for level in levels), games, seed)
+    try:
+        names = tuple(map(bot_name, " ".join(bots).replace(",", " ").split())) or ("heuristic",) * 4
+        for name in names:
+            load(name, think_ms / 1000)
+        chosen = preset(preset_name, presets or PRESETS)
+        in_force = with_house_rules(chosen.rules, house_rules)
+        chosen.check_player_count(len(names), in_force)
+        simulation = Simulation(Setup(in_force, len(names), deals), names, games, seed, think_ms / 1000)
+        standings = tally(simulation, _with_progress(simulation, workers or _core_count()))
+    except (Refusal, BadBot) as error:
+        raise click.ClickException(str(error)) from None
 
-    progress = Console(stderr=True)
-    matches = play_matches(simulation, workers or _core_count())
-    shown = track(
-        matches, "Playing", simulation.match_count, console=progress, transient=True, disable=not progress.is_terminal
-    )
-    standings = tally(simulation, shown)
-
-    rules = written_out(setup.rules)
+    rules = written_out(in_force)
     if as_json:
         run = {
             "preset": chosen.name,
             "rules": rules,
-            "bots": [each.name for each in simulation.bots],
+            "bots": names,
             "games": simulation.game_count,
             "deals": deals,
             "think_ms": think_ms,
@@ -103,21 +103,14 @@ def simulate(
         return
     changes = [f"{name}={value}".lower() for name, value in rules.items() if value != written_out(chosen.rules)[name]]
     click.echo(", ".join([chosen.name, *changes]))
-    click.echo(
-        f"{len(levels)} players, {_many(simulation.game_count, 'game')} of {_many(deals, 'deal')}, seed {seed}\n"
-    )
-    Console().print(as_table(standings, len(levels)))
+    click.echo(f"{len(names)} players, {_many(simulation.game_count, 'game')} of {_many(deals, 'deal')}, seed {seed}\n")
+    Console().print(as_table(standings, len(names)))
 
 
-def _levels(arguments: Iterable[str]) -> list[BotLevel]:
-    levels = []
-    for word in " ".join(arguments).replace(",", " ").split():
-        level = BotLevel.__members__.get(word.upper().removeprefix("BOT_LEVEL_"))
-        if level is None:
-            known = ", ".join(each.name.lower() for each in BotLevel)
-            raise click.ClickException(f"{quoted(word)} is not a bot: name one of {known} for each seat")
-        levels.append(level)
-    return levels
+def _with_progress(simulation: Simulation, workers: int) -> Iterable[list[Outcome]]:
+    console, matches = Console(stderr=True), play_matches(simulation, workers)
+    count = simulation.match_count
+    return track(matches, "Playing", count, console=console, transient=True, disable=not console.is_terminal)
 
 
 def _core_count() -> int:

@@ -63,7 +63,8 @@ def setup_of(record: GameRecord) -> Setup:
             hands = tuple(_cards(hand.cards, "hands") for hand in deal.hands)
             scripts.append(ScriptedDeal(hands, _cards(deal.stock, "stock"), deal.dealer))
     try:
-        return Setup(rules, len(record.names), max(1, len(scripts)), tuple(scripts))
+        points = tuple(record.place_points)
+        return Setup(rules, len(record.names), max(1, len(scripts)), tuple(scripts), points, record.target_points)
     except Refusal as refusal:
         raise BadRecord(refusal.message.removeprefix("scripted ")) from None
 

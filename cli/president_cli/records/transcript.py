@@ -26,6 +26,10 @@ def transcript(record: GameRecord) -> Iterator[str]:
     setup, seats = setup_of(record), Seats(record)
     yield f"Game {record.game_id}: {', '.join(_rule_words(record.preset, setup.rules))}"
     yield f"Players: {listed(seats.names)}"
+    if record.place_points:
+        yield f"Points by place: {', '.join(map(str, record.place_points))}"
+    if record.target_points:
+        yield f"Target: {counted(record.target_points, 'point')}"
     if record.scripted:
         yield "The game was scripted: its creator laid out cards."
     points: Counter[int] = Counter()

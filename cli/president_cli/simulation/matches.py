@@ -6,18 +6,22 @@ luck. Its games depend on each other, and so do the deals of a game; matches do 
 
 import multiprocessing
 import signal
+import traceback
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from president_cli.simulation.players import Bot
+from president_cli.simulation.players import BadBot, load
+from president_engine.bots.interface import NoMove, ask
 from president_engine.events import DealEnded, DealStarted, Event, PhaseStarted, TurnStarted, seen_by
-from president_engine.game import apply, new_game
+from president_engine.game import apply, interrupts, new_game
 from president_engine.game_setup import Setup
 from president_engine.moves import Player
-from president_engine.state import Phase, Title
+from president_engine.refusals import Refusal
+from president_engine.state import Phase, State, Title
 from president_engine.views import view
 
 
@@ -35,12 +39,13 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Simulation:
     setup: Setup
-    bots: tuple[Bot, ...]
+    bots: tuple[str, ...]
     least_games: int
     seed: int
+    think_seconds: float = 0
 
     @property
-    def rotations(self) -> list[tuple[Bot, ...]]:
+    def rotations(self) -> list[tuple[str, ...]]:
         """The distinct ones: equal bots would only repeat each other's games."""
         return list(dict.fromkeys(self.bots[shift:] + self.bots[:shift] for shift in range(len(self.bots))))
 
@@ -68,12 +73,12 @@ def play_matches(simulation: Simulation, workers: int) -> Iterator[list[Outcome]
 
 def _play_match(simulation: Simulation, number: int) -> list[Outcome]:
     seed = f"{simulation.seed} {number}"
-    return [outcome for bots in simulation.rotations for outcome in _play_game(simulation.setup, bots, seed)]
+    return [outcome for bots in simulation.rotations for outcome in _play_game(simulation, bots, seed)]
 
 
-def _play_game(setup: Setup, bots: Sequence[Bot], seed: str) -> Iterator[Outcome]:
+def _play_game(simulation: Simulation, bots: Sequence[str], seed: str) -> Iterator[Outcome]:
     shuffles, whims = Random(f"{seed} shuffles"), Random(f"{seed} bots")
-    state, latest = new_game(setup, shuffles)
+    state, latest = new_game(simulation.setup, shuffles)
     seating = state.seating
     events: list[Event] = []
     while True:
@@ -84,21 +89,52 @@ def _play_game(setup: Setup, bots: Sequence[Bot], seed: str) -> Iterator[Outcome
                 events, seating = [], event.seating
         if state.turn is None:
             return
-        player = state.turn.player
-        # Lazily, since most bots never look at the events.
-        seen = (seen_by(event, player) for event in events)
-        move = bots[player - 1].strategy(view(state, player), seen, whims)
-        state, latest = apply(state, player, move, shuffles)
+        # As on a server, whoever may jump in gets the chance before the bot on turn.
+        for player in state.clockwise_after(state.turn.player):
+            if player != state.turn.player and not interrupts(state, player):
+                continue
+            name = bots[player - 1]
+            with _blaming(name, state):
+                bot = load(name, simulation.think_seconds)
+                if move := ask(bot, view(state, player), _SeenEvents(events, player), whims):
+                    state, latest = apply(state, player, move, shuffles)
+                    break
 
 
-def _outcomes(events: list[Event], end: DealEnded, bots: Sequence[Bot], seating: Sequence[Player]) -> Iterator[Outcome]:
+class _SeenEvents(Sequence[Event]):
+    """Hides the secrets of an event only once it is read, since most bots never look."""
+
+    def __init__(self, events: list[Event], viewer: Player) -> None:
+        self._events, self._viewer, self._length = events, viewer, len(events)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        positions = range(self._length)[index]
+        if isinstance(positions, range):
+            return [self[position] for position in positions]
+        return seen_by(self._events[positions], self._viewer)
+
+
+@contextmanager
+def _blaming(name: str, state: State) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, NoMove) as error:
+        raise BadBot(f"{name} made no legal move in deal {state.deal_number}: {error}") from None
+    except Exception:
+        raise BadBot(f"{name} failed in deal {state.deal_number}:\n{traceback.format_exc()}") from None
+
+
+def _outcomes(events: list[Event], end: DealEnded, bots: Sequence[str], seating: Sequence[Player]) -> Iterator[Outcome]:
     start = next(event for event in events if isinstance(event, DealStarted))
     shedding = events[events.index(PhaseStarted(Phase.SHED)) :]
     leader = next((event.turn.player for event in shedding if isinstance(event, TurnStarted)), start.dealer)
     for place, player in enumerate(end.finish_order, 1):
         seat = seating.index(player)
         yield Outcome(
-            bot=bots[player - 1].name,
+            bot=bots[player - 1],
             place=place,
             title=start.titles[player - 1],
             titled_deal=any(start.titles),

@@ -1,49 +1,51 @@
-"""The bots that can take a seat, behind one signature."""
+"""The bots that can take a seat: the built-in ones, and any that is named as `module:function`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from random import Random
+import sys
+from functools import cache
+from importlib import import_module
+from pathlib import Path
 from time import thread_time
 
-from president_engine.bots import BotLevel, heuristic_move, random_move, search_move
-from president_engine.events import Event
-from president_engine.moves import Move
-from president_engine.views import View
-
-Strategy = Callable[[View, Iterable[Event], Random], Move]
-"""Chooses a move from a player's view and this deal's events, as that player saw them."""
+from president_engine.bots import Bot, BotLevel, SearchBot, heuristic_bot, random_bot
+from president_engine.refusals import quoted
 
 
-@dataclass(frozen=True)
-class Bot:
-    """Bots with the same name are reported together. The strategy must pickle."""
-
-    name: str
-    strategy: Strategy
+class BadBot(Exception):
+    """Its message names the bot and its fault."""
 
 
-def bot(level: BotLevel, think_seconds: float) -> Bot:
-    strategies: dict[BotLevel, Strategy] = {
-        BotLevel.RANDOM: _random,
-        BotLevel.HEURISTIC: _heuristic,
-        BotLevel.SEARCH: _Search(think_seconds),
+def bot_name(word: str) -> str:
+    """Bots with the same name are reported together."""
+    level = BotLevel.__members__.get(word.upper().removeprefix("BOT_LEVEL_"))
+    if level is None and ":" not in word:
+        known = ", ".join(each.name.lower() for each in BotLevel)
+        raise BadBot(f"{quoted(word)} is not a bot: name one of {known}, or a module:function, for each seat")
+    return level.name.lower() if level else word
+
+
+@cache
+def load(name: str, think_seconds: float) -> Bot:
+    """Each process loads a bot by its name, so that a bot need not pickle."""
+    # CPU time, so that a busy machine makes a run slower without making the bot weaker.
+    built_in: dict[str, Bot] = {
+        "random": random_bot,
+        "heuristic": heuristic_bot,
+        "search": SearchBot(think_seconds, thread_time),
     }
-    return Bot(level.name.lower(), strategies[level])
+    return built_in.get(name) or _imported(name)
 
 
-def _random(view: View, _events: Iterable[Event], rng: Random) -> Move:
-    return random_move(view, rng)
-
-
-def _heuristic(view: View, _events: Iterable[Event], _rng: Random) -> Move:
-    return heuristic_move(view)
-
-
-@dataclass(frozen=True)
-class _Search:
-    seconds: float
-
-    def __call__(self, view: View, events: Iterable[Event], rng: Random) -> Move:
-        # CPU time, so that a busy machine makes a run slower without making the bot weaker.
-        deadline = thread_time() + self.seconds
-        return search_move(view, list(events), rng, lambda: thread_time() < deadline)
+def _imported(name: str) -> Bot:
+    """From the current folder, as `python -m` would. A file's path does as well as a module's name."""
+    module, _, function = name.rpartition(":")
+    folder = Path.cwd()
+    if module.endswith(".py"):
+        folder, module = Path(module).absolute().parent, Path(module).stem
+    sys.path.insert(0, str(folder))
+    try:
+        bot: Bot = getattr(import_module(module), function)
+    except Exception as error:
+        raise BadBot(f"cannot load {name!r}: {type(error).__name__}: {error}") from None
+    if not callable(bot):
+        raise BadBot(f"{name!r} is not a function")
+    return bot

@@ -45,7 +45,7 @@ def tally(simulation: Simulation, matches: Iterable[list[Outcome]]) -> dict[Brea
     count = len(simulation.bots)
     positions = [str(position) for position in range(1, count + 1)]
     labels = {
-        Breakdown.BOT: [bot.name for bot in simulation.bots],
+        Breakdown.BOT: simulation.bots,
         Breakdown.TITLE: list(_TITLES.values()),
         Breakdown.SEAT: positions,
         Breakdown.TURN: positions,

@@ -3,10 +3,12 @@
 from typing import Final, Literal
 
 from president.v1.game_pb2 import Game
+from president.v1.rules_pb2 import COMPLETION_ANY_TIME
 
 _MOVES: Final = "On your turn, type a number from the list, cards (7h 7s), ranks (7 7, kk) or pass (p)."
 _COMMANDS: Final = {
     "hint": "suggest a move; ok makes it",
+    "jump": "complete four of a rank out of turn, when that is offered (j)",
     "look": "show the table again, as an empty line does",
     "auto": "have a bot play for you, or stop it",
     "start": "fill the open seats with bots, if you are the host",
@@ -28,5 +30,5 @@ def forbidden_commands(game: Game) -> dict[str, str]:
 
 
 def help_lines(game: Game) -> list[str]:
-    forbidden = forbidden_commands(game)
-    return [_MOVES, *(f"  {command:7}{does}" for command, does in _COMMANDS.items() if command not in forbidden)]
+    left_out = {*forbidden_commands(game), *(() if game.rules.completion == COMPLETION_ANY_TIME else ("jump",))}
+    return [_MOVES, *(f"  {command:7}{does}" for command, does in _COMMANDS.items() if command not in left_out)]

@@ -3,17 +3,19 @@
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Final
 
 from president.v1.game_pb2 import You
 from president.v1.moves_pb2 import MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Choice, Move
-from president_cli.terminal.menu import entries, moves_of, rank
+from president_cli.terminal.menu import entries, rank
+from president_client import fits
 from president_engine import card, card_name
 
 _RANK: Final = "(?:10|[2-9tjqka])"
 _SUIT: Final = "[cdhs♣♧♦♢♥♡♠♤]"
 _CARD_OR_RANK: Final = re.compile(f"(?P<card>joker|jk|🃏|{_RANK}{_SUIT}|{_SUIT}{_RANK})|{_RANK}")
-_FILLER: Final = re.compile(r"^(?:play|give|draw)\b|\band\b|[\ufe0e\ufe0f]")
+_FILLER: Final = re.compile(r"^(?:play|give|draw|discard)\b|\band\b|[\ufe0e\ufe0f]")
 _SEPARATORS: Final = re.compile(r"[\s,;+.()]+")
 
 
@@ -56,11 +58,11 @@ def _cards(words: list[str], you: You) -> Move:
     named = [card_name(card(each[0])) for each in found if each["card"]]
     ranks = [each[0].upper().replace("T", "10") for each in found if not each["card"]]
 
-    wanted = Counter(ranks + [rank(each) for each in named])
     for choice in you.choices:
-        for move in moves_of(choice):
-            if Counter(map(rank, move.cards)) == wanted and Counter(named) <= Counter(move.cards):
-                return Move(action=move.action, cards=move.cards)
+        with suppress(NotUnderstood):
+            cards = named + _held(ranks, Counter([*choice.required, *choice.pool]) - Counter(named))
+            if fits(choice, cards):
+                return Move(action=choice.action, cards=cards)
     # No choice fits. The server is sent the cards all the same, since it can name the rule that they break.
     action = you.choices[0].action
     if action == MOVE_ACTION_PASS:

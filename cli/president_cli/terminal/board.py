@@ -14,7 +14,7 @@ from rich.text import Text
 
 from president.v1 import game_pb2 as games
 from president.v1.game_pb2 import Game, Player
-from president.v1.moves_pb2 import MOVE_ACTION_GIVE, MOVE_ACTION_PASS
+from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_GIVE, MOVE_ACTION_PASS
 from president_cli.terminal.log import cards_of
 from president_cli.terminal.menu import entries, needs_typing
 from president_cli.terminal.screen import Tone, faces, line, suit_signs
@@ -61,6 +61,8 @@ def choices(game: Game) -> Iterator[RenderableType]:
         yield line(f"Draw {counted(turn.count, 'card')} blind from {other}. Type positions 1 to {positions}, or any.")
     elif offered[0].action == MOVE_ACTION_GIVE:
         yield line(f"Give {counted(turn.count, 'card')} to {other}.")
+    elif offered[0].action == MOVE_ACTION_DISCARD:
+        yield line(f"Discard {counted(turn.count, 'card')}.")
     labelled = numbered([faces(move.cards) for move in entries(offered)])
     if offered[-1].action == MOVE_ACTION_PASS:
         labelled.append(line(line(" p) ", tone=Tone.QUIET), "pass"))
@@ -71,6 +73,10 @@ def choices(game: Game) -> Iterator[RenderableType]:
         yield line("Type ", required, f"any {choice.pick} of ", faces(choice.pool))
     if turn.HasField("deadline"):
         yield line(f"Move by {turn.deadline.ToDatetime(UTC).astimezone():%H:%M:%S}.", tone=Tone.NOTICE)
+
+
+def invitation_to_jump_in(game: Game) -> Text:
+    return line("Type j to jump in with ", faces(entries(game.you.interrupts)[0].cards), tone=Tone.NOTICE)
 
 
 def numbered(texts: Sequence[Text]) -> list[Text]:
@@ -89,7 +95,10 @@ def _banner(title: str) -> Padding:
 
 
 def _heading(game: Game) -> Iterator[str]:
-    yield f"Deal {game.deal_number} of {game.deal_count}"
+    if game.target_points:
+        yield from (f"Deal {game.deal_number}", f"playing to {counted(game.target_points, 'point')}")
+    else:
+        yield f"Deal {game.deal_number} of {game.deal_count}"
     if game.paused:
         yield "paused"
     if game.stock_count:

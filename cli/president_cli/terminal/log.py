@@ -88,6 +88,8 @@ class Log:
                 return line(self._name(play.player), verb, cards_of(play.cards, play.joker_as))
             case events.Passed():
                 return line(self._name(event.player), " passes.", tone=Tone.QUIET)
+            case events.CardsDiscarded():
+                return line(self._name(event.player), " discards ", faces(event.cards))
             case events.StockCardDrawn() if event.card:
                 return line(self._name(event.player), " draws ", faces([event.card]))
             case events.CardsMoved():
@@ -125,7 +127,7 @@ class Log:
                 how = _FINISHES.get(event.reason, "finishes")
                 return line(f"{self._name(event.player)} {how} and takes place {event.place}.", tone=Tone.LOUD)
             case events.DealEnded(result=result):
-                scores = [f"{self._name(p)} +{won}" for p, won in zip(result.finish_order, result.points, strict=True)]
+                scores = [f"{self._name(p)} {won:+}" for p, won in zip(result.finish_order, result.points, strict=True)]
                 return line(f"Deal {result.deal_number} is over: {', '.join(scores)}.", tone=Tone.LOUD)
         return None
 

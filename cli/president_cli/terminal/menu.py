@@ -11,7 +11,7 @@ def rank(card: str) -> str:
     return card if card == "JK" else card[:-1]
 
 
-def moves_of(choice: Choice) -> Iterator[Move]:
+def _moves_of(choice: Choice) -> Iterator[Move]:
     return (move_from(choice, [*picked, *choice.required]) for picked in combinations(choice.pool, choice.pick))
 
 
@@ -21,7 +21,7 @@ def entries(choices: Iterable[Choice]) -> list[Move]:
     for choice in choices:
         if needs_typing(choice):
             continue
-        moves = moves_of(choice) if _is_mixed(choice) else islice(moves_of(choice), 1)
+        moves = _moves_of(choice) if _is_mixed(choice) else islice(_moves_of(choice), 1)
         for move in moves:
             if move.cards:
                 listed.setdefault(tuple(sorted(move.cards)), Move(action=move.action, cards=move.cards))

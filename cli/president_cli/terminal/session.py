@@ -45,6 +45,7 @@ class TerminalGame:
             **dict.fromkeys(("look", ""), self._look),
             **dict.fromkeys((QUIT, "exit"), self._quit),
             "ok": lambda: self._turn.take_hint(self.game),
+            "jump": lambda: self._turn.jump_in(self.game),
             "auto": self._switch_autoplay,
             "start": self._start,
             "leave": self._leave,
@@ -132,10 +133,14 @@ class TerminalGame:
         is_new_to_me = game.status != before.status or (self._on_turn and (turn_changed or not was_on_turn))
         if is_new_to_me or game.status == GAME_STATUS_WAITING:
             self._look()
+        elif self._turn.may_jump_in(game) and game.you.interrupts != before.you.interrupts:
+            self._screen.show(board.invitation_to_jump_in(game))
 
     def _obey(self, typed: str) -> None:
         self._screen.answered(echoed=self._inbox.is_terminal)
         forbidden = forbidden_commands(self.game)
+        if typed.lower() == "j" and self._turn.may_jump_in(self.game):
+            typed = "jump"  # On turn, it names a jack.
         try:
             if refusal := forbidden.get(typed.lower()):
                 self._screen.say(refusal, tone=Tone.NOTICE)

@@ -4,13 +4,13 @@ from typing import Final
 
 from rich.columns import Columns
 
-from president.v1.game_pb2 import Game
+from president.v1.game_pb2 import Game, You
 from president.v1.moves_pb2 import MOVE_ACTION_PASS, Move
 from president_cli.terminal import board
 from president_cli.terminal.aids import allows
 from president_cli.terminal.answers import NotUnderstood, read_move
 from president_cli.terminal.log import cards_of
-from president_cli.terminal.menu import joker_readings
+from president_cli.terminal.menu import entries, joker_readings
 from president_cli.terminal.screen import Screen, faces
 from president_client import Client
 
@@ -34,7 +34,18 @@ class Turn:
         # The pass is listed last, so if it comes first there is no play.
         return not (game.auto_pass and game.you.choices[0].action == MOVE_ACTION_PASS)
 
+    def may_jump_in(self, game: Game) -> bool:
+        return bool(game.you.interrupts) and not (self._answered or game.paused)
+
+    def jump_in(self, game: Game) -> None:
+        if not self.may_jump_in(game):
+            raise NotUnderstood("You cannot jump in now.")
+        self._move(game, entries(game.you.interrupts)[0])
+
     def answer(self, game: Game, typed: str) -> None:
+        if self.may_jump_in(game) and len(typed) <= LONGEST_ANSWER:
+            self._move(game, read_move(typed, You(hand=game.you.hand, choices=game.you.interrupts)))
+            return
         self._expect_mine(game)
         if len(typed) > LONGEST_ANSWER:
             raise NotUnderstood("That is too long to be a move.")

@@ -34,14 +34,15 @@ export class SentMove {
   }
 
   /**
-   * The turn may have been answered by the clock, by a bot that took the seat, or on the player's other device.
+   * The turn may have been answered by the clock, by a bot that took the seat, on the player's other device, or by
+   * someone who jumped in.
    * @param {Update} update
    */
   takeUpdate({ game, events, reset }) {
     if (game.turn?.number === this.#turn.number && !reset) return;
     const answer = events.map(moveIn).find(Boolean);
-    const isSeated = game.you?.player === this.#turn.player;
-    this.#resolve(isSeated && !!answer && !answer.automatic && spell(answer) === spell(this.#move));
+    const isMine = !!answer && answer.player === game.you?.player && !answer.automatic;
+    this.#resolve(isMine && spell(answer) === spell(this.#move));
   }
 
   abandon() {
@@ -49,11 +50,13 @@ export class SentMove {
   }
 }
 
-/** @type {(event: Event) => MoveInput & { automatic: boolean } | undefined} */
-function moveIn({ cardsPlayed, passed, cardsMoved }) {
+/** @type {(event: Event) => MoveInput & { player: number, automatic: boolean } | undefined} */
+function moveIn({ cardsPlayed, passed, cardsDiscarded, cardsMoved }) {
   if (cardsPlayed) return { ...cardsPlayed.play, action: "MOVE_ACTION_PLAY", automatic: cardsPlayed.automatic };
-  if (passed) return { action: "MOVE_ACTION_PASS", automatic: passed.automatic };
-  return cardsMoved?.action === "MOVE_ACTION_DRAW" ? { ...cardsMoved, cards: [] } : cardsMoved;
+  if (passed) return { ...passed, action: "MOVE_ACTION_PASS" };
+  if (cardsDiscarded) return { ...cardsDiscarded, action: "MOVE_ACTION_DISCARD" };
+  if (cardsMoved?.action === "MOVE_ACTION_DRAW") return { ...cardsMoved, player: cardsMoved.receiver, cards: [] };
+  return cardsMoved && { ...cardsMoved, player: cardsMoved.giver };
 }
 
 /** @param {MoveInput} move */

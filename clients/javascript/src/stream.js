@@ -65,7 +65,7 @@ export class Stream {
   async tryMove(request) {
     const socket = this.#socket;
     const { turn, you } = this.latest?.game ?? {};
-    if (!socket || !turn || turn.number !== request.turnNumber || turn.player !== you?.player) return false;
+    if (!socket || !you || !turn || turn.number !== request.turnNumber) return false;
     socket.send({ move: request });
     const { isAccepted } = (this.#sentMove = new SentMove(turn, request.move));
     try {

@@ -36,9 +36,9 @@ export const applyEvent = (game, event) => {
  * @type {{ [Kind in keyof Payloads]: (game: Draft, event: Payloads[Kind]) => void }}
  */
 const CHANGES = {
-  turnStarted(game, { turn, choices }) {
+  turnStarted(game, { turn, choices, interrupts }) {
     game.turn = turn;
-    if (game.you) game.you.choices = choices;
+    if (game.you) assign(game.you, { choices, interrupts });
   },
   cardsPlayed(game, { play, passed }) {
     game.table.push(play);
@@ -79,6 +79,9 @@ const CHANGES = {
   cardsMoved(game, { giver, receiver, count, cards }) {
     lose(game, giver, count, cards);
     gain(game, receiver, count, cards);
+  },
+  cardsDiscarded(game, { player, cards }) {
+    lose(game, player, cards.length, cards);
   },
   dealStarted(game, { dealNumber, dealer, stockCount, cardCounts, titles, hand }) {
     assign(game, { dealNumber, dealer, stockCount, table: [], contenders: [], lockedSuits: [], reversed: false });
@@ -127,7 +130,7 @@ const CHANGES = {
   gameEnded(game, { status, reason }) {
     assign(game, { status, endReason: reason, phase: "PHASE_UNSPECIFIED", paused: false });
     delete game.turn;
-    if (game.you) game.you.choices = [];
+    if (game.you) assign(game.you, { choices: [], interrupts: [] });
   },
   rematchCreated(game, { nextGameId }) {
     game.nextGameId = nextGameId;

@@ -82,6 +82,16 @@ export type BotLevel =
   /** Plays out deals that fit what it has seen. On a busy server it follows rules of thumb. */
   | "BOT_LEVEL_SEARCH";
 
+/** Takes cards from a hand, and out of the deal. */
+export interface CardsDiscarded {
+  /** Who discarded. */
+  readonly player: number;
+  /** The cards, which everyone sees. */
+  readonly cards: readonly string[];
+  /** Whether the server made this move for a person who was away or out of time. */
+  readonly automatic: boolean;
+}
+
 /** Moves cards from one hand to another. */
 export interface CardsMoved {
   /** MOVE_ACTION_GIVE for the giver's move, or MOVE_ACTION_DRAW for the receiver's. */
@@ -128,6 +138,17 @@ export interface Choice {
   readonly positionCount: number;
 }
 
+/** When a player may complete four of the rank on top, whatever the size of the top play. */
+export type Completion =
+  /** Not a valid choice. */
+  | "COMPLETION_UNSPECIFIED"
+  /** Never. */
+  | "COMPLETION_OFF"
+  /** On their turn. */
+  | "COMPLETION_IN_TURN"
+  /** Out of turn too. Such moves are in `you.interrupts`. */
+  | "COMPLETION_ANY_TIME";
+
 /** Sets `contenders`. */
 export interface ContestStarted {
   /** Who plays in this round, in order. */
@@ -144,7 +165,10 @@ export interface CreateGameRequest {
   readonly rules?: RulesInput;
   /** The seats, numbered from 1 in this order. In a user's request, the first named person is that user. */
   readonly players?: readonly NewPlayerInput[];
-  /** How many deals to play, up to 100. The default is 3, or as many as are scripted if that is more. */
+  /**
+   * How many deals to play, up to 100. The default is 3, or as many as are scripted if that is more; with
+   * `target_points` it is 100.
+   */
   readonly dealCount?: number;
   /**
    * The time allowed for a move, up to a week; then the server passes, or makes the weakest move. The default is none.
@@ -192,6 +216,13 @@ export interface CreateGameRequest {
   readonly allowAutoplay?: boolean;
   /** Puts each turn that waits for a person in the platform's feed, for push notices. Needs an API key. */
   readonly feedTurns?: boolean;
+  /**
+   * Points for first place, second and so on: up to 14 numbers, each from -1,000,000 to 1,000,000. Later places get 0.
+   * By default, a player scores one for each player behind them.
+   */
+  readonly placePoints?: readonly number[];
+  /** Ends the game after a deal in which one player alone leads, with this many points or more. */
+  readonly targetPoints?: number;
 }
 
 /** The new game, and its secrets. */
@@ -290,7 +321,7 @@ export interface EndGameResponse {
 export type EndReason =
   /** It has not ended. */
   | "END_REASON_UNSPECIFIED"
-  /** Every deal was played. */
+  /** Every deal was played, or a player reached `target_points`. */
   | "END_REASON_COMPLETED"
   /** The host, or a key holder, ended it. */
   | "END_REASON_HOST"
@@ -354,7 +385,18 @@ export interface Event {
   readonly rematchCreated?: RematchCreated;
   /** The host paused or resumed the game. */
   readonly pauseChanged?: PauseChanged;
+  /** A player discarded cards. */
+  readonly cardsDiscarded?: CardsDiscarded;
 }
+
+/** Which cards the winners give back in the exchange. */
+export type ExchangeReturn =
+  /** Not a valid choice. */
+  | "EXCHANGE_RETURN_UNSPECIFIED"
+  /** Any. */
+  | "EXCHANGE_RETURN_ANY"
+  /** Their worst, after the gift. */
+  | "EXCHANGE_RETURN_WORST";
 
 /** Asks for a game's record. */
 export interface ExportGameRequest {
@@ -465,7 +507,9 @@ export type FollowCount =
   /** As many as the top play. */
   | "FOLLOW_COUNT_EXACT"
   /** As many as the top play, or more. */
-  | "FOLLOW_COUNT_AT_LEAST";
+  | "FOLLOW_COUNT_AT_LEAST"
+  /** As many as the top play, or more. A set of more cards may have any rank. */
+  | "FOLLOW_COUNT_MORE_WINS";
 
 /** Which ranks a follower may play. */
 export type FollowRank =
@@ -497,7 +541,7 @@ export interface Game {
   readonly preset: string;
   /** The rules in force, with every field set. */
   readonly rules: Rules;
-  /** How many deals the game has. */
+  /** How many deals the game has: at most, with `target_points`. */
   readonly dealCount: number;
   /** Whether the game's creator laid out any deal, and so knows its cards. */
   readonly scripted: boolean;
@@ -577,6 +621,10 @@ export interface Game {
   readonly feedTurns: boolean;
   /** Whether the host has paused the game. */
   readonly paused: boolean;
+  /** Points for first place, second and so on. If empty, a player scores one for each player behind them. */
+  readonly placePoints: readonly number[];
+  /** If not 0, the game ends after a deal in which one player alone leads, with this many points or more. */
+  readonly targetPoints: number;
 }
 
 /** The first event of every game. */
@@ -586,8 +634,8 @@ export interface GameCreated {
 }
 
 /**
- * Sets `status` and `end_reason`, and clears `phase`, `turn`, `choices` and `paused`. Streams end after it. Only a
- * rematch or a new credential can follow it.
+ * Sets `status` and `end_reason`, and clears `phase`, `turn`, `choices`, `interrupts` and `paused`. Streams end after
+ * it. Only a rematch or a new credential can follow it.
  */
 export interface GameEnded {
   /** Finished or aborted. */
@@ -626,6 +674,10 @@ export interface GameRecord {
   readonly holders: readonly SeatHolder[];
   /** The deal in which the game was stopped. Only with `include_unfinished_deal`. */
   readonly unfinishedDeal?: RecordedDeal;
+  /** As in Game. */
+  readonly placePoints: readonly number[];
+  /** As in Game. */
+  readonly targetPoints: number;
 }
 
 /** Sets `status` to playing. Open seats are dropped, the numbers close up, and `seating` is 1, 2, 3… */
@@ -642,7 +694,7 @@ export type GameStatus =
   | "GAME_STATUS_WAITING"
   /** Cards are being played. */
   | "GAME_STATUS_PLAYING"
-  /** Every deal has been played. */
+  /** Every deal has been played, or a player has reached `target_points`. */
   | "GAME_STATUS_FINISHED"
   /** Stopped early. Points count finished deals. */
   | "GAME_STATUS_ABORTED";
@@ -844,10 +896,12 @@ export interface ListOpenGamesResponse {
 /** Asks for the presets. */
 export type ListPresetsRequest = Readonly<Record<string, never>>;
 
-/** The presets. */
+/** The presets, and the options that they set. */
 export interface ListPresetsResponse {
   /** Every preset, the default first. */
   readonly presets: readonly Preset[];
+  /** Every option of `Rules`. */
+  readonly options: readonly RuleOption[];
 }
 
 /** Makes a move. */
@@ -875,7 +929,7 @@ export interface MakeMoveResponse {
 export interface Move {
   /** What the move does. */
   readonly action: MoveAction;
-  /** The cards played or given, in any order. */
+  /** The cards played, given or discarded, in any order. */
   readonly cards: readonly string[];
   /** The cards that its jokers stand for. It matters only for runs and suit locks; copy it from the choice. */
   readonly jokerAs: readonly string[];
@@ -891,10 +945,12 @@ export type MoveAction =
   | "MOVE_ACTION_PLAY"
   /** Let the turn go by. */
   | "MOVE_ACTION_PASS"
-  /** Hand cards to another player, in the exchange. */
+  /** Hand cards to another player: in the exchange, or under `seven_gives`. */
   | "MOVE_ACTION_GIVE"
   /** Take unseen cards from another player, in the blind draw. */
-  | "MOVE_ACTION_DRAW";
+  | "MOVE_ACTION_DRAW"
+  /** Put cards out of the deal, face up, under `ten_discards`. */
+  | "MOVE_ACTION_DISCARD";
 
 /**
  * A player's answer to a turn.
@@ -905,7 +961,7 @@ export type MoveAction =
 export interface MoveInput {
   /** What the move does. */
   readonly action?: MoveAction;
-  /** The cards played or given, in any order. */
+  /** The cards played, given or discarded, in any order. */
   readonly cards?: readonly string[];
   /** The cards that its jokers stand for. It matters only for runs and suit locks; copy it from the choice. */
   readonly jokerAs?: readonly string[];
@@ -932,6 +988,19 @@ export interface NewPlayerInput {
   /** Notes that everyone sees, such as an avatar: up to 1 KiB of keys and values, in UTF-8. */
   readonly metadata?: Readonly<Record<string, string>>;
 }
+
+/** The type of an option's value. */
+export type OptionKind =
+  /** Never sent. */
+  | "OPTION_KIND_UNSPECIFIED"
+  /** True or false. */
+  | "OPTION_KIND_SWITCH"
+  /** 0, or from `min` to `max`. */
+  | "OPTION_KIND_NUMBER"
+  /** One of `values`, which are the names of an enum. */
+  | "OPTION_KIND_ENUM"
+  /** One of `values`, which are cards or ranks. The first is empty, for none. */
+  | "OPTION_KIND_TEXT";
 
 /** Sets a player's `passed`. */
 export interface Passed {
@@ -1103,7 +1172,7 @@ export interface Preset {
   readonly title: string;
   /** What sets this game apart, in a sentence or two. */
   readonly description: string;
-  /** The fewest players. */
+  /** The fewest players. With a `hand_size`, every preset takes two. */
   readonly minPlayers: number;
   /** The most players. */
   readonly maxPlayers: number;
@@ -1248,6 +1317,22 @@ export type Revolution =
   /** Until the deal ends, or another such set turns it back. */
   | "REVOLUTION_DEAL";
 
+/** One field of `Rules` and what it takes, for building a form. */
+export interface RuleOption {
+  /** The field's name, such as "hand_size". */
+  readonly name: string;
+  /** Its name in JSON, such as "handSize". */
+  readonly jsonName: string;
+  /** The type of its value. */
+  readonly kind: OptionKind;
+  /** For a number, the lowest value besides 0, which is always allowed. */
+  readonly min: number;
+  /** For a number, the highest value. */
+  readonly max: number;
+  /** For an enum or a text, every value, as JSON has it. */
+  readonly values: readonly string[];
+}
+
 /** The options of a game. In a request, each field that is set overrides the preset; in a response, all are set. */
 export interface Rules {
   /** How many decks: 1, 2, or 0 for two from eight players and otherwise one. */
@@ -1310,6 +1395,20 @@ export interface Rules {
   readonly foulFinish: boolean;
   /** Whether the president takes the worst free place when someone else comes first. */
   readonly presidentFalls: boolean;
+  /**
+   * Cards dealt to each player, or 0 for all. The rest stay out unseen. It allows two players, but no `collect_phase`.
+   */
+  readonly handSize: number;
+  /** When a player may add the natural cards that make four of the rank on top. Needs `four_on_table_clears`. */
+  readonly completion: Completion;
+  /** Which cards the winners give back in the exchange. */
+  readonly exchangeReturn: ExchangeReturn;
+  /** A rank, such as "5" or "J", or empty. Each card in a set of it skips one player. */
+  readonly skipRank: string;
+  /** Whether the maker of a set of sevens gives as many cards to the next player. */
+  readonly sevenGives: boolean;
+  /** Whether the maker of a set of tens discards as many cards. */
+  readonly tenDiscards: boolean;
 }
 
 /** The options of a game. In a request, each field that is set overrides the preset; in a response, all are set. */
@@ -1374,6 +1473,20 @@ export interface RulesInput {
   readonly foulFinish?: boolean;
   /** Whether the president takes the worst free place when someone else comes first. */
   readonly presidentFalls?: boolean;
+  /**
+   * Cards dealt to each player, or 0 for all. The rest stay out unseen. It allows two players, but no `collect_phase`.
+   */
+  readonly handSize?: number;
+  /** When a player may add the natural cards that make four of the rank on top. Needs `four_on_table_clears`. */
+  readonly completion?: Completion;
+  /** Which cards the winners give back in the exchange. */
+  readonly exchangeReturn?: ExchangeReturn;
+  /** A rank, such as "5" or "J", or empty. Each card in a set of it skips one player. */
+  readonly skipRank?: string;
+  /** Whether the maker of a set of sevens gives as many cards to the next player. */
+  readonly sevenGives?: boolean;
+  /** Whether the maker of a set of tens discards as many cards. */
+  readonly tenDiscards?: boolean;
 }
 
 /** Cards laid out in advance, in place of a shuffle. It may use only part of the deck. */
@@ -1643,7 +1756,7 @@ export interface Turn {
   readonly deadline?: Timestamp;
   /** For a draw or a gift, the player on the other side of it. */
   readonly otherPlayer: number;
-  /** For a draw or a gift, how many cards. */
+  /** For a draw, a gift or a discard, how many cards. */
   readonly count: number;
 }
 
@@ -1661,12 +1774,14 @@ export interface TurnSkipped {
   readonly player: number;
 }
 
-/** Sets `turn` and the viewer's `choices`. */
+/** Sets `turn`, and the viewer's `choices` and `interrupts`. */
 export interface TurnStarted {
   /** The new turn. */
   readonly turn: Turn;
   /** The legal moves. Only for the player on turn. */
   readonly choices: readonly Choice[];
+  /** The viewer's own moves out of turn. */
+  readonly interrupts: readonly Choice[];
 }
 
 /** Opens a stream. */
@@ -1691,6 +1806,10 @@ export interface You {
   readonly wonCards: readonly string[];
   /** Exactly the legal moves, weakest first and the pass last. Empty off turn. */
   readonly choices: readonly Choice[];
+  /**
+   * Exactly the moves that may be made out of turn, under COMPLETION_ANY_TIME. Send one with the current `turn.number`.
+   */
+  readonly interrupts: readonly Choice[];
 }
 
 /** The server's stable name for an error. */
@@ -1720,6 +1839,7 @@ export type Reason =
   | "MALFORMED_REQUEST"
   | "METHOD_NOT_ALLOWED"
   | "MUST_GIVE_BEST"
+  | "MUST_GIVE_WORST"
   | "NOT_ALLOWED"
   | "NOT_A_PERSON"
   | "NOT_A_SET"

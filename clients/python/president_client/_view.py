@@ -29,8 +29,9 @@ def _apply(game: Game, event: object) -> bool:
         case events.TurnStarted():
             game.turn.CopyFrom(event.turn)
             if game.you.player:
-                game.you.ClearField("choices")
+                del game.you.choices[:], game.you.interrupts[:]
                 game.you.choices.extend(event.choices)
+                game.you.interrupts.extend(event.interrupts)
         case events.CardsPlayed(play=play):
             game.table.append(play)
             if play.from_stock:
@@ -62,6 +63,8 @@ def _apply(game: Game, event: object) -> bool:
         case events.CardsMoved():
             _lose(game, event.giver, event.count, event.cards)
             _gain(game, event.receiver, event.count, event.cards)
+        case events.CardsDiscarded():
+            _lose(game, event.player, len(event.cards), event.cards)
         case events.DealStarted():
             del game.table[:], game.contenders[:], game.locked_suits[:]
             game.deal_number, game.dealer, game.stock_count = event.deal_number, event.dealer, event.stock_count
@@ -116,7 +119,7 @@ def _apply(game: Game, event: object) -> bool:
             game.ClearField("phase")
             game.ClearField("turn")
             if game.you.player:
-                del game.you.choices[:]
+                del game.you.choices[:], game.you.interrupts[:]
         case events.RematchCreated():
             game.next_game_id = event.next_game_id
         case events.PauseChanged():

@@ -2,11 +2,22 @@
 
 from enum import Enum, auto
 
+from president_engine.bots.at_random import random_move
 from president_engine.bots.heuristic import heuristic_move
-from president_engine.bots.random_bot import random_move
+from president_engine.bots.interface import Bot, SearchBot, heuristic_bot, legal_moves, random_bot
 from president_engine.bots.search import search_move
 
-__all__ = ["BotLevel", "heuristic_move", "random_move", "search_move"]
+__all__ = [
+    "Bot",
+    "BotLevel",
+    "SearchBot",
+    "heuristic_bot",
+    "heuristic_move",
+    "legal_moves",
+    "random_bot",
+    "random_move",
+    "search_move",
+]
 
 
 class BotLevel(Enum):

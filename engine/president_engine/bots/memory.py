@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from president_engine.bots.order import order_for
 from president_engine.events import (
+    CardsDiscarded,
     CardsMoved,
     CardsPlayed,
     DealStarted,
     Event,
     Finish,
     HandsMerged,
+    PhaseStarted,
     PileWon,
     PlayerFinished,
     Share,
     StockCardDrawn,
 )
-from president_engine.moves import Action
 from president_engine.playing_cards import JOKER, Card
 from president_engine.rules import TOP
-from president_engine.state import NOBODY, Player
+from president_engine.state import NOBODY, Phase, Player
 from president_engine.views import View
 
 
@@ -44,7 +44,7 @@ class CardKnowledge(NamedTuple):
 
 
 def track_cards(view: View, events: Sequence[Event]) -> CardKnowledge:
-    """Returns every card outside the viewer's hand that may still be in play. Shedding must have begun."""
+    """Returns every card outside the viewer's hand that may still be in play. Collecting must be over."""
     tracker = _CardTracker(view)
     for event in events:
         tracker.see(event)
@@ -56,11 +56,12 @@ def track_cards(view: View, events: Sequence[Event]) -> CardKnowledge:
 class _CardTracker:
     def __init__(self, view: View) -> None:
         self.viewer = view.viewer
-        self.order = order_for(view.rules, False)
+        self.height_of = view.rules.ladder.height_of
         self.holders = range(len(view.players) + 1)
         self.sizes = [0 for _ in self.holders]
         self.may_have_left = [0 for _ in self.holders]
         self.shares: list[Share] = []
+        self.phase: Phase | None = None
         self.is_return_gift = False
         deck = view.rules.deck(len(view.players))
         self.tracked_cards = [
@@ -93,6 +94,12 @@ class _CardTracker:
                         self._put(card, share.player)
             case CardsMoved():
                 self._see_move(event)
+            case CardsDiscarded():
+                self.sizes[event.player] -= len(event.cards)
+                for card in event.cards:
+                    self._take(card, event.player)
+            case PhaseStarted():
+                self.phase = event.phase
             case PlayerFinished() if event.discarded:
                 if event.reason is Finish.ONLY_JOKERS:
                     for _ in range(event.discarded):
@@ -108,19 +115,19 @@ class _CardTracker:
             self._move_unseen(moved.giver, moved.receiver, moved.count)
         self.sizes[moved.giver] -= moved.count
         self.sizes[moved.receiver] += moved.count
-        if moved.action is Action.GIVE:
+        if self.phase is Phase.EXCHANGE:
             if not self.is_return_gift:
                 self._see_tribute(moved)
             self.is_return_gift = not self.is_return_gift
 
     def _see_tribute(self, moved: CardsMoved) -> None:
         """Updates the odds for a gift that had to be the giver's best cards."""
-        strength = self.order.strength
-        weakest = min(map(strength, moved.cards), default=None)
+        height_of = self.height_of
+        weakest = min((height_of[card] for card in moved.cards), default=None)
         for tracked in self.tracked_cards:
             if weakest is not None:
-                tracked.odds[moved.giver] *= strength(tracked.card) <= weakest
-            elif strength(tracked.card) >= TOP:
+                tracked.odds[moved.giver] *= height_of[tracked.card] <= weakest
+            elif height_of[tracked.card] >= TOP:
                 # Only a giver with more top cards than they owed can have kept one.
                 tracked.odds[moved.receiver] += tracked.odds[moved.giver]
                 tracked.odds[moved.giver] *= 0.2 / moved.count

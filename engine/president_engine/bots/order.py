@@ -1,59 +1,79 @@
 """The ranks in order of strength.
 
 A rank's strength runs from 0 for the weakest to 12 for the strongest in the current order. Unlike a `Ladder` height it
-follows reversals, so tactics never check for them. A set of strengths is a bit mask.
+follows reversals, so tactics never check for them.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final
 
-from president_engine.playing_cards import Card, card, rank_of
-from president_engine.rules import TOP, FollowCount, FollowRank, Revolution, Rules
+from president_engine.playing_cards import EIGHT, TWO, Rank, Suit, card_of
+from president_engine.rules import TOP, FollowCount
+from president_engine.shedding.combinations import combine
+from president_engine.shedding.constraints import follows_rank
+from president_engine.shedding.packing import HEIGHTS, Ranks, highest, lowest, ranks_at
+from president_engine.shedding.trick import Trick
 
-JOKER_STRENGTH: Final = TOP + 1
 LARGEST_SET: Final = 12  # Two decks and their jokers.
-_ALL: Final = (1 << JOKER_STRENGTH) - 1
-
-
-def strengths_from(strength: int) -> int:
-    """A bit mask of `strength` and all above it, without the joker."""
-    return _ALL >> strength << strength
-
-
-def lowest(strengths: int) -> int:
-    return (strengths & -strengths).bit_length() - 1
-
-
-def highest(strengths: int) -> int:
-    return strengths.bit_length() - 1
 
 
 class Order:
-    """One direction of the rank order, with the strengths of the ranks that have special rules."""
+    """The ranks as they stand in one trick."""
 
-    def __init__(self, rules: Rules, *, reversed_order: bool) -> None:
-        ranks = rules.ladder.ranks[: TOP + 1]
-        self.ranks = ranks[::-1] if reversed_order else ranks
-        self.strength_of_rank = [*(self.ranks.index(rank) for rank in range(TOP + 1)), JOKER_STRENGTH]
-        self.rules = rules
-        self.reversed = reversed_order
-        self.two, self.three, self.eight, self.jack = (self.strength(card(name)) for name in ("2C", "3C", "8C", "JC"))
-        self.clearing = (rules.top_rank_clears and not reversed_order) << TOP | rules.eight_clears << self.eight
-        self.exact = rules.follow_count is FollowCount.EXACT
-        step = int(rules.follow_rank is FollowRank.HIGHER)
-        self.beaten_by = [strengths_from(strength + step) for strength in range(JOKER_STRENGTH + 1)]
-        self.skips = rules.follow_rank is FollowRank.EQUAL_SKIPS
-        self.has_revolution = rules.revolution is not Revolution.OFF
-        self.revolution_lasts_deal = rules.revolution is Revolution.DEAL
+    def __init__(self, trick: Trick) -> None:
+        self.trick = trick
+        self.rules = rules = trick.rules
+        self.weakest: Callable[[Ranks], Ranks] = highest if trick.reversed else lowest
+        self.strongest: Callable[[Ranks], Ranks] = lowest if trick.reversed else highest
+        self.from_strength = _from_strength(trick.reversed)
+        """For each strength, the ranks that have it or more."""
+        self.ladder = _ladder(trick.reversed)
+        """From the weakest up: each strength, its rank, and the ranks above it."""
+        self.top_rank = self.from_strength[TOP]
+        self.twos = self._ranks(TWO)
+        self.eights = self._ranks(EIGHT)
+        self.clearing = self.eights if rules.eight_clears else 0
+        if rules.top_rank_clears and not trick.reversed:
+            self.clearing |= self.top_rank
+        self.size = trick.top.size if trick.top else 0
+        self.beaten_by = self._ranks_that_follow()
+        self.is_exact = rules.follow_count is FollowCount.EXACT
+        self.more_wins = rules.follow_count is FollowCount.MORE_WINS
         self.largest_set = rules.set_limit or LARGEST_SET
 
-    def strength(self, of: Card) -> int:
-        return self.strength_of_rank[rank_of(of)]
+    def rank_at(self, strength: int) -> Ranks:
+        return self.ladder[strength][1]
 
-    def opposite(self) -> "Order":
-        return order_for(self.rules, not self.reversed)
+    def strength(self, height: int) -> int:
+        """It also turns a strength back into a height."""
+        return TOP - height if self.trick.reversed and height <= TOP else height
+
+    def _ranks(self, rank: Rank) -> Ranks:
+        return ranks_at([self.rules.ladder.ranks.index(rank)])
+
+    def _ranks_that_follow(self) -> Ranks:
+        """With a set of the same size."""
+        ladder, top = self.rules.ladder, self.trick.top
+        if top is None or top.is_run:
+            return 0
+        singles = [combine(ladder, (card_of(ladder.ranks[height], Suit.CLUBS),), ()) for height in HEIGHTS]
+        return ranks_at([single.low for single in singles if follows_rank(self.trick, top, single)])
 
 
-@lru_cache(maxsize=256)
-def order_for(rules: Rules, reversed_order: bool) -> Order:
-    return Order(rules, reversed_order=reversed_order)
+@lru_cache(maxsize=8192)
+def order_in(trick: Trick) -> Order:
+    return Order(trick)
+
+
+@lru_cache(maxsize=2)
+def _from_strength(is_reversed: bool) -> list[Ranks]:
+    heights = HEIGHTS[::-1] if is_reversed else HEIGHTS
+    return [ranks_at(heights[strength:]) for strength in HEIGHTS]
+
+
+@lru_cache(maxsize=2)
+def _ladder(is_reversed: bool) -> list[tuple[int, Ranks, Ranks]]:
+    pairs = pairwise([*_from_strength(is_reversed), 0])
+    return [(strength, ranks ^ above, above) for strength, (ranks, above) in enumerate(pairs)]

@@ -1,37 +1,42 @@
-"""The SEARCH bot: determinized Monte Carlo. It plays each move out in sampled deals, and picks the best mean place."""
+"""The SEARCH bot: determinized Monte Carlo. It plays each move on in sampled deals, and picks the best mean place."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, islice
-from math import sqrt
+from dataclasses import replace
+from itertools import chain
 from random import Random
 from typing import Final
 
-from president_engine.bots.hand import shape_of, sort_hand
 from president_engine.bots.heuristic import heuristic_move
-from president_engine.bots.order import Order
-from president_engine.bots.playout import Playout, read_position
+from president_engine.bots.outlook import after
+from president_engine.bots.playout import play_on
+from president_engine.bots.policy import Policy, card_to_collect_with, expected_place
+from president_engine.bots.race import Candidate, Race
 from president_engine.bots.sampling import sample_deals
+from president_engine.bots.table import first_leader, read_position
+from president_engine.bots.tactics import worst_first
 from president_engine.events import DealStarted, Event, seen_by
-from president_engine.moves import Move
-from president_engine.playing_cards import rank_of, without
+from president_engine.moves import Action, Choice, Move
+from president_engine.playing_cards import rank_of
+from president_engine.shedding.combinations import PASS, combine
+from president_engine.shedding.offers import legal_moves
+from president_engine.shedding.packing import Seat, pack
+from president_engine.shedding.position import Position
+from president_engine.shedding.steps import hand_over, step
 from president_engine.state import Phase
 from president_engine.views import View
 
-_PRUNE_INTERVAL: Final = 8  # Prune the candidates every N sampled deals. Fewer deals never overrule the heuristic.
-_DEALS_FOR_TIE: Final = 48  # Stop after N deals if all the candidates have placed the same in every one.
-
-# Thresholds, in standard errors of the difference between two moves' places.
-_Z_TO_OVERRULE: Final = 0.6
-_Z_TO_PRUNE: Final = 1.7
-_Z_TO_STOP: Final = 3.0
+_OWN_CHOICES: Final = 2
+"""A playout ends at the bot's own Nth choice, with the place that the network expects."""
+_SPARE_CARDS_FOR_A_GIFT: Final = 5
+_MOST_MOVES: Final = 200
 
 
 def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Callable[[], bool]) -> Move:
     """Returns the best move found before `keep_going()` returns False or one move is clearly best.
 
     `keep_going` is called before every playout. `events` are this deal's, from its `DealStarted` on. The viewer must
-    be on turn, which is not checked. It returns the heuristic's move outside shedding, if `events` has no
-    `DealStarted`, or if there is too little evidence for another move.
+    be on turn. It returns the heuristic's move in the blind draw, if `events` has no `DealStarted`, or if there is no
+    time at all.
 
     >>> deal = ScriptedDeal((cards("3C 3H"), cards("4C 5C"), cards("4D 5D")))
     >>> state, events = new_game(Setup(Rules(), 3, 1, (deal,)))
@@ -39,94 +44,88 @@ def search_move(view: View, events: Sequence[Event], rng: Random, keep_going: Ca
     >>> card_names(search_move(view(state, 1), events, Random(1), lambda: next(budget, False)).cards)
     ['3C', '3H']
     """
-    baseline = heuristic_move(view)
-    if view.phase is not Phase.SHED or len(moves := _distinct_moves(view, baseline)) == 1 or not keep_going():
-        return baseline
-    starts = [index for index, event in enumerate(events) if isinstance(event, DealStarted)]
+    fallback = heuristic_move(view)
+    if view.phase is Phase.DRAW or len(moves := _distinct_moves(view, fallback)) == 1 or not keep_going():
+        return fallback
+    seen = [seen_by(event, view.viewer) for event in events]
+    starts = [index for index, event in enumerate(seen) if isinstance(event, DealStarted)]
     if not starts:
-        return baseline
-    seen = [seen_by(event, view.viewer) for event in events[starts[-1] :]]
+        return fallback
+    seen = seen[starts[-1] :]
+    if view.phase is Phase.COLLECT or view.phase is Phase.CONTEST:
+        return Move(Action.PLAY, (card_to_collect_with(view, seen),))
+    return _race(view, moves, _positions(view, seen, rng), keep_going) or fallback
 
-    position = read_position(view, seen)
-    order = position.trick.order
-    race = _Race([_Candidate(move, view, order) for move in moves])
-    for deal in sample_deals(view, seen, rng):
-        rivals = [sort_hand(deal[rival], order) for rival in position.players[1:]]
-        # Every move is played out on the same deals (common random numbers), so that luck cancels out.
+
+def _positions(view: View, events: Sequence[Event], rng: Random) -> Iterator[Position]:
+    known = read_position(view, events)
+    for deal in sample_deals(view, events, rng):
+        position = known.copy()
+        position.hands = [pack(view.rules.ladder, deal[player]) for player in position.players]
+        yield position
+
+
+def _race(view: View, moves: list[Move], positions: Iterator[Position], keep_going: Callable[[], bool]) -> Move | None:
+    if (first := next(positions, None)) is None:
+        return None
+    seat, policy = first.on_turn, Policy()
+    race = Race([Candidate(move, expected_place(_after_move(view, first, move), seat)) for move in moves])
+    for position in chain([first], positions):
+        if len(race.candidates) == 1:
+            break
+        # Every move is played on in the same deals (common random numbers), so that luck cancels out.
         for candidate in race.candidates:
             if not keep_going():
-                return race.winner()
-            playout = Playout(position, [hand.copy() for hand in (candidate.rest, *rivals)])
-            playout.move(candidate.shape)
-            candidate.places.append(playout.place())
-        if race.deal_count % _PRUNE_INTERVAL == 0:
-            race.prune()
-            if race.is_decided():
-                break
-    return race.winner()
+                return race.leader().move
+            candidate.places.append(_play_out(_after_move(view, position, candidate.move), seat, policy))
+        race.prune()
+    return race.leader().move
 
 
-def _distinct_moves(view: View, baseline: Move) -> list[Move]:
-    """The legal moves, `baseline` first, without duplicates that differ only in suits that do not matter."""
+def _play_out(position: Position, seat: Seat, policy: Policy) -> float:
+    """The rivals play as the heuristic does, and `seat` by its network."""
+    choices_left = _OWN_CHOICES
+    while True:
+        play_on(position, 1 << seat, stop_at=1 << seat)
+        if position.places[seat]:
+            return position.places[seat]
+        move, *others = moves = legal_moves(position, seat)
+        if others:
+            move, place = policy.best(position, moves)
+            if not (choices_left := choices_left - 1):
+                return place
+        step(position, seat, move)
+
+
+def _after_move(view: View, position: Position, move: Move) -> Position:
+    ladder = view.rules.ladder
+    if move.action is Action.PLAY or move.action is Action.PASS:
+        return after(position, combine(ladder, ladder.weakest_first(move.cards), move.joker_as) if move.cards else PASS)
+    position = position.copy()
+    if view.turn and view.phase is Phase.EXCHANGE:
+        # Any gifts that are still to come are left out.
+        position.give(position.on_turn, position.seat_of(view.turn.other_player), pack(ladder, move.cards))
+        position.on_turn = first_leader(view, position)
+    else:
+        hand_over(position, pack(ladder, move.cards))
+    return position
+
+
+def _distinct_moves(view: View, first: Move) -> list[Move]:
+    """The moves worth trying, without those that differ only in suits that do not matter."""
     suits_matter = view.rules.suit_lock or view.rules.runs
     moves: dict[object, Move] = {}
-    for move in (baseline, *_legal_moves(view, every_suit=suits_matter)):
+    for move in chain([first], *[_narrowed(view, choice).moves() for choice in view.choices]):
         faces = sorted(move.cards if suits_matter else map(rank_of, move.cards))
         moves.setdefault((tuple(faces), move.joker_as), move)
+        if len(moves) == _MOST_MOVES:
+            break
     return list(moves.values())
 
 
-def _legal_moves(view: View, *, every_suit: bool) -> Iterator[Move]:
-    for choice in view.choices:
-        for picked in islice(combinations(choice.pool, choice.pick), None if every_suit else 1):
-            yield Move(choice.action, choice.required + picked, choice.joker_as)
-
-
-class _Candidate:
-    def __init__(self, move: Move, view: View, order: Order) -> None:
-        self.move = move
-        self.shape = shape_of(move.cards, move.joker_as, order) if move.cards else None
-        self.rest = sort_hand(without(view.hand, move.cards), order)
-        self.places: list[int] = []
-
-    def z_score(self, other: "_Candidate") -> float:
-        """By how many standard errors this move has placed worse than `other`, over the deals played with both."""
-        gaps = [mine - theirs for mine, theirs in zip(self.places, other.places, strict=False)]
-        total = sum(gaps)
-        # The added 1 keeps the score finite and modest when a few deals all give the same gap.
-        return total / sqrt(sum(gap * gap for gap in gaps) - total * total / len(gaps) + 1)
-
-
-class _Race:
-    """A racing algorithm: prunes moves that fall clearly behind, to spend the playouts on the close ones.
-
-    The heuristic's move is the baseline that another must beat, and is never pruned.
-    """
-
-    def __init__(self, candidates: list[_Candidate]) -> None:
-        self.candidates = candidates
-        self.baseline = candidates[0]
-
-    @property
-    def deal_count(self) -> int:
-        return len(self.candidates[-1].places)
-
-    def prune(self) -> None:
-        leader = self._leader()
-        self.candidates = [
-            each for each in self.candidates if each is self.baseline or each.z_score(leader) < _Z_TO_PRUNE
-        ]
-
-    def is_decided(self) -> bool:
-        others = self.candidates[1:]
-        if not others or (len(others) == 1 and self.baseline.z_score(others[0]) > _Z_TO_STOP):
-            return True
-        return self.deal_count >= _DEALS_FOR_TIE and all(other.places == self.baseline.places for other in others)
-
-    def winner(self) -> Move:
-        if self.deal_count >= _PRUNE_INTERVAL and self.baseline.z_score(leader := self._leader()) > _Z_TO_OVERRULE:
-            return leader.move
-        return self.baseline.move
-
-    def _leader(self) -> _Candidate:
-        return min(self.candidates, key=lambda candidate: sum(candidate.places[: self.deal_count]))
+def _narrowed(view: View, choice: Choice) -> Choice:
+    """A gift or a discard is picked from the worst cards."""
+    if choice.action is Action.PLAY:
+        return choice
+    worst = worst_first(view.rules.ladder, choice.pool, view.hand, view.reversed)
+    return replace(choice, pool=view.rules.ladder.weakest_first(worst[: choice.pick + _SPARE_CARDS_FOR_A_GIFT]))

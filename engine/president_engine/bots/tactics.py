@@ -7,161 +7,224 @@ enough leads to play the rest of the hand. The thresholds were tuned by self-pla
 
 from typing import Final
 
-from president_engine.bots.hand import SPADES, Hand, Shape, lone_jokers, with_jokers
-from president_engine.bots.order import JOKER_STRENGTH, Order, highest, lowest, strengths_from
-from president_engine.bots.trick import Trick
-from president_engine.rules import TOP
+from president_engine.bots.order import Order, order_in
+from president_engine.bots.sets import set_from, set_runs_aside
+from president_engine.playing_cards import JOKER, Card, Cards, Suit, rank_of
+from president_engine.rules import TOP, Completion, Ladder, Revolution
+from president_engine.shedding.combinations import PASS, Combination, combine
+from president_engine.shedding.constraints import first_violation
+from president_engine.shedding.offers import completions, legal_moves
+from president_engine.shedding.packing import (
+    Hand,
+    Ranks,
+    Seat,
+    count_of,
+    group_of,
+    joker_count,
+    may_have_run,
+    pack,
+    ranks_at,
+    ranks_by_count,
+    ranks_in_suit,
+    ranks_with,
+    size_of,
+    unpack,
+)
+from president_engine.shedding.position import Position
+from president_engine.shedding.trick import SPADE_THREE
 
-_WINNING_PAIRS: Final = strengths_from(10)
-_WINNING_TRIPLES: Final = strengths_from(8)
-_WORTH_SPLITTING: Final = strengths_from(11)
-_LOWER_HALF: Final = strengths_from(0) ^ strengths_from(6)
-_UPPER_HALF: Final = strengths_from(7)
+# The least strengths.
+_WINNING_PAIR: Final = 10
+_WINNING_TRIPLE: Final = 8
+_WORTH_SPLITTING: Final = 11
+_MIDDLE: Final = 6
+
 _NEARLY_OUT: Final = 2  # A rival with this many cards or fewer must be stopped at any cost.
+_NO_RUNS: Final[list[Combination]] = []
 
 
-def choose(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
-    """The play to make, or None to pass.
+def choose(position: Position) -> Combination:
+    """The play or the pass for the seat on turn. Of the other hands it reads only the sizes."""
+    trick, rules = position.trick, position.rules
+    whole_hand = hand = position.hands[position.on_turn]
+    order, runs = order_in(trick), _NO_RUNS
+    if rules.runs and may_have_run(hand):
+        hand, runs = set_runs_aside(rules.ladder, hand)
+    if not order.size:
+        move = _lead(position, hand, runs, order)
+        if trick.lead_card_due and first_violation(trick, move):
+            return max(legal_moves(position, position.on_turn), key=_natural_size)
+        return move
+    if trick.same_rank_count and (move := completion(position, position.on_turn)) is not PASS:
+        return move
+    move = _follow(position, hand, runs, order)
+    return PASS if move is PASS or _strands_jokers(position, whole_hand - move.packed) else move
 
-    `fewest` is the size of the smallest hand among the rivals. `on_top` is whether this player made the top play.
-    """
-    if not trick.size:
-        return _lead(hand, trick.order, fewest)
-    shape = _follow(hand, trick, fewest, on_top)
-    return None if shape and hand.jokers and _strands_jokers(hand, shape, trick.order) else shape
+
+def completion(position: Position, seat: Seat) -> Combination:
+    """The play that makes four of the rank on top, on turn or not. It gains the lead, so it is nearly always good."""
+    if position.rules.completion is not Completion.OFF:
+        for offer in completions(position.trick, position.hands[seat]):
+            if not _strands_jokers(position, position.hands[seat] - offer.move.packed):
+                return offer.move
+    return PASS
 
 
-def _strands_jokers(hand: Hand, shape: Shape, order: Order) -> bool:
-    _, size, jokers, _, _ = shape
-    return not order.rules.lone_jokers and 0 < hand.count - size == hand.jokers - jokers
+def worst_cards(position: Position, count: int) -> Hand:
+    """What the seat on turn gives or discards."""
+    ladder = position.rules.ladder
+    hand = unpack(ladder, position.hands[position.on_turn])
+    return pack(ladder, worst_first(ladder, hand, hand, position.trick.reversed)[:count])
 
 
-def _winners(hand: Hand, order: Order) -> int:
-    at_least = hand.at_least
-    winners = at_least[1] & (1 << TOP | order.clearing) | at_least[3] & _WINNING_TRIPLES | at_least[4]
+def worst_first(ladder: Ladder, cards: Cards, held: Cards, is_reversed: bool = False) -> Cards:
+    """Sorts cards by how little they would be missed: weak single cards before any that would break up a set."""
+    ranks = [rank_of(card) for card in held]
+
+    def worth(card: Card) -> int:
+        height = ladder.height_of[card]
+        return (TOP - height if is_reversed and card != JOKER else height) + 3 * min(ranks.count(rank_of(card)), 3)
+
+    return tuple(sorted(cards, key=worth))
+
+
+def _strands_jokers(position: Position, rest: Hand) -> bool:
+    return bool(rest) and not position.rules.lone_jokers and not ranks_with(rest, 1)
+
+
+def _natural_size(move: Combination) -> int:
+    return move.size - 2 * move.cards.count(JOKER)
+
+
+def _fewest_cards(position: Position) -> int:
+    """The size of the shortest hand among the rivals who are still in."""
+    rivals = position.hands[:]
+    del rivals[position.on_turn]
+    return size_of(min(filter(None, rivals)))
+
+
+def _winners(held: Ranks, pairs: Ranks, triples: Ranks, fours: Ranks, order: Order) -> Ranks:
+    winners = held & (order.top_rank | order.clearing) | triples & order.from_strength[_WINNING_TRIPLE] | fours
     # Under `pass_locks` a pass lasts the whole trick, so a high pair is not worth holding back.
-    return winners if order.rules.pass_locks else winners | at_least[2] & _WINNING_PAIRS
+    return winners if order.rules.pass_locks else winners | pairs & order.from_strength[_WINNING_PAIR]
 
 
-def _lead(hand: Hand, order: Order, fewest: int) -> Shape:
-    rules = order.rules
-    strengths = hand.at_least[1]
-    winners = _winners(hand, order)
-    losers = strengths & ~winners
-    if order.revolution_lasts_deal and hand.at_least[4]:
-        rest = strengths & ~hand.at_least[4]
-        if (rest & _LOWER_HALF).bit_count() > (rest & _UPPER_HALF).bit_count():
-            return _whole_set(hand, lowest(hand.at_least[4]), order)
+def _lead(position: Position, hand: Hand, runs: list[Combination], order: Order) -> Combination:
+    rules, jokers = order.rules, joker_count(hand)
+    held, pairs, triples, fours = ranks_by_count(hand)
+    winners = _winners(held, pairs, triples, fours, order)
+    losers = held & ~winners
+    if fours and rules.revolution is Revolution.DEAL:
+        rest = held & ~fours
+        if (rest & ~order.from_strength[_MIDDLE]).bit_count() > (rest & order.from_strength[_MIDDLE + 1]).bit_count():
+            return _whole_set(hand, order.weakest(fours), order)
         if rest.bit_count() > 1:
             winners &= rest  # A revolution would turn the other winners into losers.
-    if hand.runs:
-        return min(hand.runs)
-    if not strengths:
-        return lone_jokers(min(hand.jokers, order.largest_set))
+    if runs:
+        return min(runs, key=lambda run: (min(order.strength(run.low), order.strength(run.high)), run.size))
+    if not held:
+        return _lone_jokers(min(jokers, order.largest_set), order)
     if losers.bit_count() <= 1:
-        if hand.jokers and rules.lone_jokers and rules.foul_finish:
-            return lone_jokers(1)
+        if jokers and rules.lone_jokers and rules.foul_finish:
+            return _lone_jokers(1, order)
         if winners:
-            return _whole_set(hand, highest(winners) if rules.foul_finish else lowest(winners), order)
-    elif losers & hand.at_least[2] and (fewest <= _NEARLY_OUT or (losers.bit_count() == 2 and not winners)):
-        losers &= hand.at_least[2]  # Several cards are harder to follow than one.
-    elif fewest == 1 or (order.exact and (winners or hand.jokers)):
-        losers &= losers - 1  # The very last play need not win, so the worst set can wait for it.
-    return _whole_set(hand, lowest(losers or strengths), order)
+            return _whole_set(hand, order.strongest(winners) if rules.foul_finish else order.weakest(winners), order)
+    elif losers & pairs and ((losers.bit_count() == 2 and not winners) or _fewest_cards(position) <= _NEARLY_OUT):
+        losers &= pairs  # Several cards are harder to follow than one.
+    elif (order.is_exact and (winners or jokers)) or _fewest_cards(position) == 1:
+        losers ^= order.weakest(losers)  # The very last play need not win, so the worst set can wait for it.
+    return _whole_set(hand, order.weakest(losers or held), order)
 
 
-def _follow(hand: Hand, trick: Trick, fewest: int, on_top: bool) -> Shape | None:
-    order, size, at_least = trick.order, trick.size, hand.at_least
-    rules = order.rules
-    if trick.is_run:
-        for run in hand.runs:
-            strength, length, _, suit, _ = run
-            if length == size and strength > trick.strength and trick.lock in (0, suit):
-                return run
-    elif (
-        trick.strength == JOKER_STRENGTH
-        and size == 1
-        and rules.spade_three_beats_joker
-        and hand.suits[order.three] & SPADES
-    ):
-        return order.three, 1, 0, 1 << lowest(hand.suits[order.three] & SPADES), False
-
-    playable = at_least[size] & trick.beaten_by
-    if not (playable or hand.jokers or rules.two_clears):
-        return None
-    if trick.lock:
-        playable &= hand.strengths_with(trick.lock)
-    winners = _winners(hand, order)
-    losers = (at_least[1] & ~winners).bit_count()
-    whole = playable & ~at_least[size + 1]
-    if not order.exact:
+def _follow(position: Position, hand: Hand, runs: list[Combination], order: Order) -> Combination:
+    rules, trick, size = order.rules, order.trick, order.size
+    if not order.beaten_by and (move := _follow_run_or_joker(hand, runs, order)) is not PASS:
+        return move
+    playable, jokers = ranks_with(hand, size) & order.beaten_by, joker_count(hand)
+    if order.more_wins:
+        playable |= ranks_with(hand, size + 1)
+    if not (playable or jokers or rules.two_clears):
+        return PASS
+    for suit in trick.locked_suits:
+        playable &= ranks_in_suit(hand, suit)
+    held, pairs, triples, fours = ranks_by_count(hand)
+    winners = _winners(held, pairs, triples, fours, order)
+    losers = (held & ~winners).bit_count()
+    whole = playable & ~ranks_with(hand, size + 1)
+    if not order.is_exact:
         whole = whole & ~winners or playable
     cheap = whole & ~winners
 
-    if on_top and losers > 1:
-        return _follow_with_set(hand, lowest(cheap), trick, losers) if cheap and rules.pass_locks else None
+    if position.on_turn == position.on_top and losers > 1:
+        return _follow_with_set(hand, order.weakest(cheap), order, losers) if cheap and rules.pass_locks else PASS
     if losers <= 1 and playable & winners and (not cheap or winners.bit_count() == 1 or rules.foul_finish):
-        return _follow_with_set(hand, highest(playable & winners), trick, losers)
-    if cheap := cheap or playable & ~winners & _WORTH_SPLITTING:
-        return _follow_with_set(hand, lowest(cheap), trick, losers)
+        return _follow_with_set(hand, order.strongest(playable & winners), order, losers)
+    worth_splitting = order.from_strength[_WORTH_SPLITTING]
+    if cheap := cheap or playable & ~winners & worth_splitting:
+        return _follow_with_set(hand, order.weakest(cheap), order, losers)
 
     # Any other play spends a winner. Do that only if top cards and jokers can gain a lead for nearly every loser.
-    uncovered = 0 if fewest <= _NEARLY_OUT else losers - hand.suits[TOP].bit_count() - hand.jokers
+    is_urgent = _fewest_cards(position) <= _NEARLY_OUT
+    uncovered = 0 if is_urgent else losers - count_of(hand, order.top_rank) - jokers
     if uncovered <= (3 if rules.pass_locks else 1):
-        if costly := playable & winners & (whole | _WORTH_SPLITTING | order.clearing):
-            return _follow_with_set(hand, lowest(costly), trick, losers)
-        if rules.two_clears and hand.suits[order.two]:
-            return hand.part_of_set(order.two, 1)
-    if hand.jokers and (uncovered <= 0 or not rules.lone_jokers) and (shape := _follow_with_jokers(hand, trick)):
-        return shape
-    if playable and (fewest <= _NEARLY_OUT or losers <= 2):
-        return _follow_with_set(hand, highest(playable), trick, losers)
-    return None
+        if costly := playable & winners & (whole | worth_splitting | order.clearing):
+            return _follow_with_set(hand, order.weakest(costly), order, losers)
+        if rules.two_clears and held & order.twos:
+            return set_from(trick, group_of(hand, order.twos), 1, 0)
+    if jokers and (uncovered <= 0 or not rules.lone_jokers) and (move := _follow_with_jokers(hand, order)) is not PASS:
+        return move
+    if playable and (is_urgent or losers <= 2):
+        return _follow_with_set(hand, order.strongest(playable), order, losers)
+    return PASS
 
 
-def _follow_with_jokers(hand: Hand, trick: Trick) -> Shape | None:
-    size, lock = trick.size, trick.lock
-    for jokers in range(1, min(hand.jokers, size - 1) + 1):
-        short = hand.at_least[size - jokers] & ~hand.at_least[size - jokers + 1] & trick.beaten_by
+def _follow_run_or_joker(hand: Hand, runs: list[Combination], order: Order) -> Combination:
+    trick = order.trick
+    if legal := [run for run in runs if first_violation(trick, run) is None]:
+        return min(legal, key=lambda run: (run.suits, order.strength(run.low)))
+    if order.rules.spade_three_beats_joker and trick.top and trick.top.cards == (JOKER,):
+        three = combine(order.rules.ladder, (SPADE_THREE,), ())
+        if ranks_in_suit(hand, Suit.SPADES) & ranks_at([three.low]):
+            return three
+    return PASS
+
+
+def _follow_with_jokers(hand: Hand, order: Order) -> Combination:
+    trick, size = order.trick, order.size
+    for jokers in range(1, min(joker_count(hand), size - 1) + 1):
+        short = ranks_with(hand, size - jokers) & ~ranks_with(hand, size - jokers + 1) & order.beaten_by
         while short:
-            strength = highest(short)
-            if not lock or not hand.suits[strength] & ~lock:
-                return strength, size, jokers, lock or with_jokers(hand.suits[strength], jokers), False
-            short ^= 1 << strength
-    if trick.order.rules.lone_jokers and hand.jokers >= size and trick.strength < JOKER_STRENGTH and not trick.is_run:
-        return lone_jokers(size)
-    return None
+            rank = order.strongest(short)
+            move = set_from(trick, group_of(hand, rank), size - jokers, jokers)
+            if first_violation(trick, move) is None:
+                return move
+            short ^= rank
+    top = trick.top
+    if order.rules.lone_jokers and joker_count(hand) >= size and top and top.low <= TOP and not top.is_run:
+        return _lone_jokers(size, order)
+    return PASS
 
 
-def _follow_with_set(hand: Hand, strength: int, trick: Trick, losers: int) -> Shape:
-    """Follows with the set at `strength`.
-
-    Where a follower may add cards it plays the whole set, unless that rank clears the table and the hand needs several
-    leads.
-    """
-    if trick.lock:
-        return strength, trick.size, 0, trick.lock, False
-    if trick.order.exact or (losers > 1 and trick.order.clearing >> strength & 1):
-        return hand.part_of_set(strength, trick.size)
-    return _whole_set(hand, strength, trick.order)
+def _follow_with_set(hand: Hand, rank: Ranks, order: Order, losers: int) -> Combination:
+    """Where a follower may add cards, it keeps back only cards that clear the table, and only to gain leads."""
+    if order.is_exact or (losers > 1 and rank & order.clearing & order.beaten_by):
+        return set_from(order.trick, group_of(hand, rank), order.size, 0)
+    return _whole_set(hand, rank, order)
 
 
-def _whole_set(hand: Hand, strength: int, order: Order) -> Shape:
-    suits = hand.suits[strength]
-    size = suits.bit_count()
-    if size > order.largest_set:
-        return hand.part_of_set(strength, order.largest_set)
-    jokers = hand.jokers and _jokers_to_unload(hand, strength, order)
-    return strength, size + jokers, jokers, with_jokers(suits, jokers), False
+def _whole_set(hand: Hand, rank: Ranks, order: Order) -> Combination:
+    size = min(count_of(hand, rank), order.largest_set)
+    return set_from(order.trick, group_of(hand, rank), size, joker_count(hand) and _jokers_to_unload(hand, rank, order))
 
 
-def _jokers_to_unload(hand: Hand, strength: int, order: Order) -> int:
+def _lone_jokers(count: int, order: Order) -> Combination:
+    return combine(order.rules.ladder, (JOKER,) * count, ())
+
+
+def _jokers_to_unload(hand: Hand, rank: Ranks, order: Order) -> int:
     """How many jokers to add to this set. They go with the last set, or the one before if the last can't take them."""
-    room = order.largest_set - hand.suits[strength].bit_count()
-    others = hand.at_least[1] ^ 1 << strength
+    others = ranks_with(hand, 1) ^ rank
     if others.bit_count() > 1:
         return 0
-    can_wait = 0
-    if others and not order.rules.foul_finish:
-        can_wait = max(order.largest_set - hand.suits[lowest(others)].bit_count(), 0)
-    return max(min(hand.jokers - can_wait, room), 0)
+    can_wait = max(order.largest_set - count_of(hand, others), 0) if others and not order.rules.foul_finish else 0
+    return max(min(joker_count(hand) - can_wait, order.largest_set - count_of(hand, rank)), 0)

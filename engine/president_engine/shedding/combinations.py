@@ -5,18 +5,21 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Final
 
+from president_engine.moves import Action, Move
 from president_engine.playing_cards import JOKER, SUITS, Cards, Rank, Suit, card_of, rank_of, suit_of
 from president_engine.rules import TOP, Ladder
+from president_engine.shedding.packing import Hand, pack
 from president_engine.wording import set_words, spelled
 
 SHORTEST_RUN: Final = 3
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Combination:
     """A set or a run: its cards, weakest first, and the cards that its jokers stand for.
 
-    `low` and `high` are the `Ladder` heights of its lowest and highest rank.
+    `low` and `high` are the `Ladder` heights of its lowest and highest rank. It is never changed, and caches compare it
+    by identity.
     """
 
     cards: Cards
@@ -25,6 +28,7 @@ class Combination:
     low: int
     high: int
     is_run: bool
+    packed: Hand
 
     @property
     def faces(self) -> Cards:
@@ -38,13 +42,20 @@ class Combination:
     def is_set_of(self, rank: Rank) -> bool:
         return not self.is_run and rank_of(self.cards[0]) == rank
 
+    def as_move(self) -> Move:
+        return Move(Action.PLAY if self.cards else Action.PASS, self.cards, self.joker_as)
+
     def words(self, ladder: Ladder) -> str:
         if self.is_run:
             return f"the run {spelled(ladder.weakest_first(self.faces))}"
         return set_words(rank_of(self.cards[0]), self.size)
 
 
-@lru_cache(maxsize=2048)
+PASS: Final = Combination((), (), 0, 0, 0, False, 0)
+"""A pass, as the play of no cards."""
+
+
+@lru_cache(maxsize=8192)
 def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
     """Builds a `Combination` without checking it. The cards must be a set or a run, sorted weakest first."""
     low = high = ladder.height_of[cards[0]]
@@ -55,7 +66,12 @@ def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
                 low = height
             elif height > high:
                 high = height
-    return Combination(cards, joker_as, len(cards), low, high, low != high)
+    return Combination(cards, joker_as, len(cards), low, high, low != high, pack(ladder, cards))
+
+
+def without_suits(ladder: Ladder, play: Combination) -> Combination:
+    """One set that stands for all of the same rank and size. A run stands for itself."""
+    return play if play.is_run else combine(ladder, (card_of(rank_of(play.cards[0]), Suit.CLUBS),) * play.size, ())
 
 
 def naturals_of(cards: Cards) -> Cards:

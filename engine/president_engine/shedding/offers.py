@@ -1,14 +1,16 @@
-"""Lists a hand's choices: builds every set and run that it can form, and keeps the legal ones."""
+"""Lists a player's legal moves: builds the sets and runs that their hand can form, and keeps the legal ones."""
 
-from bisect import bisect_left
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, groupby
-from typing import Final, TypeAlias
+from itertools import combinations
+from typing import Final
 
 from president_engine.moves import Action, Choice
-from president_engine.playing_cards import JOKER_RANK, SUITS, Cards, suit_of
+from president_engine.playing_cards import JOKER, JOKER_RANK, SUITS, Cards, Suit, card_of, suit_of
+from president_engine.refusals import Reason
 from president_engine.rules import TOP, Ladder
 from president_engine.shedding.combinations import (
+    PASS,
     SHORTEST_RUN,
     Combination,
     as_sets,
@@ -16,82 +18,146 @@ from president_engine.shedding.combinations import (
     naturals_of,
     possible_runs,
 )
-from president_engine.shedding.constraints import SPADE_THREE, Constraints, first_violation
+from president_engine.shedding.constraints import completes, first_violation
+from president_engine.shedding.packing import (
+    HEIGHTS,
+    Hand,
+    Ranks,
+    Seat,
+    group_of,
+    joker_count,
+    lowest,
+    ranks_at,
+    ranks_with,
+    unpack,
+)
+from president_engine.shedding.position import Position
+from president_engine.shedding.trick import Trick
 
-Offer: TypeAlias = tuple[Combination, Choice]
-"""One sample move of a choice, and the choice. If the sample is legal, so is every move of the choice."""
 
-_PASS: Final = Choice(Action.PASS)
+@dataclass(slots=True)
+class Offer:
+    """One sample move of a choice, and the choice. If the sample is legal, so is every move of the choice."""
+
+    move: Combination
+    choice: Choice
 
 
-def choices_from(hand: Cards, constraints: Constraints) -> tuple[Choice, ...]:
-    offers = _offers(hand, constraints)
-    if constraints.reversed or constraints.rules.runs:
-        offers.sort(key=_reversed_sort_key if constraints.reversed else _sort_key)
-    choices = [choice for combination, choice in offers if first_violation(constraints, combination) is None]
-    if constraints.top is not None:
-        choices.append(_PASS)
-    return tuple(choices)
+_PASS: Final = Offer(PASS, Choice(Action.PASS))
+_SET_SIZES: Final = range(1, 13)
+_LEGAL_BUT_FOR_SUITS: Final = (None, Reason.LEAD_CARD_REQUIRED, Reason.SUIT_LOCKED)
+
+
+def legal_moves(position: Position, seat: Seat) -> list[Combination]:
+    """One move for each choice, weakest first and the pass last. There is none while a gift or a discard is due."""
+    return [offer.move for offer in offers_to(position, seat)]
+
+
+def offers_to(position: Position, seat: Seat) -> list[Offer]:
+    trick, hand = position.trick, position.hands[seat]
+    if position.is_handing_over:
+        return []
+    if seat != position.on_turn:
+        return completions(trick, hand) if trick.invites_jumping_in else []
+    offers = _plays(trick, hand)
+    if trick.top is not None:
+        offers.append(_PASS)
+    return offers
+
+
+def completions(trick: Trick, hand: Hand) -> list[Offer]:
+    if trick.top is None or not trick.same_rank_count:
+        return []
+    offers = _legal_sets(trick, group_of(hand, ranks_at([trick.top.low]))) if trick.top.low <= TOP else []
+    return [offer for offer in offers if completes(trick, offer.move)]
+
+
+def _plays(trick: Trick, hand: Hand) -> list[Offer]:
+    rules, jokers = trick.rules, joker_count(hand)
+    ranks, smallest_set = _open_ranks(trick)
+    ranks &= ranks_with(hand, smallest_set - jokers if smallest_set > jokers else 1)
+    offers: list[Offer] = []
+    while ranks:
+        rank = lowest(ranks)
+        ranks ^= rank
+        offers += _legal_sets(trick, group_of(hand, rank))
+    if jokers and rules.lone_jokers:
+        offers += _legal(trick, _lone_jokers(rules.ladder, jokers))
+    if rules.runs and (trick.top is None or trick.top.is_run):
+        naturals = naturals_of(unpack(rules.ladder, hand))
+        for suit in SUITS:
+            suited = tuple([card for card in naturals if suit_of(card) is suit])
+            offers += _legal(trick, _runs(rules.ladder, suited, (JOKER,) * jokers))
+    if trick.reversed or rules.runs:
+        offers.sort(key=_reversed_sort_key if trick.reversed else _sort_key)
+    return offers
+
+
+def _legal(trick: Trick, offers: tuple[Offer, ...]) -> list[Offer]:
+    return [offer for offer in offers if first_violation(trick, offer.move) is None]
 
 
 def _sort_key(offer: Offer) -> tuple[int, int]:
     """By the weakest card, and then by size."""
-    return offer[0].low, offer[0].size
+    return offer.move.low, offer.move.size
 
 
 def _reversed_sort_key(offer: Offer) -> tuple[int, int]:
-    return _sort_key(offer) if offer[0].is_set_of(JOKER_RANK) else (TOP - offer[0].high, offer[0].size)
+    return _sort_key(offer) if offer.move.is_set_of(JOKER_RANK) else (TOP - offer.move.high, offer.move.size)
 
 
-def _offers(hand: Cards, constraints: Constraints) -> list[Offer]:
-    """The sets, from the lowest rank up, and then the runs."""
-    rules, ladder = constraints.rules, constraints.ladder
-    naturals = naturals_of(hand)
-    jokers = hand[len(naturals) :]
-    suits_matter = rules.suit_lock or constraints.lead_card is not None or SPADE_THREE in constraints.trumps
-
-    offers: list[Offer] = []
-    for _, group in groupby(_without_low_cards(naturals, constraints), ladder.height_of.__getitem__):
-        if suits_matter:
-            offers += _sets_card_by_card(ladder, tuple(group), jokers, rules.suit_lock)
-        else:
-            offers += _sets_by_size(ladder, tuple(group), jokers)
-    if rules.lone_jokers:
-        offers += [_exact_offer(combine(ladder, jokers[:size], ())) for size in range(1, len(jokers) + 1)]
-    if rules.runs and (constraints.top is None or constraints.top.is_run):
-        for suit in SUITS:
-            offers += _runs(ladder, tuple(card for card in naturals if suit_of(card) is suit), jokers)
-    return offers
+# Tricks, and the cards of one rank or suit, recur from hand to hand, so what follows is cached. Caches with larger
+# entries keep fewer of them.
 
 
-def _without_low_cards(naturals: Cards, constraints: Constraints) -> Cards:
-    """Drops the cards below the top play's rank. This is only for speed: `first_violation` would refuse them too."""
-    if constraints.top is None or constraints.reversed or constraints.trumps:
-        return naturals
-    return naturals[bisect_left(naturals, constraints.top.low, key=constraints.ladder.height_of.__getitem__) :]
+@lru_cache(maxsize=8192)
+def _open_ranks(trick: Trick) -> tuple[Ranks, int]:
+    """The ranks of which some set may be played, and the smallest such set. This only saves trying the others."""
+    ladder, heights, smallest = trick.rules.ladder, [], _SET_SIZES[-1]
+    largest = min(max(trick.top.size + 1, 3), _SET_SIZES[-1]) if trick.top else 1
+    for height in HEIGHTS:
+        spade = card_of(ladder.ranks[height], Suit.SPADES)
+        for size in _SET_SIZES[:largest]:
+            if first_violation(trick, combine(ladder, (spade,) * size, ())) in _LEGAL_BUT_FOR_SUITS:
+                heights.append(height)
+                smallest = min(size, smallest)
+                break
+    return ranks_at(heights), smallest
 
 
-# The cards of one rank, or of one suit, recur from hand to hand, so their offers are cached. Caches with
-# larger entries keep fewer of them.
+@lru_cache(maxsize=16384)
+def _legal_sets(trick: Trick, group: Hand) -> list[Offer]:
+    rules, top = trick.rules, trick.top
+    on_lone_joker = rules.spade_three_beats_joker and top is not None and top.cards == (JOKER,)
+    if rules.suit_lock or trick.lead_card_due or on_lone_joker:
+        return _legal(trick, _sets_card_by_card(rules.ladder, group, rules.suit_lock))
+    return _legal(trick, _sets_by_size(rules.ladder, group))
 
 
 @lru_cache(maxsize=2048)
-def _sets_by_size(ladder: Ladder, group: Cards, jokers: Cards) -> tuple[Offer, ...]:
+def _sets_by_size(ladder: Ladder, group: Hand) -> tuple[Offer, ...]:
     """Sets of one rank, in which any card of that rank is as good as another."""
+    naturals = naturals_of(unpack(ladder, group))
     return tuple(
-        (combine(ladder, group[:pick] + wild, ()), Choice(Action.PLAY, required=wild, pool=group, pick=pick))
-        for pick, wild in _set_compositions(group, jokers)
+        Offer(combine(ladder, naturals[:pick] + wild, ()), Choice(Action.PLAY, required=wild, pool=naturals, pick=pick))
+        for pick, wild in _set_compositions(naturals, (JOKER,) * joker_count(group))
     )
 
 
 @lru_cache(maxsize=512)
-def _sets_card_by_card(ladder: Ladder, group: Cards, jokers: Cards, jokers_take_suits: bool) -> tuple[Offer, ...]:
+def _sets_card_by_card(ladder: Ladder, group: Hand, jokers_take_suits: bool) -> tuple[Offer, ...]:
+    naturals = naturals_of(unpack(ladder, group))
     return tuple(
         _exact_offer(reading)
-        for pick, wild in _set_compositions(group, jokers)
-        for picked in sorted(set(combinations(group, pick)))
+        for pick, wild in _set_compositions(naturals, (JOKER,) * joker_count(group))
+        for picked in sorted(set(combinations(naturals, pick)))
         for reading in as_sets(ladder, picked + wild, jokers_take_suits)
     )
+
+
+@lru_cache(maxsize=16)
+def _lone_jokers(ladder: Ladder, count: int) -> tuple[Offer, ...]:
+    return tuple(_exact_offer(combine(ladder, (JOKER,) * size, ())) for size in range(1, count + 1))
 
 
 def _set_compositions(group: Cards, jokers: Cards) -> list[tuple[int, Cards]]:
@@ -125,4 +191,4 @@ def _ways_to_play(ladder: Ladder, faces: Cards, suited: Cards, jokers: Cards) ->
 
 
 def _exact_offer(combination: Combination) -> Offer:
-    return combination, Choice(Action.PLAY, required=combination.cards, joker_as=combination.joker_as)
+    return Offer(combination, Choice(Action.PLAY, required=combination.cards, joker_as=combination.joker_as))

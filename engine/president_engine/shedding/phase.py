@@ -1,127 +1,178 @@
-"""The shedding phase: the first lead, passes, and a play's effects in the order in which they apply."""
+"""Shedding as a phase of the game: checks a move, steps the position, and updates the state from the events."""
 
 from president_engine.events import (
+    CardsDiscarded,
+    CardsMoved,
     CardsPlayed,
     Event,
     Passed,
-    RankOrderReversed,
-    SuitsLocked,
-    TrickEnd,
+    PlayerFinished,
     TrickEnded,
     TurnSkipped,
     enter_phase,
 )
 from president_engine.moves import NOBODY, Action, Choice, Move, Player, check_action, check_held
 from president_engine.refusals import Reason, Refusal
-from president_engine.rules import FollowRank
-from president_engine.shedding.clearing import clears_table
-from president_engine.shedding.combinations import Combination
-from president_engine.shedding.constraints import Constraints, is_equal_rank
-from president_engine.shedding.offers import choices_from
-from president_engine.shedding.places import is_foul, is_over, place_last_left, settle_place
+from president_engine.shedding.combinations import PASS, Combination
+from president_engine.shedding.first_lead import holder_of_lead_card, leader_by_title
+from president_engine.shedding.offers import offers_to
+from president_engine.shedding.packing import Hand, first_after, pack
+from president_engine.shedding.places import settle_place
+from president_engine.shedding.position import Position
 from president_engine.shedding.reading import legal_combination
-from president_engine.shedding.reversal import apply_revolution, end_trick_revolution, is_reversed
-from president_engine.shedding.suit_lock import locked_suits
-from president_engine.shedding.turns import first_with_cards, follower, holder_of_lead_card, leader_by_title
-from president_engine.state import Phase, Play, State, Turn
+from president_engine.shedding.steps import cards_due, hand_over, receiver, step
+from president_engine.shedding.trick import Trick, new_trick, replay
+from president_engine.state import Phase, State, Turn
+from president_engine.wording import counted
 
 
 def start(state: State, events: list[Event]) -> Turn | None:
     enter_phase(state, Phase.SHED, events)
-    titled = leader_by_title(state)
-    holder = NOBODY if titled else holder_of_lead_card(state)
-
-    for player in state.clockwise_after(state.dealer):
-        if not state.places[player - 1]:
-            settle_place(state, player, False, events)
-        if is_over(state):
-            place_last_left(state, events)
-            return None
-
-    leader = first_with_cards(state, titled or holder or state.next_to(state.dealer))
-    state.lead_card_due = state.setup.rules.must_play_lead_card and leader == holder
-    return state.next_turn(leader)
-
-
-def choices(state: State, turn: Turn) -> tuple[Choice, ...]:
-    return choices_from(state.hand(turn.player), Constraints(state))
+    rules, clockwise = state.setup.rules, state.clockwise_after(state.dealer)
+    titled = leader_by_title(rules, state.ranking)
+    holder = NOBODY if titled else holder_of_lead_card(rules, clockwise, state.hand)
+    position = _read_position(state)
+    position.events = []
+    for player in clockwise:
+        if not position.places[seat := position.seat_of(player)]:
+            settle_place(position, seat, is_foul=False)
+    if position.still_in:
+        first = position.seat_of(titled or holder or clockwise[0])
+        position.on_turn = first_after(first - 1, position.still_in)
+        is_due = rules.must_play_lead_card and position.players[position.on_turn] == holder
+        position.trick = new_trick(rules, False, is_due)
+    return _record(state, position, events)
 
 
-def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn | None:
+def choices(state: State, player: Player) -> tuple[Choice, ...]:
+    """The legal moves of any player, on turn or not."""
+    position = position_of(state)
+    seat = position.seat_of(player)
+    if position.is_handing_over and seat == position.on_turn and position.trick.handover:
+        return (Choice(position.trick.handover, pool=state.hand(player), pick=cards_due(position)),)
+    return tuple([offer.choice for offer in offers_to(position, seat)])
+
+
+def is_open_to_all(state: State) -> bool:
+    """Whether it is worth looking for moves out of turn."""
+    return state.phase is Phase.SHED and position_of(state).trick.invites_jumping_in
+
+
+def interrupts(state: State, player: Player) -> tuple[Choice, ...]:
+    is_off_turn = state.turn is not None and player != state.turn.player and player in state.seating
+    return choices(state, player) if is_off_turn and is_open_to_all(state) else ()
+
+
+def jumps_in(state: State, player: Player, move: Move) -> bool:
+    allowed = [sorted(each.cards) for choice in interrupts(state, player) for each in choice.moves()]
+    return move.action is Action.PLAY and sorted(move.cards) in allowed
+
+
+def make_move(state: State, before: Position, player: Player, move: Move, events: list[Event]) -> Turn | None:
+    position = before.copy()
+    position.events = []
+    if position.is_handing_over:
+        hand_over(position, _legal_handover(state, position, player, move))
+    else:
+        step(position, position.seat_of(player), _legal_move(state, position, player, move))
+    return _record(state, position, events)
+
+
+def position_of(state: State) -> Position:
+    """It is shared, so copy it before changing it."""
+    if state._position is None:
+        state._position = _read_position(state)
+    return state._position
+
+
+def trick_of(state: State) -> Trick:
+    if state._position:
+        return state._position.trick
+    rules, table = state.setup.rules, () if state.is_collecting() else state.table
+    # The state has the revolution as it is now, and a play on the table may have brought it about.
+    trick = replay(new_trick(rules, False, state.lead_card_due), table)
+    return trick if trick.revolution == state.revolution else replay(new_trick(rules, True), table)
+
+
+def skipped_players(state: State) -> list[Player]:
+    """The state names only the last. Everyone still in between the top play's maker and that player is skipped too."""
+    if not state.skipped:
+        return []
+    players = state.clockwise_after(state.table[-1].player)
+    return [player for player in players[: players.index(state.skipped) + 1] if not state.places[player - 1]]
+
+
+def _legal_move(state: State, position: Position, player: Player, move: Move) -> Combination:
     if move.action is Action.PASS:
-        return _pass(state, turn.player, move, events)
-    return _play(state, turn.player, move, events)
-
-
-def _pass(state: State, player: Player, move: Move, events: list[Event]) -> Turn:
-    if not state.table:
-        raise Refusal(Reason.LEADER_MUST_PLAY, "you lead this trick, so you must play")
-    check_action(move, Action.PASS, "play or pass")
-    state.passed += (player,)
-    events.append(Passed(player))
-    return _pass_turn(state, player, events)
-
-
-def _play(state: State, player: Player, move: Move, events: list[Event]) -> Turn | None:
+        if not state.table:
+            raise Refusal(Reason.LEADER_MUST_PLAY, "you lead this trick, so you must play")
+        check_action(move, Action.PASS, "play or pass")
+        return PASS
     check_action(move, Action.PLAY, "play or pass" if state.table else "lead with a play")
     check_held(state.hand(player), move.cards)
-    constraints = Constraints(state)
-    play = legal_combination(constraints, move.cards, move.joker_as)
+    return legal_combination(position.trick, move.cards, move.joker_as)
 
-    _put_on_table(state, player, play, events)
-    _reverse_and_lock(state, constraints, play, events)
-    settle_place(state, player, is_foul(constraints, play), events)
-    if is_over(state):
-        place_last_left(state, events)
+
+def _legal_handover(state: State, position: Position, player: Player, move: Move) -> Hand:
+    action, count = position.trick.handover, cards_due(position)
+    assert action is not None
+    due = f"{action.name.lower()} {counted(count, 'card')}"
+    check_action(move, action, due)
+    check_held(state.hand(player), move.cards)
+    if len(move.cards) != count:
+        raise Refusal(Reason.WRONG_COUNT, f"{due}, not {len(move.cards)}")
+    return pack(position.rules.ladder, move.cards)
+
+
+def _read_position(state: State) -> Position:
+    rules, players = state.setup.rules, state.seating
+    hands = [pack(rules.ladder, state.hand(player)) for player in players]
+    position = Position(players, hands, tuple(state.places[player - 1] for player in players), trick_of(state))
+    position.still_in = position.seats_of([player for player in players if not state.places[player - 1]])
+    position.passed = position.seats_of(state.passed)
+    position.skipped = position.seats_of(skipped_players(state))
+    position.president = position.seats_of(state.ranking[:1])
+    if state.turn and state.table:
+        position.on_top = position.seat_of(state.table[-1].player)
+        position.is_handing_over = state.turn.count > 0
+    if state.turn:
+        position.on_turn = position.seat_of(state.turn.player)
+    return position
+
+
+def _record(state: State, position: Position, events: list[Event]) -> Turn | None:
+    """Takes the events from the position, and gives the next turn. None if the deal is over."""
+    for event in position.events or ():
+        _update(state, event)
+        events.append(event)
+    position.events = None
+    state.revolution, state.lead_card_due = position.trick.revolution, position.trick.lead_card_due
+    if not position.still_in:
         return None
-    if reason := clears_table(constraints, play, state.table):
-        return _end_trick(state, reason, events)
-    _skip_after_equal(state, player, constraints, play, events)
-    return _pass_turn(state, player, events)
-
-
-def _put_on_table(state: State, player: Player, play: Combination, events: list[Event]) -> None:
-    state.take_from_hand(player, play.cards)
-    state.table += (Play(player, play.cards, play.joker_as),)
-    state.lead_card_due = False
-    state.skipped = NOBODY
-    if not state.setup.rules.pass_locks:
-        state.passed = ()
-    events.append(CardsPlayed(state.table[-1], tuple(sorted(state.passed))))
-
-
-def _reverse_and_lock(state: State, before: Constraints, play: Combination, events: list[Event]) -> None:
-    apply_revolution(state, play)
-    if is_reversed(state) != before.reversed:
-        events.append(RankOrderReversed(not before.reversed))
-    if not before.locked_suits and (suits := locked_suits(state)):
-        events.append(SuitsLocked(suits))
-
-
-def _skip_after_equal(
-    state: State, player: Player, constraints: Constraints, play: Combination, events: list[Event]
-) -> None:
-    if (
-        constraints.top
-        and is_equal_rank(constraints.top, play)
-        and constraints.rules.follow_rank is FollowRank.EQUAL_SKIPS
-    ):
-        state.skipped = follower(state, player)
-        if state.skipped:
-            events.append(TurnSkipped(state.skipped))
-
-
-def _pass_turn(state: State, after: Player, events: list[Event]) -> Turn:
-    if player := follower(state, after):
+    state._position = position
+    player = position.players[position.on_turn]
+    if not position.is_handing_over:
         return state.next_turn(player)
-    return _end_trick(state, TrickEnd.ALL_PASSED, events)
+    other_player = position.players[receiver(position)] if position.trick.handover is Action.GIVE else NOBODY
+    return state.next_turn(player, other_player, cards_due(position))
 
 
-def _end_trick(state: State, reason: TrickEnd, events: list[Event]) -> Turn:
-    winner = state.table[-1].player
-    state.table = ()
-    state.passed = ()
-    state.skipped = NOBODY
-    end_trick_revolution(state)
-    events.append(TrickEnded(winner, reason, is_reversed(state)))
-    return state.next_turn(first_with_cards(state, winner))
+def _update(state: State, event: Event) -> None:
+    if isinstance(event, Passed):
+        state.passed += (event.player,)
+    elif isinstance(event, CardsPlayed):
+        state.take_from_hand(event.play.player, event.play.cards)
+        state.table += (event.play,)
+        state.passed, state.skipped = state.passed if event.passed else (), NOBODY
+    elif isinstance(event, TrickEnded):
+        state.table, state.passed, state.skipped = (), (), NOBODY
+    elif isinstance(event, TurnSkipped):
+        state.skipped = event.player
+    elif isinstance(event, CardsMoved):
+        state.take_from_hand(event.giver, event.cards)
+        state.add_to_hand(event.receiver, event.cards)
+    elif isinstance(event, CardsDiscarded):
+        state.take_from_hand(event.player, event.cards)
+    elif isinstance(event, PlayerFinished):
+        state.take_from_hand(event.player, state.hand(event.player)[: event.discarded])
+        state.places = (*state.places[: event.player - 1], event.place, *state.places[event.player :])

@@ -6,41 +6,42 @@ from president_engine.playing_cards import JOKER, Cards, rank_of, suit_of
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Rules
 from president_engine.shedding.combinations import Combination, as_runs, as_sets, naturals_of
-from president_engine.shedding.constraints import Constraints, explain, first_violation
+from president_engine.shedding.constraints import explain, first_violation
+from president_engine.shedding.trick import Trick
 from president_engine.wording import counted, spelled
 
 _REASONS: Final = tuple(Reason)
 
 
-def legal_combination(constraints: Constraints, cards: Cards, joker_as: Cards) -> Combination:
+def legal_combination(trick: Trick, cards: Cards, joker_as: Cards) -> Combination:
     """Returns the legal reading that fits `joker_as`: a set if possible, and otherwise the strongest run.
 
     Raises `Refusal` if there is none.
     """
-    readings = _readings(constraints, constraints.ladder.weakest_first(cards))
+    readings = _readings(trick, trick.rules.ladder.weakest_first(cards))
     if joker_as:
-        readings = _filter_by_joker_as(constraints.rules, readings, joker_as)
+        readings = _filter_by_joker_as(trick.rules, readings, joker_as)
     violations: list[tuple[Reason, Combination]] = []
     for reading in readings:
-        reason = first_violation(constraints, reading)
+        reason = first_violation(trick, reading)
         if reason is None:
             return reading
         violations.append((reason, reading))
     # Report the reading that passed the most checks, since the player most likely meant that one.
     reason, nearest = max(violations, key=lambda found: _REASONS.index(found[0]))
-    raise Refusal(reason, explain(constraints, nearest, reason))
+    raise Refusal(reason, explain(trick, nearest, reason))
 
 
-def _readings(constraints: Constraints, cards: Cards) -> list[Combination]:
-    rules = constraints.rules
+def _readings(trick: Trick, cards: Cards) -> list[Combination]:
+    rules = trick.rules
     if not cards:
         raise Refusal(Reason.NOT_A_SET, "a play needs at least one card")
     if cards[0] == JOKER and not rules.lone_jokers:
         raise Refusal(Reason.JOKER_NEEDS_PARTNER, "a joker must be played together with a natural card")
-    readings = as_sets(constraints.ladder, cards, rules.suit_lock)
+    readings = as_sets(rules.ladder, cards, rules.suit_lock)
     if rules.runs:
-        runs = as_runs(constraints.ladder, cards)
-        readings += runs if constraints.reversed else runs[::-1]
+        runs = as_runs(rules.ladder, cards)
+        readings += runs if trick.reversed else runs[::-1]
     if not readings:
         nor_a_run = ", nor three or more in a row of one suit" if rules.runs else ""
         raise Refusal(Reason.NOT_A_SET, f"{spelled(cards)} are not all of one rank{nor_a_run}")

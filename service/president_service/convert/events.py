@@ -1,18 +1,22 @@
 """Writes the engine's events to the log as public and private parts, and reads them back for one audience."""
 
 from collections.abc import Sequence
-from typing import assert_never
+from typing import Final, assert_never
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_service_pb2 import WatchGameResponse
 from president.v1.moves_pb2 import MOVE_ACTION_DRAW
+from president_bridge.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
+from president_bridge.moves import suits_to_proto
 from president_engine import events as engine
 from president_engine.moves import NOBODY, Player
 from president_engine.playing_cards import card_name, card_names
 from president_service.convert.audience import Audience, only
-from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
-from president_service.convert.moves import play_to_proto, suits_to_proto, write_choices, write_turn
+from president_service.convert.moves import play_to_proto, write_choices, write_turn
 from president_service.schema.store_pb2 import Commit, LoggedEvent
+
+MOVE_EVENTS: Final = frozenset({"cards_played", "passed", "cards_moved", "cards_discarded"})
+"""The payloads that are a player's move. Each has the field `automatic`."""
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
@@ -22,9 +26,11 @@ def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
 def write_event(event: engine.Event, logged: LoggedEvent) -> None:
     shared = logged.shared
     match event:
-        case engine.TurnStarted(turn, choices):
+        case engine.TurnStarted(turn, choices, interrupts):
             write_turn(turn, shared.turn_started.turn)
             write_choices(choices, private_part(logged, only(turn.player)).turn_started.choices)
+            for player, moves in interrupts.items():
+                write_choices(moves, private_part(logged, only(player)).turn_started.interrupts)
         case engine.Passed(player):
             shared.passed.player = player
         case engine.CardsPlayed(play, passed):
@@ -52,6 +58,8 @@ def write_event(event: engine.Event, logged: LoggedEvent) -> None:
                 )
             )
             private_part(logged, only(giver) | only(receiver)).cards_moved.cards.extend(card_names(cards))
+        case engine.CardsDiscarded(player, cards):
+            shared.cards_discarded.CopyFrom(pb.CardsDiscarded(player=player, cards=card_names(cards)))
         case engine.RankOrderReversed(reversed_):
             shared.rank_order_reversed.reversed = reversed_
         case engine.SuitsLocked(suits):
@@ -97,12 +105,14 @@ def _write_deal_ended(event: engine.DealEnded, message: pb.DealEnded) -> None:
 
 
 def mover_of(event: pb.Event) -> Player:
-    """Who made a play, a pass, a gift or a draw. NOBODY for a card that was turned up from the stock."""
+    """Who made the move of one of `MOVE_EVENTS`. NOBODY for a card that was turned up from the stock."""
     if event.HasField("cards_played"):
         play = event.cards_played.play
         return NOBODY if play.from_stock else play.player
     if event.HasField("passed"):
         return event.passed.player
+    if event.HasField("cards_discarded"):
+        return event.cards_discarded.player
     moved = event.cards_moved
     return moved.receiver if moved.action == MOVE_ACTION_DRAW else moved.giver
 

@@ -5,11 +5,11 @@ from typing import Final
 
 from president.v1.events_pb2 import SEAT_CHANGE_BOT_SEATED, SEAT_CHANGE_JOINED, Event
 from president.v1.game_pb2 import DEPARTURE_UNSPECIFIED, Game
-from president.v1.moves_pb2 import MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Move
+from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Move
 from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove, SeatHolder
 from president_engine.moves import Player
 from president_service.convert.audience import ALL_PLAYERS
-from president_service.convert.events import events_for, mover_of
+from president_service.convert.events import MOVE_EVENTS, events_for, mover_of
 from president_service.convert.people import DEPARTURES, user_after
 from president_service.schema.store_pb2 import Commit, LoggedEvent
 
@@ -31,6 +31,8 @@ class Recorder:
             scripted=game.scripted,
             end_reason=game.end_reason,
             create_time=game.create_time,
+            place_points=game.place_points,
+            target_points=game.target_points,
         )
         self._with_external_ids = with_external_ids
         self._deal: RecordedDeal = RecordedDeal()
@@ -62,7 +64,7 @@ class Recorder:
                 self._deal.stock.append(event.stock_card_drawn.card)
             case "cards_played" if event.cards_played.play.from_stock:
                 self._deal.stock.extend(event.cards_played.play.cards)
-            case "cards_played" | "passed" | "cards_moved" as kind:
+            case str(kind) if kind in MOVE_EVENTS:
                 move = self._deal.moves.add(player=mover_of(event), time=event.time)
                 move.automatic, move.holder = getattr(event, kind).automatic, self._holder_of[move.player]
                 _write_move(event, move)
@@ -104,6 +106,8 @@ def _write_move(event: Event, recorded: RecordedMove) -> None:
         move = Move(action=MOVE_ACTION_PASS)
     elif event.HasField("cards_played"):
         move = Move(action=MOVE_ACTION_PLAY, cards=play.cards, joker_as=play.joker_as)
+    elif event.HasField("cards_discarded"):
+        move = Move(action=MOVE_ACTION_DISCARD, cards=event.cards_discarded.cards)
     elif moved.action == MOVE_ACTION_DRAW:
         move = Move(action=moved.action, positions=moved.positions)
         recorded.drawn_cards.extend(moved.cards)

@@ -1,40 +1,38 @@
-"""Rules and presets, to and from protobuf. An option has the same name in both, so a new one needs no code here."""
+"""Rules as callers send them and as they are stored, and the presets and options that callers are offered."""
 
-from dataclasses import fields, replace
-from typing import Any, Final
+from collections.abc import Iterator
+from typing import Final
 
-from president.v1 import rules_pb2
-from president_engine.playing_cards import card, card_name
+from president.v1 import rules_pb2 as pb
+from president_bridge.rules import rules_from_proto, rules_to_proto
+from president_engine.playing_cards import JOKER, RANK_NAMES, card_names
 from president_engine.presets import Preset
-from president_engine.rules import Rules
-from president_service.convert.enums import EnumMap
+from president_engine.rules import OPTION_RANGES, Rules
+from president_service.convert.enums import check_chosen
 
-_DEFAULTS: Final = Rules()
-_ENUMS: Final[dict[str, EnumMap[Any]]] = {
-    option.name: EnumMap(type(getattr(_DEFAULTS, option.name)), option.enum_type)
-    for option in rules_pb2.Rules.DESCRIPTOR.fields
-    if option.enum_type
-}
+DEFAULT_RULES: Final = rules_to_proto(Rules())
+_OPTIONS_OF_FORMAT_1: Final = 30
+_TEXTS: Final = {"lead_card": card_names(range(JOKER + 1)), "skip_rank": RANK_NAMES}
 
 
-def rules_to_proto(rules: Rules) -> rules_pb2.Rules:
-    options = {option.name: getattr(rules, option.name) for option in fields(rules) if option.init}
-    options |= {name: enum_map.to_proto(options[name]) for name, enum_map in _ENUMS.items()}
-    options["lead_card"] = "" if rules.lead_card is None else card_name(rules.lead_card)
-    return rules_pb2.Rules(**options)
+def checked_rules(message: pb.Rules, base: Rules) -> Rules:
+    for option, value in message.ListFields():
+        if option.enum_type:
+            check_chosen(value, option.enum_type, f"rules.{option.name}")
+    return rules_from_proto(message, base)
 
 
-def rules_from_proto(message: rules_pb2.Rules, base: Rules = _DEFAULTS) -> Rules:
-    """`base`, overridden by each option that `message` sets."""
-    options = {option.name: value for option, value in message.ListFields()}
-    options |= {name: _ENUMS[name].required(options[name], f"rules.{name}") for name in _ENUMS if name in options}
-    if "lead_card" in options:
-        options["lead_card"] = card(message.lead_card) if message.lead_card.strip() else None
-    return replace(base, **options)
+def rules_to_store(rules: Rules) -> pb.Rules:
+    """Leaves out the later options that have their defaults, since a replica refuses a rule that it does not know."""
+    message = rules_to_proto(rules)
+    for option, value in DEFAULT_RULES.ListFields():
+        if option.number > _OPTIONS_OF_FORMAT_1 and getattr(message, option.name) == value:
+            message.ClearField(option.name)
+    return message
 
 
-def preset_to_proto(preset: Preset) -> rules_pb2.Preset:
-    return rules_pb2.Preset(
+def preset_to_proto(preset: Preset) -> pb.Preset:
+    return pb.Preset(
         name=preset.name,
         title=preset.title,
         description=preset.description,
@@ -42,3 +40,18 @@ def preset_to_proto(preset: Preset) -> rules_pb2.Preset:
         max_players=preset.max_players,
         rules=rules_to_proto(preset.rules),
     )
+
+
+def described_options() -> Iterator[pb.RuleOption]:
+    for field in pb.Rules.DESCRIPTOR.fields:
+        option = pb.RuleOption(name=field.name, json_name=field.json_name, kind=pb.OPTION_KIND_SWITCH)
+        if field.enum_type:
+            option.kind = pb.OPTION_KIND_ENUM
+            option.values.extend(value.name for value in field.enum_type.values if value.number)
+        elif field.type == field.TYPE_STRING:
+            option.kind = pb.OPTION_KIND_TEXT
+            option.values.extend(["", *_TEXTS[field.name]])
+        elif field.type == field.TYPE_INT32:
+            option.kind = pb.OPTION_KIND_NUMBER
+            option.min, option.max = OPTION_RANGES[field.name][0], OPTION_RANGES[field.name][-1]
+        yield option

@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 from president.v1 import rules_pb2
+from president_bridge.enums import PHASES
+from president_bridge.moves import turn_from_proto
+from president_bridge.rules import rules_from_proto
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.rules import Rules
 from president_engine.state import Play, State
-from president_service.convert.enums import PHASES
-from president_service.convert.moves import turn_from_proto, write_turn
-from president_service.convert.rules import rules_from_proto
+from president_service.convert.moves import write_turn
 from president_service.schema.store_pb2 import DealScript, PlayState, Snapshot, TablePlay
 
 
@@ -19,11 +20,17 @@ def script_to_proto(deal: ScriptedDeal) -> DealScript:
 def setup_of(snapshot: Snapshot) -> Setup:
     """Raises the engine's refusal if the seats, the rules and the scripted deals do not fit together."""
     return Setup(
-        _stored_rules(snapshot.shared.rules.SerializeToString()),
+        rules_of(snapshot),
         len(snapshot.seats),
         snapshot.shared.deal_count,
         tuple(ScriptedDeal(tuple(map(tuple, deal.hands)), tuple(deal.stock), deal.dealer) for deal in snapshot.scripts),
+        tuple(snapshot.shared.place_points),
+        snapshot.shared.target_points,
     )
+
+
+def rules_of(snapshot: Snapshot) -> Rules:
+    return _stored_rules(snapshot.shared.rules.SerializeToString())
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,11 @@
 """Writes the engine's view into the API's `Game` message."""
 
 from president.v1.game_pb2 import Game
+from president_bridge.enums import PHASES, TITLES
+from president_bridge.moves import suits_to_proto
 from president_engine.playing_cards import card_names
 from president_engine.views import View
-from president_service.convert.enums import PHASES, TITLES
-from president_service.convert.moves import play_to_proto, suits_to_proto, write_choices, write_turn
+from president_service.convert.moves import play_to_proto, write_choices, write_turn
 
 
 def write_cards(view: View, game: Game) -> None:
@@ -30,9 +31,11 @@ def write_cards(view: View, game: Game) -> None:
 
 
 def write_next_move(view: View, game: Game) -> None:
-    """Adds the phase, the turn and the viewer's choices."""
+    """Adds the phase, the turn, and the viewer's choices and interrupts."""
     game.phase = PHASES.to_proto(view.phase)
     if view.turn:
         write_turn(view.turn, game.turn)
     if view.choices:
         write_choices(view.choices, game.you.choices)
+    if view.interrupts:
+        write_choices(view.interrupts, game.you.interrupts)

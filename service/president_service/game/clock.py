@@ -5,12 +5,17 @@ from typing import Final
 
 from president.v1.events_pb2 import PauseChanged
 from president.v1.game_pb2 import PLAYER_KIND_BOT, Turn
-from president_engine.game import choices
-from president_engine.moves import Action, Player
+from president_engine.bots.heuristic import interrupting_move
+from president_engine.game import choices, interrupts
+from president_engine.moves import Action, Move, Player
+from president_engine.shedding.phase import is_open_to_all
+from president_engine.views import view
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 
 _CLOCK_SKEW_MS: Final = 5_000
+_HEAD_START_MS: Final = 1_500
+"""How much longer than its usual delay a bot waits before it jumps in on a person's turn."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,21 @@ def awaits_person(game: StoredGame) -> bool:
     return turn is not None and not is_played_by_bot(game, turn.player) and not passes_automatically(game)
 
 
+def awaits_timeout(game: StoredGame) -> bool:
+    """Whether the next thing due is the end of a person's time."""
+    return awaits_person(game) and 0 < _deadline_ms(game) <= game.snapshot.move_due_ms
+
+
+def bots_jump(game: StoredGame) -> tuple[Player, Move] | None:
+    """The first bot, clockwise from the player on turn, that wants to move out of turn, and its move."""
+    state, turn = game.in_play()
+    for player in state.clockwise_after(turn.player) if is_open_to_all(state) else ():
+        may_jump_in = is_played_by_bot(game, player) and interrupts(state, player)
+        if may_jump_in and (move := interrupting_move(view(state, player))):
+            return player, move
+    return None
+
+
 def passes_automatically(game: StoredGame) -> bool:
     """Whether the game has `auto_pass`, and the player on turn has no play."""
     return game.snapshot.shared.auto_pass and choices(game.in_play()[0])[0].action is Action.PASS
@@ -80,9 +100,11 @@ def _move_due_ms(game: StoredGame, searched_by_ms: int) -> int:
     if game.turn is None or game.snapshot.shared.paused:
         return game.snapshot.shared.start_time.ToMilliseconds() if game.is_waiting else 0
     deadline = _deadline_ms(game)
-    if awaits_person(game):
+    is_persons_turn = awaits_person(game)
+    if is_persons_turn and not bots_jump(game):
         return deadline
     after_delay = game.snapshot.turn_start_ms + game.snapshot.shared.bot_delay.ToMilliseconds()
+    after_delay += _HEAD_START_MS if is_persons_turn else 0
     # The search bot waits out its time even with nothing to think about, or its speed would show that it had no play.
     ready = max(after_delay, searched_by_ms) if game.awaits_search_bot else after_delay
     return min(ready, deadline or ready)

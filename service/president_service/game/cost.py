@@ -12,9 +12,18 @@ _USUAL_HAND: Final = 18
 
 def cost_of(plan: Snapshot) -> int:
     """1 for a game of the default size."""
-    deals = plan.shared.deal_count * max(1, len(plan.seats) / _USUAL_SEATS)
+    deals = _expected_deals(plan) * max(1, len(plan.seats) / _USUAL_SEATS)
     if plan.shared.rules.runs:
         # Each turn lists every run that its hand can make, and a script can deal one hand nearly the whole deck.
         hands = (max(map(len, script.hands), default=0) for script in plan.scripts)
         deals += sum(max(0, (hand / _USUAL_HAND) ** 3 - 1) for hand in hands)
     return ceil(deals / DEFAULT_DEALS)
+
+
+def _expected_deals(plan: Snapshot) -> int:
+    """A leader has at least the mean of the points. Only a lasting tie can then keep a game from its target."""
+    shared, seats = plan.shared, len(plan.seats)
+    points = shared.place_points[:seats] or list(range(seats))
+    if shared.target_points and sum(points) > 0 and points.count(max(points)) == 1:
+        return min(shared.deal_count, ceil(shared.target_points * seats / sum(points)) + 1)
+    return shared.deal_count

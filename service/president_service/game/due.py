@@ -1,11 +1,11 @@
 """What the server does by itself: start a lobby, move for a bot or a person, and remove an expired game."""
 
 from president.v1.game_pb2 import END_REASON_EXPIRED, PLAYER_KIND_PERSON
+from president_bridge.enums import BOT_LEVELS
 from president_engine.game import apply, choices
 from president_engine.moves import Action, Move
 from president_engine.state import State
 from president_engine.views import view
-from president_service.convert.enums import BOT_LEVELS
 from president_service.game import clock, lobby, play, seats
 from president_service.game.change import Change
 from president_service.schema.store_pb2 import LoggedEvent
@@ -25,17 +25,18 @@ def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
 
 def _move(change: Change, searched_move: Move | None) -> None:
     state, turn = change.in_play()
-    seat = change.seat(turn.player)
-    is_auto_pass = False
-    if clock.is_played_by_bot(change, turn.player):
-        move = searched_move or play.quick_move(view(state, turn.player), BOT_LEVELS.from_proto(seat.bot))
+    player, is_auto_pass = turn.player, False
+    if not clock.awaits_timeout(change) and (jump := clock.bots_jump(change)):
+        player, move = jump
+    elif clock.is_played_by_bot(change, player):
+        move = searched_move or play.quick_move(view(state, player), BOT_LEVELS.from_proto(change.seat(player).bot))
     else:
         move, is_auto_pass = _least_move(state), clock.passes_automatically(change)
         if not is_auto_pass:
-            seats.miss_turn(change, turn.player)
+            seats.miss_turn(change, player)
     first_event = len(change.commit.events)
-    play.advance(change, *apply(state, turn.player, move))
-    if seat.kind == PLAYER_KIND_PERSON:
+    play.advance(change, *apply(state, player, move))
+    if change.seat(player).kind == PLAYER_KIND_PERSON:
         _mark_automatic(change.commit.events[first_event], is_auto_pass)
         seats.end_if_abandoned(change)
 
@@ -47,6 +48,6 @@ def _least_move(state: State) -> Move:
 
 
 def _mark_automatic(logged: LoggedEvent, is_auto_pass: bool) -> None:
-    """The first event of a move is the move itself: a play, a pass, a gift or a draw."""
+    """The first event of a move is the move itself."""
     getattr(logged.shared, logged.shared.WhichOneof("payload") or "").automatic = True
     logged.is_auto_pass = is_auto_pass

@@ -13,10 +13,11 @@ from president.v1.game_pb2 import (
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_CREATED, FEED_ENTRY_KIND_GAME_STARTED
 from president_engine.game import new_game
 from president_engine.moves import Player
-from president_engine.presets import preset
+from president_engine.refusals import Reason
+from president_engine.rules import fewest_players
 from president_service.convert.audience import HOST, KEY_HOLDERS
 from president_service.convert.events import private_part
-from president_service.convert.state import setup_of
+from president_service.convert.state import rules_of, setup_of
 from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game import seats
 from president_service.game.change import Change
@@ -120,7 +121,9 @@ def _start_if_full(change: Change) -> None:
 def _start(change: Change) -> None:
     snapshot = change.snapshot
     lobby_numbers = _drop_seats(snapshot, change.players_of_kind(PLAYER_KIND_OPEN))
-    preset(snapshot.shared.preset).check_player_count(len(snapshot.seats))
+    if len(lobby_numbers) < (fewest := fewest_players(rules_of(snapshot))):
+        problem = f"the game needs at least {fewest} players, not {len(lobby_numbers)}: fill the open seats with bots"
+        raise ApiError(Reason.INVALID_PLAYER_COUNT, problem)
     snapshot.shared.status = GAME_STATUS_PLAYING
     change.new_event().shared.game_started.lobby_numbers.extend(lobby_numbers)
     change.commit.changes_seats = True

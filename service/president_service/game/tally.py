@@ -1,11 +1,8 @@
 """Counts each seat's moves and notes its departures, from the events in the log, for the feed."""
 
 from president.v1 import events_pb2 as pb
-from president.v1.game_pb2 import (
-    DEPARTURE_UNSPECIFIED,
-    PLAYER_KIND_PERSON,
-)
-from president_service.convert.events import last_sequence, mover_of
+from president.v1.game_pb2 import DEPARTURE_UNSPECIFIED, PLAYER_KIND_PERSON
+from president_service.convert.events import MOVE_EVENTS, last_sequence, mover_of
 from president_service.convert.people import DEPARTURES
 from president_service.game.change import Change
 from president_service.schema.store_pb2 import Commit, LoggedEvent, SeatTally, Tally
@@ -25,7 +22,7 @@ def count(tally: Tally, commit: Commit) -> None:
     for logged in commit.events:
         event = logged.shared
         match event.WhichOneof("payload"):
-            case "cards_played" | "passed" | "cards_moved" as kind:
+            case str(kind) if kind in MOVE_EVENTS:
                 if (player := mover_of(event)) and not logged.is_auto_pass:
                     seat = tally.seats[player - 1]
                     seat.moves += 1

@@ -6,6 +6,7 @@ from president.v1.game_pb2 import Game
 from president_engine.moves import NOBODY, Player
 from president_engine.views import view
 from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, Audience
+from president_service.convert.rules import DEFAULT_RULES
 from president_service.convert.view import write_cards, write_next_move
 from president_service.game.clock import write_deadline
 from president_service.game.stored import StoredGame
@@ -28,7 +29,8 @@ def game_view(game: StoredGame, viewer: Viewer) -> Game:
     snapshot = game.snapshot
     sees_platform_fields = viewer.audience & KEY_HOLDERS
     message = Game()
-    message.CopyFrom(snapshot.shared)
+    message.rules.CopyFrom(DEFAULT_RULES)
+    message.MergeFrom(snapshot.shared)
     for number, seat in enumerate(snapshot.seats, 1):
         external_id = seat.external_id if sees_platform_fields else ""
         player = message.players.add(

@@ -4,10 +4,9 @@ from functools import partial
 
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import PLAYER_KIND_PERSON
-from president_engine.presets import PRESETS
 from president_service.auth.rate_limits import Activity
 from president_service.auth.tokens import credential, host_token, host_viewer, identify, redeem
-from president_service.convert.rules import preset_to_proto
+from president_service.convert.rules import described_options, preset_to_proto
 from president_service.errors import ApiError, Fault
 from president_service.game import codes, lobby, rematches
 from president_service.game.cost import cost_of
@@ -17,7 +16,9 @@ from president_service.handlers.planning import plan_game
 
 
 async def list_presets(call: Call, request: pb.ListPresetsRequest) -> pb.ListPresetsResponse:
-    return pb.ListPresetsResponse(presets=map(preset_to_proto, PRESETS))
+    return pb.ListPresetsResponse(
+        presets=map(preset_to_proto, call.services.settings.presets), options=described_options()
+    )
 
 
 async def create_game(call: Call, request: pb.CreateGameRequest) -> pb.CreateGameResponse:

@@ -11,7 +11,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
 from president_service import limits
-from president_service.convert.enums import BOT_LEVELS, not_in_enum
+from president_service.convert.enums import not_in_enum
 from president_service.errors import game_not_found, malformed
 from president_service.game import codes
 
@@ -58,7 +58,7 @@ def _is_visible(character: str) -> bool:
 
 def bot_level(level: BotLevel, field: str = "bot") -> BotLevel:
     """Defaults to the heuristic bot."""
-    BOT_LEVELS.required(level or BOT_LEVEL_HEURISTIC, field)
+    in_enum(level, BotLevel.DESCRIPTOR, field)
     return level or BOT_LEVEL_HEURISTIC
 
 

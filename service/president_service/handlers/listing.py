@@ -51,7 +51,7 @@ async def list_my_games(call: Call, request: pb.ListMyGamesRequest) -> pb.ListMy
 
 
 async def list_open_games(call: Call, request: pb.ListOpenGamesRequest) -> pb.ListOpenGamesResponse:
-    term = index.open_term(request.preset.strip() and preset(request.preset).name)
+    term = index.open_term(request.preset.strip() and preset(request.preset, call.services.settings.presets).name)
     games, token = await _page(call, request, [term], lambda game: game_view(game, spectator(call.caller)))
     return pb.ListOpenGamesResponse(games=games, next_page_token=token)
 

@@ -7,11 +7,11 @@ from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import PLAYER_KIND_OPEN, REMATCH_AT_ONCE, Game, Rematch
 from president_engine.game_setup import Setup
 from president_engine.moves import Player
-from president_engine.presets import PRESETS, preset
+from president_engine.presets import preset
 from president_engine.refusals import Reason
 from president_service import limits
 from president_service.convert.moves import scripted_deal_from_proto
-from president_service.convert.rules import rules_from_proto, rules_to_proto
+from president_service.convert.rules import checked_rules, rules_to_store
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import seats
@@ -25,20 +25,25 @@ _BOT_DELAYS_IN_A_PAUSE: Final = 4
 
 
 def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
-    chosen = preset(request.preset) if request.preset.strip() else PRESETS[0]
-    rules = rules_from_proto(request.rules, chosen.rules)
-    chosen.check_player_count(len(request.players))
-    deal_count = request.deal_count or max(DEFAULT_DEALS, len(request.scripted_deals))
+    presets = call.services.settings.presets
+    chosen = preset(request.preset, presets) if request.preset.strip() else presets[0]
+    rules = checked_rules(request.rules, chosen.rules)
+    chosen.check_player_count(len(request.players), rules)
+    usual_deals = limits.DEALS if request.target_points else max(DEFAULT_DEALS, len(request.scripted_deals))
+    deal_count = request.deal_count or usual_deals
     if not 1 <= deal_count <= limits.DEALS:
         raise malformed("deal_count", f"must be from 1 to {limits.DEALS}, not {deal_count}")
     if len(request.scripted_deals) > limits.DEALS:
         raise ApiError(Reason.INVALID_SCRIPTED_DEAL, f"there may be at most {limits.DEALS} scripted deals")
-    setup = Setup(rules, len(request.players), deal_count, tuple(map(scripted_deal_from_proto, request.scripted_deals)))
+    scripts = tuple(map(scripted_deal_from_proto, request.scripted_deals))
+    setup = Setup(rules, len(request.players), deal_count, scripts, tuple(request.place_points), request.target_points)
     shared = Game(
         preset=chosen.name,
-        rules=rules_to_proto(rules),
+        rules=rules_to_store(rules),
         deal_count=deal_count,
-        scripted=bool(setup.scripted_deals),
+        place_points=setup.place_points,
+        target_points=setup.target_points,
+        scripted=bool(scripts),
         allow_spectators=request.allow_spectators if request.HasField("allow_spectators") else not call.caller.has_key,
     )
     _set_pace(request, shared)
@@ -46,7 +51,7 @@ def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     return Snapshot(
         shared=shared,
         seats=[_seat(call, player, entry) for player, entry in enumerate(request.players, 1)],
-        scripts=map(script_to_proto, setup.scripted_deals),
+        scripts=map(script_to_proto, scripts),
         labels=_labels(call, request),
         among_strangers=request.listed,
     )

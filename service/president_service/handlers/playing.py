@@ -10,6 +10,8 @@ from typing import Final
 from google.rpc.status_pb2 import Status
 
 from president.v1 import game_service_pb2 as pb
+from president_bridge.enums import BOT_LEVELS
+from president_bridge.moves import move_to_proto
 from president_engine.bots import BotLevel
 from president_engine.moves import Move
 from president_engine.refusals import Reason
@@ -17,8 +19,7 @@ from president_engine.views import view
 from president_service import limits
 from president_service.auth.permissions import Role
 from president_service.auth.rate_limits import Activity
-from president_service.convert.enums import BOT_LEVELS
-from president_service.convert.moves import move_from_proto, move_to_proto
+from president_service.convert.moves import move_from_proto
 from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import play
 from president_service.game.stored import StoredGame

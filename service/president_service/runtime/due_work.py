@@ -8,7 +8,7 @@ from president_engine.moves import Move
 from president_service import metrics
 from president_service.errors import ApiError, Fault
 from president_service.game.change import Change
-from president_service.game.clock import awaits_person
+from president_service.game.clock import awaits_timeout
 from president_service.game.due import do_what_is_due
 from president_service.game.stored import StoredGame
 from president_service.runtime.games import Games, Outcome
@@ -39,7 +39,7 @@ class DueWork:
 
     async def run(self, game_id: str, search: Search | None) -> Outcome:
         before, searched = self._games.cached(game_id), None
-        if before and awaits_person(before):
+        if before and awaits_timeout(before):
             # Read first: a commit that is sent to a Redis that hangs is still applied when it wakes.
             await self._games.load(game_id)
 
@@ -55,7 +55,7 @@ class DueWork:
             await self._expire_after_rematch(outcome.game)
         elif outcome.changed and before and before.snapshot.move_due_ms:
             metrics.TIMER_LAG.observe((self._time.now_ms() - before.snapshot.move_due_ms) / 1000)
-            if awaits_person(before):
+            if awaits_timeout(before):
                 metrics.TIMEOUTS.inc()
             elif before.awaits_search_bot and not searched:
                 count_fallback("bot")
@@ -63,7 +63,7 @@ class DueWork:
 
     def hold_ms(self, game: StoredGame) -> int:
         """How long a person's timeout must still wait, since they may have been unable to move until lately."""
-        if not awaits_person(game):
+        if not awaits_timeout(game):
             return 0
         owed_ms = min(game.snapshot.shared.turn_timeout.ToMilliseconds(), _LONGEST_HOLD_MS)
         return max(0, owed_ms - round(self._games.uptime.seconds(game.game_id) * 1000))

@@ -8,12 +8,12 @@ import time
 from contextlib import suppress
 from typing import Final
 
+from president_bridge.history import event_from_proto
 from president_engine.bots import search_move
 from president_engine.moves import Move
 from president_engine.views import View
 from president_service.convert.audience import only
 from president_service.convert.events import events_for
-from president_service.convert.history import event_from_proto
 from president_service.parent_watch import on_parent_death
 from president_service.schema.store_pb2 import Commit
 

@@ -13,7 +13,8 @@ from president_engine.playing_cards import JOKER
 from president_service.errors import StoreUnavailable, game_corrupt
 from president_service.schema.store_pb2 import Commit, FeedItem, Snapshot
 
-NEWEST_FORMAT: Final = 2
+NEWEST_FORMAT: Final = 3
+_PRESETS_OF_FORMAT_1: Final = ("president", "presidentin_koira", "daifugo", "tycoon", "dutch", "french")
 
 
 def _uses_format_2(snapshot: Snapshot) -> bool:
@@ -34,10 +35,16 @@ def _uses_format_2(snapshot: Snapshot) -> bool:
     )
 
 
-_USES_FORMAT: Final[dict[int, Callable[[Snapshot], bool]]] = {2: _uses_format_2}
+def _uses_format_3(snapshot: Snapshot) -> bool:
+    shared = snapshot.shared
+    return bool(shared.place_points or shared.target_points or shared.preset not in _PRESETS_OF_FORMAT_1)
+
+
+_USES_FORMAT: Final[dict[int, Callable[[Snapshot], bool]]] = {2: _uses_format_2, 3: _uses_format_3}
 """For each format after 1: whether a game uses something that replicas of the format before it would get wrong.
 
-Bookkeeping that the log can rebuild, such as a count of moves, does not belong here.
+Bookkeeping that the log can rebuild, such as a count of moves, does not belong here. Nor does a rule: every replica
+refuses one that it does not know.
 """
 
 Stored = TypeVar("Stored", Snapshot, Commit, FeedItem)

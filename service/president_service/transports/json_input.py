@@ -20,9 +20,9 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from president_bridge.descriptors import EnumType, Field, MessageType
 from president_engine.refusals import quoted
 from president_service import limits
-from president_service.convert.descriptors import EnumType, Field, MessageType
 from president_service.convert.enums import not_in_enum
 from president_service.errors import ApiError, malformed
 from president_service.transports.protobuf_input import check_counts

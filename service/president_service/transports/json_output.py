@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from president_service.convert.descriptors import Field, MessageType
+from president_bridge.descriptors import Field, MessageType
 from president_service.convert.moves import CACHED_CHOICES
 
 Converter: TypeAlias = Callable[[Any], Any]

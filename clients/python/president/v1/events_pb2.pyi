@@ -68,7 +68,7 @@ FINISH_PRESIDENT_FELL: Finish
 FINISH_LAST_LEFT: Finish
 
 class Event(_message.Message):
-    __slots__ = ("sequence", "time", "turn_started", "cards_played", "passed", "trick_ended", "stock_card_drawn", "pile_won", "contest_started", "hands_merged", "cards_moved", "rank_order_reversed", "suits_locked", "turn_skipped", "player_finished", "phase_started", "deal_started", "deal_ended", "game_created", "seat_changed", "game_started", "game_ended", "rematch_created", "pause_changed")
+    __slots__ = ("sequence", "time", "turn_started", "cards_played", "passed", "trick_ended", "stock_card_drawn", "pile_won", "contest_started", "hands_merged", "cards_moved", "rank_order_reversed", "suits_locked", "turn_skipped", "player_finished", "phase_started", "deal_started", "deal_ended", "game_created", "seat_changed", "game_started", "game_ended", "rematch_created", "pause_changed", "cards_discarded")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     TURN_STARTED_FIELD_NUMBER: _ClassVar[int]
@@ -93,6 +93,7 @@ class Event(_message.Message):
     GAME_ENDED_FIELD_NUMBER: _ClassVar[int]
     REMATCH_CREATED_FIELD_NUMBER: _ClassVar[int]
     PAUSE_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    CARDS_DISCARDED_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     time: _timestamp_pb2.Timestamp
     turn_started: TurnStarted
@@ -117,7 +118,8 @@ class Event(_message.Message):
     game_ended: GameEnded
     rematch_created: RematchCreated
     pause_changed: PauseChanged
-    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., turn_started: _Optional[_Union[TurnStarted, _Mapping]] = ..., cards_played: _Optional[_Union[CardsPlayed, _Mapping]] = ..., passed: _Optional[_Union[Passed, _Mapping]] = ..., trick_ended: _Optional[_Union[TrickEnded, _Mapping]] = ..., stock_card_drawn: _Optional[_Union[StockCardDrawn, _Mapping]] = ..., pile_won: _Optional[_Union[PileWon, _Mapping]] = ..., contest_started: _Optional[_Union[ContestStarted, _Mapping]] = ..., hands_merged: _Optional[_Union[HandsMerged, _Mapping]] = ..., cards_moved: _Optional[_Union[CardsMoved, _Mapping]] = ..., rank_order_reversed: _Optional[_Union[RankOrderReversed, _Mapping]] = ..., suits_locked: _Optional[_Union[SuitsLocked, _Mapping]] = ..., turn_skipped: _Optional[_Union[TurnSkipped, _Mapping]] = ..., player_finished: _Optional[_Union[PlayerFinished, _Mapping]] = ..., phase_started: _Optional[_Union[PhaseStarted, _Mapping]] = ..., deal_started: _Optional[_Union[DealStarted, _Mapping]] = ..., deal_ended: _Optional[_Union[DealEnded, _Mapping]] = ..., game_created: _Optional[_Union[GameCreated, _Mapping]] = ..., seat_changed: _Optional[_Union[SeatChanged, _Mapping]] = ..., game_started: _Optional[_Union[GameStarted, _Mapping]] = ..., game_ended: _Optional[_Union[GameEnded, _Mapping]] = ..., rematch_created: _Optional[_Union[RematchCreated, _Mapping]] = ..., pause_changed: _Optional[_Union[PauseChanged, _Mapping]] = ...) -> None: ...
+    cards_discarded: CardsDiscarded
+    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., turn_started: _Optional[_Union[TurnStarted, _Mapping]] = ..., cards_played: _Optional[_Union[CardsPlayed, _Mapping]] = ..., passed: _Optional[_Union[Passed, _Mapping]] = ..., trick_ended: _Optional[_Union[TrickEnded, _Mapping]] = ..., stock_card_drawn: _Optional[_Union[StockCardDrawn, _Mapping]] = ..., pile_won: _Optional[_Union[PileWon, _Mapping]] = ..., contest_started: _Optional[_Union[ContestStarted, _Mapping]] = ..., hands_merged: _Optional[_Union[HandsMerged, _Mapping]] = ..., cards_moved: _Optional[_Union[CardsMoved, _Mapping]] = ..., rank_order_reversed: _Optional[_Union[RankOrderReversed, _Mapping]] = ..., suits_locked: _Optional[_Union[SuitsLocked, _Mapping]] = ..., turn_skipped: _Optional[_Union[TurnSkipped, _Mapping]] = ..., player_finished: _Optional[_Union[PlayerFinished, _Mapping]] = ..., phase_started: _Optional[_Union[PhaseStarted, _Mapping]] = ..., deal_started: _Optional[_Union[DealStarted, _Mapping]] = ..., deal_ended: _Optional[_Union[DealEnded, _Mapping]] = ..., game_created: _Optional[_Union[GameCreated, _Mapping]] = ..., seat_changed: _Optional[_Union[SeatChanged, _Mapping]] = ..., game_started: _Optional[_Union[GameStarted, _Mapping]] = ..., game_ended: _Optional[_Union[GameEnded, _Mapping]] = ..., rematch_created: _Optional[_Union[RematchCreated, _Mapping]] = ..., pause_changed: _Optional[_Union[PauseChanged, _Mapping]] = ..., cards_discarded: _Optional[_Union[CardsDiscarded, _Mapping]] = ...) -> None: ...
 
 class GameCreated(_message.Message):
     __slots__ = ("game",)
@@ -183,12 +185,14 @@ class PhaseStarted(_message.Message):
     def __init__(self, phase: _Optional[_Union[_game_pb2.Phase, str]] = ...) -> None: ...
 
 class TurnStarted(_message.Message):
-    __slots__ = ("turn", "choices")
+    __slots__ = ("turn", "choices", "interrupts")
     TURN_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
+    INTERRUPTS_FIELD_NUMBER: _ClassVar[int]
     turn: _game_pb2.Turn
     choices: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Choice]
-    def __init__(self, turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., choices: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ...) -> None: ...
+    interrupts: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Choice]
+    def __init__(self, turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., choices: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ..., interrupts: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ...) -> None: ...
 
 class CardsPlayed(_message.Message):
     __slots__ = ("play", "passed", "automatic")
@@ -259,6 +263,16 @@ class CardsMoved(_message.Message):
     cards: _containers.RepeatedScalarFieldContainer[str]
     automatic: bool
     def __init__(self, action: _Optional[_Union[_moves_pb2.MoveAction, str]] = ..., giver: _Optional[int] = ..., receiver: _Optional[int] = ..., count: _Optional[int] = ..., positions: _Optional[_Iterable[int]] = ..., cards: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ...) -> None: ...
+
+class CardsDiscarded(_message.Message):
+    __slots__ = ("player", "cards", "automatic")
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_FIELD_NUMBER: _ClassVar[int]
+    player: int
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    automatic: bool
+    def __init__(self, player: _Optional[int] = ..., cards: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ...) -> None: ...
 
 class RankOrderReversed(_message.Message):
     __slots__ = ("reversed",)

@@ -112,7 +112,7 @@ TITLE_VICE_LAST: Title
 TITLE_LAST: Title
 
 class Game(_message.Message):
-    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused")
+    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused", "place_points", "target_points")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -163,6 +163,8 @@ class Game(_message.Message):
     ALLOW_AUTOPLAY_FIELD_NUMBER: _ClassVar[int]
     FEED_TURNS_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
+    PLACE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_POINTS_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     preset: str
     rules: _rules_pb2.Rules
@@ -206,7 +208,9 @@ class Game(_message.Message):
     allow_autoplay: bool
     feed_turns: bool
     paused: bool
-    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ...) -> None: ...
+    place_points: _containers.RepeatedScalarFieldContainer[int]
+    target_points: int
+    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ...) -> None: ...
 
 class Player(_message.Message):
     __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id", "metadata")
@@ -284,13 +288,15 @@ class DealResult(_message.Message):
     def __init__(self, deal_number: _Optional[int] = ..., finish_order: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class You(_message.Message):
-    __slots__ = ("player", "hand", "won_cards", "choices")
+    __slots__ = ("player", "hand", "won_cards", "choices", "interrupts")
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     HAND_FIELD_NUMBER: _ClassVar[int]
     WON_CARDS_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
+    INTERRUPTS_FIELD_NUMBER: _ClassVar[int]
     player: int
     hand: _containers.RepeatedScalarFieldContainer[str]
     won_cards: _containers.RepeatedScalarFieldContainer[str]
     choices: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Choice]
-    def __init__(self, player: _Optional[int] = ..., hand: _Optional[_Iterable[str]] = ..., won_cards: _Optional[_Iterable[str]] = ..., choices: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ...) -> None: ...
+    interrupts: _containers.RepeatedCompositeFieldContainer[_moves_pb2.Choice]
+    def __init__(self, player: _Optional[int] = ..., hand: _Optional[_Iterable[str]] = ..., won_cards: _Optional[_Iterable[str]] = ..., choices: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ..., interrupts: _Optional[_Iterable[_Union[_moves_pb2.Choice, _Mapping]]] = ...) -> None: ...

@@ -51,13 +51,15 @@ class ListPresetsRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class ListPresetsResponse(_message.Message):
-    __slots__ = ("presets",)
+    __slots__ = ("presets", "options")
     PRESETS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
     presets: _containers.RepeatedCompositeFieldContainer[_rules_pb2.Preset]
-    def __init__(self, presets: _Optional[_Iterable[_Union[_rules_pb2.Preset, _Mapping]]] = ...) -> None: ...
+    options: _containers.RepeatedCompositeFieldContainer[_rules_pb2.RuleOption]
+    def __init__(self, presets: _Optional[_Iterable[_Union[_rules_pb2.Preset, _Mapping]]] = ..., options: _Optional[_Iterable[_Union[_rules_pb2.RuleOption, _Mapping]]] = ...) -> None: ...
 
 class CreateGameRequest(_message.Message):
-    __slots__ = ("preset", "rules", "players", "deal_count", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "labels", "scripted_deals", "request_id", "start_after", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "allow_hints", "allow_autoplay", "feed_turns")
+    __slots__ = ("preset", "rules", "players", "deal_count", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "labels", "scripted_deals", "request_id", "start_after", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "allow_hints", "allow_autoplay", "feed_turns", "place_points", "target_points")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -87,6 +89,8 @@ class CreateGameRequest(_message.Message):
     ALLOW_HINTS_FIELD_NUMBER: _ClassVar[int]
     ALLOW_AUTOPLAY_FIELD_NUMBER: _ClassVar[int]
     FEED_TURNS_FIELD_NUMBER: _ClassVar[int]
+    PLACE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_POINTS_FIELD_NUMBER: _ClassVar[int]
     preset: str
     rules: _rules_pb2.Rules
     players: _containers.RepeatedCompositeFieldContainer[NewPlayer]
@@ -109,7 +113,9 @@ class CreateGameRequest(_message.Message):
     allow_hints: bool
     allow_autoplay: bool
     feed_turns: bool
-    def __init__(self, preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., players: _Optional[_Iterable[_Union[NewPlayer, _Mapping]]] = ..., deal_count: _Optional[int] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., labels: _Optional[_Mapping[str, str]] = ..., scripted_deals: _Optional[_Iterable[_Union[_moves_pb2.ScriptedDeal, _Mapping]]] = ..., request_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., fill_with: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[_game_pb2.Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ...) -> None: ...
+    place_points: _containers.RepeatedScalarFieldContainer[int]
+    target_points: int
+    def __init__(self, preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., players: _Optional[_Iterable[_Union[NewPlayer, _Mapping]]] = ..., deal_count: _Optional[int] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., labels: _Optional[_Mapping[str, str]] = ..., scripted_deals: _Optional[_Iterable[_Union[_moves_pb2.ScriptedDeal, _Mapping]]] = ..., request_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., fill_with: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[_game_pb2.Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ...) -> None: ...
 
 class CreateGameResponse(_message.Message):
     __slots__ = ("game", "host_token", "invite_code", "credentials")

@@ -14,11 +14,13 @@ class MoveAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     MOVE_ACTION_PASS: _ClassVar[MoveAction]
     MOVE_ACTION_GIVE: _ClassVar[MoveAction]
     MOVE_ACTION_DRAW: _ClassVar[MoveAction]
+    MOVE_ACTION_DISCARD: _ClassVar[MoveAction]
 MOVE_ACTION_UNSPECIFIED: MoveAction
 MOVE_ACTION_PLAY: MoveAction
 MOVE_ACTION_PASS: MoveAction
 MOVE_ACTION_GIVE: MoveAction
 MOVE_ACTION_DRAW: MoveAction
+MOVE_ACTION_DISCARD: MoveAction
 
 class Move(_message.Message):
     __slots__ = ("action", "cards", "joker_as", "positions")

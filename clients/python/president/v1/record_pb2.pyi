@@ -13,7 +13,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class GameRecord(_message.Message):
-    __slots__ = ("format_version", "game_id", "preset", "rules", "names", "deal_count", "deals", "scripted", "end_reason", "create_time", "start_time", "end_time", "holders", "unfinished_deal")
+    __slots__ = ("format_version", "game_id", "preset", "rules", "names", "deal_count", "deals", "scripted", "end_reason", "create_time", "start_time", "end_time", "holders", "unfinished_deal", "place_points", "target_points")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     PRESET_FIELD_NUMBER: _ClassVar[int]
@@ -28,6 +28,8 @@ class GameRecord(_message.Message):
     END_TIME_FIELD_NUMBER: _ClassVar[int]
     HOLDERS_FIELD_NUMBER: _ClassVar[int]
     UNFINISHED_DEAL_FIELD_NUMBER: _ClassVar[int]
+    PLACE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_POINTS_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     game_id: str
     preset: str
@@ -42,7 +44,9 @@ class GameRecord(_message.Message):
     end_time: _timestamp_pb2.Timestamp
     holders: _containers.RepeatedCompositeFieldContainer[SeatHolder]
     unfinished_deal: RecordedDeal
-    def __init__(self, format_version: _Optional[int] = ..., game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., names: _Optional[_Iterable[str]] = ..., deal_count: _Optional[int] = ..., deals: _Optional[_Iterable[_Union[RecordedDeal, _Mapping]]] = ..., scripted: _Optional[bool] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., holders: _Optional[_Iterable[_Union[SeatHolder, _Mapping]]] = ..., unfinished_deal: _Optional[_Union[RecordedDeal, _Mapping]] = ...) -> None: ...
+    place_points: _containers.RepeatedScalarFieldContainer[int]
+    target_points: int
+    def __init__(self, format_version: _Optional[int] = ..., game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., names: _Optional[_Iterable[str]] = ..., deal_count: _Optional[int] = ..., deals: _Optional[_Iterable[_Union[RecordedDeal, _Mapping]]] = ..., scripted: _Optional[bool] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., holders: _Optional[_Iterable[_Union[SeatHolder, _Mapping]]] = ..., unfinished_deal: _Optional[_Union[RecordedDeal, _Mapping]] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ...) -> None: ...
 
 class SeatHolder(_message.Message):
     __slots__ = ("player", "kind", "name", "bot", "external_id", "start_time", "end_time", "departure")

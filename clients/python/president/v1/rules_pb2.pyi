@@ -1,7 +1,8 @@
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -30,6 +31,7 @@ class FollowCount(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FOLLOW_COUNT_UNSPECIFIED: _ClassVar[FollowCount]
     FOLLOW_COUNT_EXACT: _ClassVar[FollowCount]
     FOLLOW_COUNT_AT_LEAST: _ClassVar[FollowCount]
+    FOLLOW_COUNT_MORE_WINS: _ClassVar[FollowCount]
 
 class Revolution(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -44,6 +46,27 @@ class FollowRank(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FOLLOW_RANK_HIGHER: _ClassVar[FollowRank]
     FOLLOW_RANK_EQUAL_OR_HIGHER: _ClassVar[FollowRank]
     FOLLOW_RANK_EQUAL_SKIPS: _ClassVar[FollowRank]
+
+class Completion(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    COMPLETION_UNSPECIFIED: _ClassVar[Completion]
+    COMPLETION_OFF: _ClassVar[Completion]
+    COMPLETION_IN_TURN: _ClassVar[Completion]
+    COMPLETION_ANY_TIME: _ClassVar[Completion]
+
+class ExchangeReturn(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    EXCHANGE_RETURN_UNSPECIFIED: _ClassVar[ExchangeReturn]
+    EXCHANGE_RETURN_ANY: _ClassVar[ExchangeReturn]
+    EXCHANGE_RETURN_WORST: _ClassVar[ExchangeReturn]
+
+class OptionKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    OPTION_KIND_UNSPECIFIED: _ClassVar[OptionKind]
+    OPTION_KIND_SWITCH: _ClassVar[OptionKind]
+    OPTION_KIND_NUMBER: _ClassVar[OptionKind]
+    OPTION_KIND_ENUM: _ClassVar[OptionKind]
+    OPTION_KIND_TEXT: _ClassVar[OptionKind]
 RANK_ORDER_UNSPECIFIED: RankOrder
 RANK_ORDER_TWO_HIGH: RankOrder
 RANK_ORDER_ACE_HIGH: RankOrder
@@ -57,6 +80,7 @@ LATER_LEAD_LEAD_CARD: LaterLead
 FOLLOW_COUNT_UNSPECIFIED: FollowCount
 FOLLOW_COUNT_EXACT: FollowCount
 FOLLOW_COUNT_AT_LEAST: FollowCount
+FOLLOW_COUNT_MORE_WINS: FollowCount
 REVOLUTION_UNSPECIFIED: Revolution
 REVOLUTION_OFF: Revolution
 REVOLUTION_TRICK: Revolution
@@ -65,9 +89,21 @@ FOLLOW_RANK_UNSPECIFIED: FollowRank
 FOLLOW_RANK_HIGHER: FollowRank
 FOLLOW_RANK_EQUAL_OR_HIGHER: FollowRank
 FOLLOW_RANK_EQUAL_SKIPS: FollowRank
+COMPLETION_UNSPECIFIED: Completion
+COMPLETION_OFF: Completion
+COMPLETION_IN_TURN: Completion
+COMPLETION_ANY_TIME: Completion
+EXCHANGE_RETURN_UNSPECIFIED: ExchangeReturn
+EXCHANGE_RETURN_ANY: ExchangeReturn
+EXCHANGE_RETURN_WORST: ExchangeReturn
+OPTION_KIND_UNSPECIFIED: OptionKind
+OPTION_KIND_SWITCH: OptionKind
+OPTION_KIND_NUMBER: OptionKind
+OPTION_KIND_ENUM: OptionKind
+OPTION_KIND_TEXT: OptionKind
 
 class Rules(_message.Message):
-    __slots__ = ("decks", "jokers", "rank_order", "collect_phase", "blind_draw", "lead_card", "must_play_lead_card", "later_lead", "follow_count", "pass_locks", "top_rank_clears", "set_limit", "two_clears", "revolution", "exchange_count", "vice_exchange_count", "vice_titles", "reseat", "title_reset_streak", "follow_rank", "lone_jokers", "may_top_own", "runs", "suit_lock", "eight_clears", "spade_three_beats_joker", "jack_reverses", "four_on_table_clears", "foul_finish", "president_falls")
+    __slots__ = ("decks", "jokers", "rank_order", "collect_phase", "blind_draw", "lead_card", "must_play_lead_card", "later_lead", "follow_count", "pass_locks", "top_rank_clears", "set_limit", "two_clears", "revolution", "exchange_count", "vice_exchange_count", "vice_titles", "reseat", "title_reset_streak", "follow_rank", "lone_jokers", "may_top_own", "runs", "suit_lock", "eight_clears", "spade_three_beats_joker", "jack_reverses", "four_on_table_clears", "foul_finish", "president_falls", "hand_size", "completion", "exchange_return", "skip_rank", "seven_gives", "ten_discards")
     DECKS_FIELD_NUMBER: _ClassVar[int]
     JOKERS_FIELD_NUMBER: _ClassVar[int]
     RANK_ORDER_FIELD_NUMBER: _ClassVar[int]
@@ -98,6 +134,12 @@ class Rules(_message.Message):
     FOUR_ON_TABLE_CLEARS_FIELD_NUMBER: _ClassVar[int]
     FOUL_FINISH_FIELD_NUMBER: _ClassVar[int]
     PRESIDENT_FALLS_FIELD_NUMBER: _ClassVar[int]
+    HAND_SIZE_FIELD_NUMBER: _ClassVar[int]
+    COMPLETION_FIELD_NUMBER: _ClassVar[int]
+    EXCHANGE_RETURN_FIELD_NUMBER: _ClassVar[int]
+    SKIP_RANK_FIELD_NUMBER: _ClassVar[int]
+    SEVEN_GIVES_FIELD_NUMBER: _ClassVar[int]
+    TEN_DISCARDS_FIELD_NUMBER: _ClassVar[int]
     decks: int
     jokers: int
     rank_order: RankOrder
@@ -128,7 +170,29 @@ class Rules(_message.Message):
     four_on_table_clears: bool
     foul_finish: bool
     president_falls: bool
-    def __init__(self, decks: _Optional[int] = ..., jokers: _Optional[int] = ..., rank_order: _Optional[_Union[RankOrder, str]] = ..., collect_phase: _Optional[bool] = ..., blind_draw: _Optional[_Union[BlindDraw, str]] = ..., lead_card: _Optional[str] = ..., must_play_lead_card: _Optional[bool] = ..., later_lead: _Optional[_Union[LaterLead, str]] = ..., follow_count: _Optional[_Union[FollowCount, str]] = ..., pass_locks: _Optional[bool] = ..., top_rank_clears: _Optional[bool] = ..., set_limit: _Optional[int] = ..., two_clears: _Optional[bool] = ..., revolution: _Optional[_Union[Revolution, str]] = ..., exchange_count: _Optional[int] = ..., vice_exchange_count: _Optional[int] = ..., vice_titles: _Optional[bool] = ..., reseat: _Optional[bool] = ..., title_reset_streak: _Optional[int] = ..., follow_rank: _Optional[_Union[FollowRank, str]] = ..., lone_jokers: _Optional[bool] = ..., may_top_own: _Optional[bool] = ..., runs: _Optional[bool] = ..., suit_lock: _Optional[bool] = ..., eight_clears: _Optional[bool] = ..., spade_three_beats_joker: _Optional[bool] = ..., jack_reverses: _Optional[bool] = ..., four_on_table_clears: _Optional[bool] = ..., foul_finish: _Optional[bool] = ..., president_falls: _Optional[bool] = ...) -> None: ...
+    hand_size: int
+    completion: Completion
+    exchange_return: ExchangeReturn
+    skip_rank: str
+    seven_gives: bool
+    ten_discards: bool
+    def __init__(self, decks: _Optional[int] = ..., jokers: _Optional[int] = ..., rank_order: _Optional[_Union[RankOrder, str]] = ..., collect_phase: _Optional[bool] = ..., blind_draw: _Optional[_Union[BlindDraw, str]] = ..., lead_card: _Optional[str] = ..., must_play_lead_card: _Optional[bool] = ..., later_lead: _Optional[_Union[LaterLead, str]] = ..., follow_count: _Optional[_Union[FollowCount, str]] = ..., pass_locks: _Optional[bool] = ..., top_rank_clears: _Optional[bool] = ..., set_limit: _Optional[int] = ..., two_clears: _Optional[bool] = ..., revolution: _Optional[_Union[Revolution, str]] = ..., exchange_count: _Optional[int] = ..., vice_exchange_count: _Optional[int] = ..., vice_titles: _Optional[bool] = ..., reseat: _Optional[bool] = ..., title_reset_streak: _Optional[int] = ..., follow_rank: _Optional[_Union[FollowRank, str]] = ..., lone_jokers: _Optional[bool] = ..., may_top_own: _Optional[bool] = ..., runs: _Optional[bool] = ..., suit_lock: _Optional[bool] = ..., eight_clears: _Optional[bool] = ..., spade_three_beats_joker: _Optional[bool] = ..., jack_reverses: _Optional[bool] = ..., four_on_table_clears: _Optional[bool] = ..., foul_finish: _Optional[bool] = ..., president_falls: _Optional[bool] = ..., hand_size: _Optional[int] = ..., completion: _Optional[_Union[Completion, str]] = ..., exchange_return: _Optional[_Union[ExchangeReturn, str]] = ..., skip_rank: _Optional[str] = ..., seven_gives: _Optional[bool] = ..., ten_discards: _Optional[bool] = ...) -> None: ...
+
+class RuleOption(_message.Message):
+    __slots__ = ("name", "json_name", "kind", "min", "max", "values")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    JSON_NAME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    MIN_FIELD_NUMBER: _ClassVar[int]
+    MAX_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    json_name: str
+    kind: OptionKind
+    min: int
+    max: int
+    values: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., json_name: _Optional[str] = ..., kind: _Optional[_Union[OptionKind, str]] = ..., min: _Optional[int] = ..., max: _Optional[int] = ..., values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Preset(_message.Message):
     __slots__ = ("name", "title", "description", "min_players", "max_players", "rules")

@@ -16,13 +16,17 @@ export const OPTION_VALUES = {
   blindDraw: named("BLIND_DRAW", "WON_NOTHING", "HOLDS_NOTHING"),
   leadCard: ["", ...[..."CDHS"].flatMap((suit) => RANKS.map((rank) => rank + suit))],
   laterLead: named("LATER_LEAD", "PRESIDENT", "LAST", "LEAD_CARD"),
-  followCount: named("FOLLOW_COUNT", "EXACT", "AT_LEAST"),
+  followCount: named("FOLLOW_COUNT", "EXACT", "AT_LEAST", "MORE_WINS"),
   followRank: named("FOLLOW_RANK", "HIGHER", "EQUAL_OR_HIGHER", "EQUAL_SKIPS"),
   setLimit: [0, ...range(2, 12)],
   revolution: named("REVOLUTION", "OFF", "TRICK", "DEAL"),
   exchangeCount: range(0, 3),
   viceExchangeCount: range(0, 2),
   titleResetStreak: [0, ...range(2, 100)],
+  handSize: range(0, 54),
+  completion: named("COMPLETION", "OFF", "IN_TURN", "ANY_TIME"),
+  exchangeReturn: named("EXCHANGE_RETURN", "ANY", "WORST"),
+  skipRank: ["", ...RANKS.map(String)],
 };
 
 export const optionLabel = (name) => known(`option.${name}`) ?? name;

@@ -85,6 +85,12 @@ export default {
   "preset.dutch.about": "Ett pass gäller hela sticket, tvåor vänder högen och den som kom sist börjar nästa giv.",
   "preset.french": "Fransk president",
   "preset.french.about": "Hjärter dam börjar, samma valör får läggas och den som går ut på en tvåa hamnar sist.",
+  "preset.american": "Amerikansk president",
+  "preset.american.about":
+    "Samma valör hoppar över en spelare, en tvåa vänder högen och alla får hoppa in för att göra fyra lika.",
+  "preset.daifugo_party": "Fest-daifugō",
+  "preset.daifugo_party.about":
+    "Daifugō där femmor hoppar över, sjuor ger bort, tior slänger och knektar vänder på ordningen.",
 
   "option.decks": "Kortlekar",
   "option.decks.0": "En, eller två från åtta spelare",
@@ -106,6 +112,7 @@ export default {
   "option.followCount": "Antal kort att lägga på",
   "option.followCount.FOLLOW_COUNT_EXACT": "Exakt lika många",
   "option.followCount.FOLLOW_COUNT_AT_LEAST": "Minst lika många",
+  "option.followCount.FOLLOW_COUNT_MORE_WINS": "Lika många, eller fler av valfri valör",
   "option.passLocks": "Ett pass gäller hela sticket",
   "option.topRankClears": "Högsta valören avslutar sticket",
   "option.setLimit": "Flest lika kort, vilket avslutar sticket",
@@ -135,6 +142,19 @@ export default {
   "option.fourOnTableClears": "Fyra lika överst i högen avslutar sticket",
   "option.foulFinish": "Den som går ut på joker eller högsta valör hamnar sist",
   "option.presidentFalls": "En president som inte vinner hamnar sist",
+  "option.handSize": "Kort till varje spelare",
+  "option.handSize.0": "Hela leken delas ut",
+  "option.completion": "Fylla på till fyra lika",
+  "option.completion.COMPLETION_OFF": "Nej",
+  "option.completion.COMPLETION_IN_TURN": "På sin tur",
+  "option.completion.COMPLETION_ANY_TIME": "Även utom tur",
+  "option.exchangeReturn": "Kort som presidenten ger tillbaka",
+  "option.exchangeReturn.EXCHANGE_RETURN_ANY": "Valfria",
+  "option.exchangeReturn.EXCHANGE_RETURN_WORST": "De sämsta",
+  "option.skipRank": "Valör som hoppar över en spelare per kort",
+  "option.skipRank.": "Ingen",
+  "option.sevenGives": "Efter sjuor ger man lika många kort till nästa spelare",
+  "option.tenDiscards": "Efter tior slänger man lika många kort",
 
   "join.title": "Du är inbjuden att spela",
   "join.seated": "Vid bordet: {names}",
@@ -210,6 +230,7 @@ export default {
   "dock.MOVE_ACTION_PLAY": "Spela",
   "dock.MOVE_ACTION_GIVE": "Ge",
   "dock.MOVE_ACTION_DRAW": "Dra",
+  "dock.MOVE_ACTION_DISCARD": "Släng",
 
   "scores.title": "Poäng",
   "scores.deal": "Giv {number}",
@@ -328,5 +349,6 @@ export default {
   "error.RANK_TOO_LOW": "Det slår inte korten på bordet.",
   "error.SUIT_LOCKED": "Sticket är låst till andra färger.",
   "error.MUST_GIVE_BEST": "Du måste ge dina bästa kort.",
+  "error.MUST_GIVE_WORST": "Du måste ge dina sämsta kort.",
   "error.BAD_POSITION": "Där finns inget kort att dra.",
 };

@@ -1,17 +1,17 @@
-"""Converts one viewer's events back to the engine's, for the search bot, which uses the deal's history."""
+"""Converts one viewer's events back to the engine's, for bots that use the deal's history."""
 
 from president.v1 import events_pb2 as pb
-from president_engine import events as engine
-from president_engine.moves import Player
-from president_engine.playing_cards import card
-from president_service.convert.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
-from president_service.convert.moves import (
+from president_bridge.enums import ACTIONS, FINISHES, PHASES, TITLES, TRICK_ENDS
+from president_bridge.moves import (
     cards_from_proto,
-    choice_from_proto,
+    choices_from_proto,
     play_from_proto,
     suits_from_proto,
     turn_from_proto,
 )
+from president_engine import events as engine
+from president_engine.moves import Player
+from president_engine.playing_cards import card
 
 
 def event_from_proto(event: pb.Event, viewer: Player) -> engine.Event | None:
@@ -19,13 +19,14 @@ def event_from_proto(event: pb.Event, viewer: Player) -> engine.Event | None:
     payload = getattr(event, event.WhichOneof("payload") or "", None)
     match payload:
         case pb.TurnStarted():
-            return engine.TurnStarted(turn_from_proto(payload.turn), tuple(map(choice_from_proto, payload.choices)))
+            interrupts = {viewer: choices_from_proto(payload.interrupts)} if payload.interrupts else {}
+            return engine.TurnStarted(turn_from_proto(payload.turn), choices_from_proto(payload.choices), interrupts)
         case pb.Passed():
             return engine.Passed(payload.player)
         case pb.CardsPlayed():
             return engine.CardsPlayed(play_from_proto(payload.play), tuple(payload.passed))
         case pb.TrickEnded():
-            return engine.TrickEnded(payload.winner, TRICK_ENDS.required(payload.reason, "reason"), payload.reversed)
+            return engine.TrickEnded(payload.winner, TRICK_ENDS[payload.reason], payload.reversed)
         case pb.StockCardDrawn():
             return engine.StockCardDrawn(payload.player, card(payload.card) if payload.card else None)
         case pb.PileWon():
@@ -38,13 +39,15 @@ def event_from_proto(event: pb.Event, viewer: Player) -> engine.Event | None:
             return engine.HandsMerged()
         case pb.CardsMoved():
             return engine.CardsMoved(
-                ACTIONS.required(payload.action, "action"),
+                ACTIONS[payload.action],
                 payload.giver,
                 payload.receiver,
                 payload.count,
                 tuple(payload.positions),
                 cards_from_proto(payload.cards),
             )
+        case pb.CardsDiscarded():
+            return engine.CardsDiscarded(payload.player, cards_from_proto(payload.cards))
         case pb.RankOrderReversed():
             return engine.RankOrderReversed(payload.reversed)
         case pb.SuitsLocked():
@@ -52,10 +55,9 @@ def event_from_proto(event: pb.Event, viewer: Player) -> engine.Event | None:
         case pb.TurnSkipped():
             return engine.TurnSkipped(payload.player)
         case pb.PlayerFinished():
-            finish = FINISHES.required(payload.reason, "reason")
-            return engine.PlayerFinished(payload.player, payload.place, finish, payload.discarded)
+            return engine.PlayerFinished(payload.player, payload.place, FINISHES[payload.reason], payload.discarded)
         case pb.PhaseStarted():
-            return engine.PhaseStarted(PHASES.required(payload.phase, "phase"))
+            return engine.PhaseStarted(PHASES[payload.phase])
         case pb.DealStarted():
             players = range(1, len(payload.card_counts) + 1)
             return engine.DealStarted(

@@ -1,0 +1,1 @@
+"""The weights of the search bot's networks. `tools/training` writes them."""

@@ -1,0 +1,1 @@
+"""Fits the search bot's networks by self-play."""

@@ -3,6 +3,12 @@ ARG BASE=python:3.14.8-slim-bookworm
 FROM ${BASE} AS build
 WORKDIR /source
 
+# The compiler is for the engine, and follows the base image's Debian.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends gcc libc6-dev \
+    && rm -rf /var/lib/apt/lists/*
+
 # The dependencies come first, so that a change to the code does not fetch them again. py-rattler is there only to
 # download a private Redis, which a container must not do.
 COPY requirements/ requirements/
@@ -10,14 +16,15 @@ RUN python -m venv --without-pip /opt/president \
     && grep -v '^py-rattler==' requirements/runtime.txt > requirements/image.txt \
     && python -m pip --python /opt/president/bin/python install \
         --no-cache-dir --no-deps --only-binary :all: --requirement requirements/image.txt \
-    && python -m pip install --no-cache-dir --constraint requirements/dev.txt hatchling
+    && python -m pip install --no-cache-dir --constraint requirements/dev.txt hatchling hatch-mypyc
 
 COPY hatch_build.py pyproject.toml README.md ./
+COPY bridge/ bridge/
 COPY cli/ cli/
 COPY clients/python/ clients/python/
 COPY engine/ engine/
 COPY service/ service/
-RUN python -m hatchling build --target wheel \
+RUN HATCH_BUILD_HOOK_ENABLE_MYPYC=1 python -m hatchling build --target wheel \
     && python -m pip --python /opt/president/bin/python install --no-cache-dir --no-deps dist/*.whl
 
 FROM ${BASE}

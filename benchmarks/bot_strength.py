@@ -11,21 +11,22 @@ from random import Random
 from time import thread_time
 
 from president_cli.simulation.matches import Simulation, play_matches
-from president_cli.simulation.players import Bot, bot
 from president_cli.simulation.report import as_text
 from president_cli.simulation.standings import Breakdown, Row, tally
 from president_engine import PRESETS, Action, Event, Move, Setup, apply, new_game
-from president_engine.bots import BotLevel, heuristic_move
+from president_engine.bots import heuristic_move
 from president_engine.playing_cards import JOKER
 from president_engine.rules import Rules
 from president_engine.state import Phase
 from president_engine.views import View, view
 
 
-def naive_move(seen: View, _events: Iterable[Event], _rng: Random) -> Move:
-    """The lowest playable rank, with as many cards as it can. In other phases, the weakest choice."""
+def naive_move(seen: View, _events: Iterable[Event], _rng: Random) -> Move | None:
+    """The lowest playable rank, with as many cards as it can. Otherwise the weakest choice. It never jumps in."""
+    if not seen.choices:
+        return None
     moves = [choice.first_move() for choice in seen.choices]
-    if seen.phase is not Phase.SHED or moves[0].action is Action.PASS:
+    if seen.phase is not Phase.SHED or moves[0].action is not Action.PLAY:
         return moves[0]
     height_of = seen.rules.ladder.height_of
 
@@ -36,13 +37,13 @@ def naive_move(seen: View, _events: Iterable[Event], _rng: Random) -> Move:
     return max(alike, key=lambda move: len(move.cards))
 
 
-NAIVE = Bot("naive", naive_move)
-RANDOM = bot(BotLevel.RANDOM, 0)
+NAIVE = f"{__file__}:naive_move"
+RANDOM = "random"
 
 
-def heuristic_against(rival: Bot, rules: Rules, deals: int, seed: int) -> Row:
+def heuristic_against(rival: str, rules: Rules, deals: int, seed: int) -> Row:
     """One heuristic bot among three rivals, in games of one deal, so that no title carries over."""
-    simulation = Simulation(Setup(rules, 4, 1), (bot(BotLevel.HEURISTIC, 0), rival, rival, rival), deals, seed)
+    simulation = Simulation(Setup(rules, 4, 1), ("heuristic", rival, rival, rival), deals, seed)
     return tally(simulation, play_matches(simulation, workers=1))[Breakdown.BOT]["heuristic"]
 
 

@@ -1,11 +1,12 @@
 """Random play of `president` against OpenSpiel's `dou_dizhu`, both driven from Python.
 
 A step is what a player does: list the legal moves, pick one at random, and make it. OpenSpiel deals through some
-fifty chance steps, and how those are driven decides the ratio, so there are three figures:
+fifty chance steps, and how those are driven decides the ratio, so there are three figures, and one for the kernel:
 
     whole_deals    dealing included, with each chance step sampled from `chance_outcomes`, as for any OpenSpiel game
     quick_dealing  dealing included, with OpenSpiel's cards drawn straight from `legal_actions`
     moves_alone    dealing left out on both sides
+    kernel         moves alone, by the unchecked step that the bots use in place of `choices` and `apply`
 
     pip install open_spiel
     python benchmarks/engine_speed.py [--json]
@@ -24,6 +25,9 @@ from importlib import metadata
 from typing import Any
 
 from president_engine import Move, Setup, apply, choices, new_game, preset
+from president_engine.shedding.offers import legal_moves
+from president_engine.shedding.phase import position_of
+from president_engine.shedding.steps import step
 
 
 @dataclass
@@ -64,6 +68,22 @@ def president() -> PlayDeal:
     return play_deal
 
 
+def kernel() -> PlayDeal:
+    setup = Setup(preset("president").rules, player_count=4, deal_count=1)
+
+    def play_deal(rng: random.Random, tally: Tally) -> None:
+        started = time.process_time()
+        position = position_of(new_game(setup, rng)[0])
+        dealt, steps = time.process_time(), 0
+        while position.still_in:
+            seat = position.on_turn
+            step(position, seat, rng.choice(legal_moves(position, seat)))
+            steps += 1
+        tally.add(steps, started, dealt)
+
+    return play_deal
+
+
 def dou_dizhu(quick_dealing: bool) -> PlayDeal:
     import pyspiel
 
@@ -96,14 +116,14 @@ def run_round(play_deal: PlayDeal, seed: int, seconds: float) -> Tally:
 
 def measure(rounds: int = 9, seconds: float = 0.5) -> dict[str, Any]:
     """Player steps per CPU-second, as medians of interleaved rounds that follow one round of warming up."""
-    games = {"president": president(), "usual": dou_dizhu(False), "quick": dou_dizhu(True)}
+    games = {"president": president(), "kernel": kernel(), "usual": dou_dizhu(False), "quick": dou_dizhu(True)}
     tallies: dict[str, list[Tally]] = {name: [] for name in games}
     for seed in range(rounds + 1):
         for name, play_deal in games.items():
             tallies[name].append(run_round(play_deal, seed, seconds))
 
-    def compare(peer: str, rate: Callable[[Tally], float]) -> dict[str, float]:
-        ours, theirs = (round(statistics.median(map(rate, tallies[name][1:]))) for name in ("president", peer))
+    def compare(peer: str, rate: Callable[[Tally], float], own: str = "president") -> dict[str, float]:
+        ours, theirs = (round(statistics.median(map(rate, tallies[name][1:]))) for name in (own, peer))
         return {"president": ours, "dou_dizhu": theirs, "ratio": round(ours / theirs, 2)}
 
     return {
@@ -115,6 +135,7 @@ def measure(rounds: int = 9, seconds: float = 0.5) -> dict[str, Any]:
             "whole_deals": compare("usual", Tally.overall_rate),
             "quick_dealing": compare("quick", Tally.overall_rate),
             "moves_alone": compare("quick", Tally.playing_rate),
+            "kernel": compare("quick", Tally.playing_rate, "kernel"),
         },
     }
 

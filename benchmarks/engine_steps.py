@@ -13,6 +13,7 @@ from president_cli.loadtest.plan import NoResult
 from tools import compiled
 
 _TARGET = 0.5
+_KERNEL_TARGETS = {"plain Python": 0.3, "compiled": 1.0}
 
 
 def beside_open_spiel(options: Options) -> Iterator[Row]:
@@ -31,10 +32,11 @@ def _rows(options: Options, env: dict[str, str] | None) -> Iterator[Row]:
     build = "compiled" if result["compiled"] else "plain Python"
     for way, steps in result["steps_per_cpu_second"].items():
         ratio = steps["president"] / steps["dou_dizhu"]
+        target = _KERNEL_TARGETS[build] if way == "kernel" else _TARGET
         yield Row(
             f"Engine ({build}) against OpenSpiel's `dou_dizhu`: {way.replace('_', ' ')}",
             f"{ratio:.2f}×",
-            f"{_TARGET}× or more",
-            ratio >= _TARGET,
+            f"{target}× or more",
+            ratio >= target,
             f"{steps['president']:,} player steps/s against {steps['dou_dizhu']:,}",
         )

@@ -38,7 +38,6 @@ _PHASES: Final = {
     Phase.SHED: "Shedding begins.",
 }
 _TRICK_ENDS: Final = {
-    TrickEnd.ALL_PASSED: "",
     TrickEnd.SET_LIMIT: " with the largest set allowed",
     TrickEnd.TOP_RANK: " with the highest rank",
     TrickEnd.SINGLE_TWO: " with a single two",
@@ -101,7 +100,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case TurnSkipped():
             return f"{name[event.player]} is skipped."
         case TrickEnded():
-            return f"{name[event.winner]} wins the trick{_TRICK_ENDS[event.reason]}."
+            return f"{name[event.winner]} wins the trick{_TRICK_ENDS.get(event.reason, '')}."
         case PlayerFinished():
             return f"{name[event.player]} {_FINISHES[event.reason]} and takes place {event.place}."
         case DealEnded():

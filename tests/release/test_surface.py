@@ -15,7 +15,7 @@ ENGINE = "engine/president_engine/**/*.py"
 COMMANDS = "cli/president_cli/commands/*.py"
 SERVICE = "service/president_service/**/*.py"
 DECLARATIONS = "clients/javascript/types/*.d.ts"
-PRESET = "def preset(name: str"
+PRESET = "def preset(name: str, among: Sequence[Preset] = PRESETS"
 REPLAY = '@click.argument("file"'
 
 

@@ -15,6 +15,7 @@ from president_cli.house_rules import read_options
 from president_engine import PRESETS, Preset, Refusal, Rules, preset
 from president_engine.presets import canonical_name
 from president_engine.refusals import quoted
+from president_engine.rules import fewest_players
 
 _MOST_KILOBYTES: Final = 32
 _FIELDS: Final = {"base": str, "title": str, "description": str, "rules": dict}
@@ -85,7 +86,7 @@ def _rules(key: str, base: Preset, written: dict[str, Any]) -> Rules:
         spellings |= dict.fromkeys(read, option)
     try:
         rules = replace(base.rules, **options)
-        rules.check_player_count(2 if rules.hand_size else base.min_players)
+        rules.check_player_count(fewest_players(rules))
     except Refusal as refusal:
         # Of options that do not go together, the later one is at fault.
         named = [spelling for option, spelling in spellings.items() if re.search(rf"\b{option}\b", refusal.message)]

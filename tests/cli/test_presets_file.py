@@ -100,3 +100,9 @@ def test_a_server_offers_them_and_a_game_outlives_its_preset(file, start_server,
         assert (ended.preset, ended.rules.hand_size, len(ended.results)) == ("club_duel", 17, 1)
         assert table.call("Rematch", 1).game.rules == ended.rules
         assert {entry.preset for entry in later.call("ReadFeed").entries} == {"club_duel"}
+
+
+def test_a_preset_may_drop_the_hand_size_of_a_base_for_two(tmp_path):
+    file = tmp_path / "presets.toml"
+    file.write_text('[duel]\nrules.hand_size = 17\n[full]\nbase = "duel"\nrules.hand_size = 0\n')
+    assert [each.min_players for each in read_presets(str(file))[-2:]] == [2, 3]

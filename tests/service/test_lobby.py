@@ -184,3 +184,9 @@ def test_the_host_cannot_look_at_a_hand_unseen(api):
     table.call("IssueCredential", table.host, player=2, revoke_old=False)
     assert refusal(table.view, 2).reason == "BAD_CREDENTIAL"
     assert table.events()[-1].seat_changed.change == events_pb2.SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST
+
+
+def test_a_bot_replaces_only_the_person_who_was_expected(api):
+    table = Table(api, players=[*people(2), OPEN])
+    assert refusal(table.call, "SeatBot", table.host, player=2, expected_name="P1").reason == "SEAT_TAKEN"
+    assert table.call("SeatBot", table.host, player=2, expected_name="P2").game.players[1].name == "Bot 2"

@@ -1509,6 +1509,8 @@ export interface SeatBotRequest {
   readonly bot?: BotLevel;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
+  /** If set, the call gets SEAT_TAKEN unless whoever is in the seat has this name: the seat may have changed hands. */
+  readonly expectedName?: string;
 }
 
 /** The game with its new bot. */

@@ -74,9 +74,11 @@ def check_may_return(game: StoredGame, user: str) -> None:
         raise not_allowed("you left this game and cannot return: it was created with `allow_autoplay` set to false")
 
 
-def seat_bot(change: Change, player: Player, level: BotLevel) -> None:
+def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str = "") -> None:
     change.refuse_if_over()
     player = player or _first_open_seat(change)
+    if expected_name and change.seat(player).name != expected_name:
+        raise ApiError(Fault.SEAT_TAKEN, f"seat {player} is not held by the player that expected_name names")
     if change.seat(player).kind == PLAYER_KIND_PERSON:
         seats.remove_person(change, player, level)
     else:

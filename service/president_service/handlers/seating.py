@@ -22,10 +22,11 @@ async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameRe
 
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
     level = fields.bot_level(request.bot)
-    outcome = await call.change_seat(
-        request.game_id, lambda change, _: lobby.seat_bot(change, request.player, level), request
-    )
-    return pb.SeatBotResponse(game=call.view(outcome.game))
+
+    def act(change: Change, _: Viewer) -> None:
+        lobby.seat_bot(change, request.player, level, request.expected_name)
+
+    return pb.SeatBotResponse(game=call.view((await call.change_seat(request.game_id, act, request)).game))
 
 
 async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameResponse:

@@ -191,16 +191,18 @@ class LeaveGameResponse(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class SeatBotRequest(_message.Message):
-    __slots__ = ("game_id", "player", "bot", "request_id")
+    __slots__ = ("game_id", "player", "bot", "request_id", "expected_name")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_NAME_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     player: int
     bot: _game_pb2.BotLevel
     request_id: str
-    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_name: str
+    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ..., expected_name: _Optional[str] = ...) -> None: ...
 
 class SeatBotResponse(_message.Message):
     __slots__ = ("game",)

@@ -41,6 +41,14 @@ def test_a_silent_connection_is_replaced(proxy, table, js):
     assert js("connections")[:3] == ["connected", "reconnecting", "connected"]
 
 
+def test_a_session_that_is_told_to_reconnect_does_not_wait_for_silence(proxy, table, js):
+    js.open(proxy.port, table, 2, "{ silenceMs: Infinity, timeoutMs: 1000 }")
+    proxy.silence()
+    table.move(1, play("3C"))
+    js("session.reconnect()")
+    assert kinds(js("next(session, (update) => update.events.length)")) == ["cardsPlayed", "turnStarted"]
+
+
 def test_a_session_and_its_move_outlast_a_shutdown(start_server, js):
     server = start_server()
     table = Table(Rest(server), *SHORT_HANDS)

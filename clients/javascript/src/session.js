@@ -83,6 +83,10 @@ export class Session {
     return new Session(game.gameId, isUser ? settings : { ...settings, token: credential.token });
   }
 
+  reconnect() {
+    this.#stream.reconnect();
+  }
+
   close() {
     this.#closing.abort();
   }

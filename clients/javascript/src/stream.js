@@ -79,6 +79,10 @@ export class Stream {
     }
   }
 
+  reconnect() {
+    this.#socket?.close();
+  }
+
   /**
    * Reads one socket to its end.
    * @param {Attempts} attempts

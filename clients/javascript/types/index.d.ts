@@ -90,6 +90,11 @@ export interface Session {
    * it, and rejects with `Conflict` if the game is not over. A spectator or the host waits until a player asks.
    */
   rematch(): Promise<Session>;
+  /**
+   * Replaces the socket, with nothing lost. Call it when the device wakes or changes networks: the old socket may be
+   * dead, which the session would otherwise notice only after `silenceMs`.
+   */
+  reconnect(): void;
   /** Ends `updates`, and rejects what is pending with an AbortError. A move that was sent may still take effect. */
   close(): void;
 }

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import Process, free_port
-from tests.support.tables import Table, play
+from tests.support.tables import Table, play, script
 from tests.support.tools import need
 
 PATIENCE_MS = 60_000
@@ -94,13 +94,33 @@ def test_a_stream_shows_events_as_they_come_until_it_is_stopped(page, rest):
     table = Table(rest, "3C 3S", "5D 9C", "7H QS")
     open_call(page, "WatchGame")
     page.get_by_label("gameId").fill(table.id)
-    messages = send(page, "200 OK, streaming")
+    send(page, "200 OK, streaming")
+    messages = page.get_by_role("region", name="Events")
 
     table.move(1, play("3C"))
     expect(messages.locator("summary").first).to_have_text(re.compile(r"\d+: cardsPlayed, turnStarted"))
 
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("status")).to_have_text("Stopped")
+
+
+def test_the_guided_steps_show_live_events_and_keep_the_next_move_ready(page):
+    steps = page.get_by_role("main").get_by_role("listitem").get_by_role("link")
+    expect(steps).to_have_text(["CreateGame", "WatchGame", "GetGame", "SuggestMove", "MakeMove"])
+    open_call(page, "CreateGame")
+    body = json.loads(page.get_by_label("Body").input_value())
+    body["scriptedDeals"] = [script("3C 9H KH", "4D 5D 6D", "4H 5H 6H")]
+    page.get_by_label("Body").fill(json.dumps(body | {"botDelay": "0s"}))
+    send(page)
+    for call in ("WatchGame", "GetGame", "SuggestMove", "MakeMove"):
+        open_call(page, call)
+        send(page, "200 OK, streaming" if call == "WatchGame" else "200 OK")
+
+    expect(page.get_by_role("region", name="Events")).to_contain_text("cardsPlayed")
+    expect(page.get_by_label("Body")).to_have_value(re.compile(r'"turnNumber": 4,'))
+    with page.expect_response("**/*:move") as second_move:
+        send(page)
+    assert second_move.value.ok
 
 
 def test_a_games_token_is_not_sent_to_calls_that_would_refuse_it(page):

@@ -6,10 +6,10 @@ import { trialPanel } from "./trial.js";
 
 const FIRST_STEPS = [
   ["CreateGame", "deals you in against two bots. The game's id and your token are then filled in for you."],
+  ["WatchGame", "streams what happens. It stays open while you make the other calls, and is shown beside them."],
   ["GetGame", "shows your hand and, on your turn, your choices."],
-  ["SuggestMove", "gives a legal move."],
-  ["MakeMove", "plays it."],
-  ["WatchGame", "streams what happens next."],
+  ["SuggestMove", "gives a good move."],
+  ["MakeMove", "plays it. Its form follows the stream, so you can go on pressing Send."],
 ];
 
 const nav = document.querySelector("nav");

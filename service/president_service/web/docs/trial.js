@@ -1,7 +1,7 @@
 // The panel in which a call is tried against this server.
 
 import { element, jsonBlock } from "./dom.js";
-import { filledIn, notes, takeNotes } from "./notes.js";
+import { filledIn, notes, noteTaking, takeNotes } from "./notes.js";
 import { asCurl, buildRequest, serverSentEvents } from "./request.js";
 import { resolve } from "./schema.js";
 
@@ -11,8 +11,21 @@ const CREDENTIALS = {
   key: { label: "API key", placeholder: "Or a user's JWT; only if the server wants one" },
 };
 
-/** `leaving` is aborted when the reader goes to another page, which ends any stream. */
+/** The latest stream: its `panel`, whether it `isOpen`, and its `output`. It goes on while the reader makes other calls. */
+let stream = {};
+
+/** `leaving` is aborted when the reader goes to another page. */
 export function trialPanel(api, call, leaving) {
+  if (call.streams && stream.isOpen && stream.call === call) {
+    stream.panel.append(stream.output);
+    return stream.panel;
+  }
+  const panel = newPanel(api, call, leaving);
+  if (stream.isOpen) panel.append(element("h2", { className: "live" }, "Live events"), stream.output);
+  return panel;
+}
+
+function newPanel(api, call, leaving) {
   const inputs = call.parameters.map((parameter) => parameterInput(api, parameter));
   const { label, placeholder } = CREDENTIALS[call.credential];
   const credential = element("input", { placeholder, spellcheck: false });
@@ -21,7 +34,8 @@ export function trialPanel(api, call, leaving) {
   const stop = element("button", { type: "button", hidden: true }, "Stop");
   const curl = element("pre");
   const status = element("p", { className: "status", role: "status" });
-  const output = element("div", { className: "output", tabIndex: 0, role: "region", ariaLabel: "Response" });
+  const ariaLabel = call.streams ? "Events" : "Response";
+  const output = element("div", { className: "output", tabIndex: 0, role: "region", ariaLabel });
   const form = element(
     "form",
     { autocomplete: "off" },
@@ -52,16 +66,24 @@ export function trialPanel(api, call, leaving) {
     running.abort();
     const attempt = (running = new AbortController());
     stop.hidden = false;
-    const outcome = await send(request(), AbortSignal.any([attempt.signal, leaving]), status, output);
+    if (call.streams) {
+      stream.running?.abort();
+      stream = { call, panel, output, running, isOpen: true };
+    }
+    const signal = call.streams ? attempt.signal : AbortSignal.any([attempt.signal, leaving]);
+    const outcome = await send(request(), signal, status, output);
+    if (attempt === stream.running) stream.isOpen = false;
     if (attempt !== running) return;
     status.textContent = outcome;
     stop.hidden = true;
     showTokens();
   };
   showTokens();
+  if (body) keepFilledIn(body, call.body.example ?? {}, showCurl, leaving);
 
   const asCommand = element("details", {}, element("summary", {}, "As curl"), curl);
-  return element("section", { className: "trial" }, element("h2", {}, "Try it"), form, asCommand, output);
+  const panel = element("section", { className: "trial" }, element("h2", {}, "Try it"), form, asCommand, output);
+  return panel;
 }
 
 /** Shows the response as it comes, and returns a line on how the call ended. */
@@ -81,7 +103,9 @@ async function send({ url, ...init }, signal, status, output) {
     }
     if (type.startsWith("application/json")) {
       const message = await response.json();
+      const { gameId } = notes.fields;
       takeNotes(message);
+      if (notes.fields.gameId !== gameId) stream.running?.abort();
       output.append(jsonBlock(message));
     } else {
       output.append(element("pre", {}, await response.text()));
@@ -115,6 +139,16 @@ function parameterInput(api, { name, required, schema }) {
 function bodyInput(example) {
   const value = jsonBlock(filledIn(example)).textContent;
   return element("textarea", { value, rows: Math.max(3, value.split("\n").length), spellcheck: false });
+}
+
+/** Updates the body from new notes, until the reader has edited it. */
+function keepFilledIn(body, example, onChange, signal) {
+  const fillIn = () => {
+    body.value = bodyInput(example).value;
+    onChange();
+  };
+  noteTaking.addEventListener("change", fillIn, { signal });
+  body.addEventListener("input", () => noteTaking.removeEventListener("change", fillIn));
 }
 
 function tokenButton(owner, secret, onChosen) {

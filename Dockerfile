@@ -21,6 +21,7 @@ RUN python -m venv --without-pip /opt/president \
 COPY hatch_build.py pyproject.toml README.md ./
 COPY bridge/ bridge/
 COPY cli/ cli/
+COPY clients/javascript/src/ clients/javascript/src/
 COPY clients/python/ clients/python/
 COPY engine/ engine/
 COPY service/ service/

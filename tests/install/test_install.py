@@ -75,7 +75,7 @@ def play_a_game(environment, folder, *flags):
                 with api.watch(game_id=table.id) as updates:
                     assert table.finish().status == GAME_STATUS_FINISHED
                     assert list(updates)[-1].events[-1].HasField("game_ended")
-            for page in ("/", "/docs", "/openapi.json", "/metrics"):
+            for page in ("/", "/table/sdk/index.js", "/docs", "/openapi.json", "/metrics"):
                 assert rest.http.get(page).status_code == 200
     finally:
         status = server.stop()

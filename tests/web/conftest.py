@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.tools import need
-from tests.web.visitor import PATIENCE_MS, Visitor
+from tests.web.visitor import HIDDEN, PATIENCE_MS, Visitor
 
 # Even without a screen, each new window would start processes for its address bar and for a page that never comes.
 UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
@@ -20,11 +20,17 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a URL in a browser profile of its own. Any error in its console that the test did not allow fails it."""
+    """Opens a URL in a browser profile of its own, or in a new tab `beside` another visitor.
+
+    Any error in its console that the test did not allow fails it. A `hurried` page shows every event at once.
+    """
     visitors = []
 
-    def open_page(url, **options):
-        context = browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options)
+    def open_page(url, beside=None, hurried=False, **options):
+        options = {"locale": "en-GB", "reduced_motion": "reduce"} | options
+        context = beside.page.context if beside else browser.new_context(**options)
+        if hurried:
+            context.add_init_script(HIDDEN)
         visitors.append(Visitor(context.new_page()))
         visitors[-1].page.goto(url)
         return visitors[-1]

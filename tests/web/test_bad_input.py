@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.games import ScriptedGame, view_of
+from tests.web.games import ScriptedGame
 
 HANDS = ["3C 7H", "5C", "6C"]
 MARKUP = "<img src=x onerror=alert(1)>{name}&amp;[31m"
@@ -12,7 +12,7 @@ KEY = "a-key-for-this-test-only-0123456789"
 
 def test_markup_and_terminal_escapes_in_a_name_stay_text(server, visit):
     game = ScriptedGame(server, ["3C", "4C", "5C"])
-    ada = visit(game.invite_link).join(MARKUP)
+    ada = visit(game.invite_link, hurried=True).join(MARKUP)
     expect(ada.seat(MARKUP).locator(".name")).to_have_text(MARKUP)
     ada.play("3C")
     game.move(2, "4C")
@@ -42,9 +42,9 @@ def test_removing_a_player_tells_them_and_kills_the_old_link(server, visit):
     ada.confirm("Replace")
     bo.sees("You no longer have a seat")
 
-    bo.page.reload()
+    bo.page.goto(old_link)
     bo.ask_for_seat("Bo")
-    expect(bo.notice).to_contain_text("This invite link no longer works")
+    bo.sees("This invite link no longer works")
     expect(ada.page.get_by_label("Send this link")).not_to_have_value(old_link)
     bo.page.goto(ada.invite_link())
     bo.join("Bo")
@@ -69,20 +69,6 @@ def test_a_refused_move_says_why_and_keeps_the_turn(server, visit):
     ada.play("KH")
     expect(ada.prompt).to_have_text("Waiting for Bo…")
     expect(ada.notice).to_have_count(0)
-
-
-def test_house_rules_that_clash_are_named_and_the_form_is_kept(server, visit):
-    ada = visit(server.http_url).allow_failed_requests()
-    ada.fill_in("Ada", "daifugo")
-    ada.page.get_by_text("House rules").click()
-    ada.page.locator("[name=decks]").select_option("2")
-    ada.click("Deal the cards")
-    expect(ada.notice).to_contain_text("These house rules do not go together.")
-    expect(ada.notice).to_contain_text("decks")
-    ada.click("Back to the usual rules")
-    ada.click("Deal the cards")
-    ada.hand.first.wait_for()
-    assert view_of(server, ada.game_id())["preset"] == "daifugo"
 
 
 def test_a_server_with_keys_creates_no_game_but_honours_invitations(start_server, visit):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import president_service
-from president.v1 import events_pb2, game_pb2, rules_pb2
+from president.v1 import events_pb2, game_pb2, moves_pb2, rules_pb2
 from president_engine import PRESETS
 from president_engine.refusals import Reason
 from tests.web.games import ScriptedGame
@@ -35,11 +35,15 @@ def test_every_language_has_the_same_keys_and_values(server, visit):
 
 def test_every_key_in_the_code_and_every_name_in_the_api_has_a_text(server, visit):
     ada = visit(server.http_url)
-    source = "".join(path.read_text() for path in TABLE.rglob("*.js"))
+    source = "".join(path.read_text() for path in TABLE.rglob("*.js") if "sdk" not in path.parts)
     wanted = set(re.findall(r'\b(?:t|say)\(\s*"([\w.]+)"', source))
     wanted |= {f"preset.{preset.name}{part}" for preset in PRESETS for part in ("", ".about")}
     wanted |= {f"error.{reason}" for reason in Reason if reason != Reason.INVALID_SCRIPTED_DEAL}
-    wanted |= {"error.GAME_PAUSED", "log.away"}
+    wanted |= {f"error.{reason}" for reason in ["GAME_PAUSED", *re.findall(r'reason: "(\w+)"', source)]}
+    wanted |= {f"dock.{name}" for name in values_of(moves_pb2.MoveAction.DESCRIPTOR) if not name.endswith("PASS")}
+    wanted |= {f"emote.{name}" for name in exported(ada, "watch", "EMOTES")}
+    for enum in (rules_pb2.BlindDraw, rules_pb2.FollowCount, rules_pb2.FollowRank, rules_pb2.RankOrder):
+        wanted |= {f"help.{name}" for name in values_of(enum.DESCRIPTOR)}
     enums = {
         "bot": game_pb2.BotLevel,
         "phase": game_pb2.Phase,
@@ -49,13 +53,10 @@ def test_every_key_in_the_code_and_every_name_in_the_api_has_a_text(server, visi
     }
     wanted |= {f"{group}.{name}" for group, enum in enums.items() for name in values_of(enum.DESCRIPTOR)}
 
-    offered = exported(ada, "options", "OPTION_VALUES")
     for option in rules_pb2.Rules.DESCRIPTOR.fields:
         wanted.add(f"option.{option.json_name}")
-        assert (option.json_name in offered) == (option.type != option.TYPE_BOOL)
         if option.enum_type:
-            assert offered[option.json_name] == values_of(option.enum_type)
-            wanted |= {f"option.{option.json_name}.{name}" for name in offered[option.json_name]}
+            wanted |= {f"option.{option.json_name}.{name}" for name in values_of(option.enum_type)}
     assert wanted - exported(ada, "i18n", "LOCALES.en").keys() == set()
 
 
@@ -85,7 +86,8 @@ def test_what_a_newer_server_adds_is_shown_in_its_own_words(server, visit):
     def add_a_preset(route):
         presets = route.fetch().json()["presets"]
         new = presets[0] | {"name": "zheng", "title": "Zheng Shangyou", "rules": {"bombs": True}}
-        route.fulfill(json={"presets": [*presets, new]})
+        option = {"name": "bombs", "jsonName": "bombs", "kind": "OPTION_KIND_SWITCH"}
+        route.fulfill(json={"presets": [*presets, new], "options": [option]})
 
     error = {"status": "INVALID_STATE", "message": "no bombs today", "details": [{"reason": "NO_BOMBS"}]}
     ada = visit("about:blank", locale="sv").allow_failed_requests()

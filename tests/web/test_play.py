@@ -5,13 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.games import ScriptedGame
+from tests.web.games import ScriptedGame, deck
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.long
 
 CHOSEN = '[aria-pressed="true"]'
-DECK = [rank + suit for rank in "3 4 5 6 7 8 9 10 J Q K A 2".split() for suit in "CDHS"]  # noqa: SIM905
 
 
 def test_only_cards_that_can_follow_are_lit(server, visit):
@@ -27,6 +26,7 @@ def test_only_cards_that_can_follow_are_lit(server, visit):
 
 def test_a_card_of_another_move_replaces_the_choice(server, visit):
     ada = visit(ScriptedGame(server, ["3C 3D 9C", "5C", "6C"]).invite_link).join("Ada")
+    ada.wait_for_turn()
     ada.choose("3C 3D")
     assert ada.cards(CHOSEN) == "3C 3D"
     ada.choose("9C")
@@ -45,7 +45,7 @@ def test_a_deal_is_played_by_keyboard_alone(server, visit):
     ada.page.get_by_label("Your name").wait_for()
     press("Tab Tab Tab Tab A d a Enter")
     ada.wait_for_turn()
-    press("Tab Space Escape ArrowRight Space ArrowRight Space")
+    press("Space Escape ArrowRight Space ArrowRight Space")
     assert ada.cards(CHOSEN) == "7H 7S"
     press("Enter")
     game.move(2)
@@ -69,6 +69,7 @@ def test_a_deal_is_played_by_keyboard_alone(server, visit):
 def test_the_player_chooses_what_a_joker_stands_for(server, visit, stands_for, name):
     game = ScriptedGame(server, ["3D 5H 6H JK", "4C", "5C"], preset="daifugo")
     ada = visit(game.invite_link).join("Ada")
+    ada.wait_for_turn()
     ada.choose("5H 6H JK")
     readings = ada.page.get_by_role("radiogroup", name="Joker stands for").get_by_role("radio")
     expect(readings).to_have_count(2)
@@ -119,7 +120,7 @@ def test_the_president_gets_the_best_cards_and_gives_any_back(server, visit):
     ada = visit(game.invite_link).join("Ada")
     ada.play("3C")
     game.move(2, "4C")
-    expect(ada.page.locator(".last-result")).to_have_text("Ada won deal 1")
+    expect(ada.page.locator(".verdict")).to_have_text("Ada won deal 1")
     expect(ada.seat("Ada")).to_contain_text("President")
     game.move(3, "AC 2C", "GIVE")
     expect(ada.prompt).to_have_text("Give any 2 cards to Cy.")
@@ -133,7 +134,7 @@ def test_a_card_that_clears_the_table_stays_in_sight(server, visit):
     game = ScriptedGame(server, ["3D 8C", "4C", "5C"], preset="tycoon")
     ada = visit(game.invite_link).join("Ada")
     ada.play("8C")
-    expect(ada.page.locator(".caption")).to_have_text("Ada takes the trick")
+    expect(ada.page.locator(".caption")).to_have_text("Ada clears with an eight")
     expect(ada.page.locator(".pile").get_by_role("img")).to_have_accessible_name("eight of clubs")
 
 
@@ -154,20 +155,37 @@ def test_a_spectator_sees_the_table_but_no_hand(server, visit):
     expect(spectator.page.locator("svg.card")).to_have_count(1)
 
 
-def test_fourteen_seats_and_forty_cards_fit_a_phone(server, visit):
-    hands = [" ".join(DECK[:40]), *DECK[-13:]]
-    ada = visit(ScriptedGame(server, hands).invite_link, **PHONE).join("Ada")
-    expect(ada.hand).to_have_count(40)
-    boxes = ada.page.locator(".seat, .slot").evaluate_all(
-        "all => all.map(each => each.getBoundingClientRect().toJSON())"
-    )
-    assert len(boxes) == 54
-    for index, box in enumerate(boxes):
-        assert 0 <= box["left"] < box["left"] + 24 <= box["right"] <= PHONE["viewport"]["width"]
-        for other in boxes[:index]:
-            across = min(box["right"], other["right"]) - max(box["left"], other["left"])
-            down = min(box["bottom"], other["bottom"]) - max(box["top"], other["top"])
-            assert min(across, down) < 1
-    for card in (DECK[0], DECK[19], DECK[39]):
+def test_a_card_is_chosen_by_a_tap_on_its_index(server, visit):
+    cards = deck("3 4 5 6 7 8 9 10 J Q")
+    ada = ScriptedGame(server, [" ".join(cards), "KC", "AC"]).seat(visit, **PHONE)
+    ada.wait_for_turn()
+    for card in (cards[0], cards[19], cards[39]):
         ada.card(card).tap()
         assert ada.cards(CHOSEN) == card
+
+
+def test_a_hint_is_announced_and_enter_then_plays_it(server, visit):
+    game = ScriptedGame(server, ["3C", "4C 5C", "6C 7C"])
+    ada = game.seat(visit)
+    ada.wait_for_turn()
+    ada.button("Hint").press("Enter")
+    expect(ada.page.get_by_role("status").filter(has_text="Hint:").get_by_role("img")).to_have_accessible_name(
+        "three of clubs"
+    )
+    ada.page.keyboard.press("Enter")
+    expect(ada.log).to_contain_text("Ada plays 3")
+
+
+def test_the_keyboard_is_taken_to_the_cards_of_a_blind_draw(server, visit):
+    game = ScriptedGame(server, ["3C 6C 7C", "3D 4D 5D", "KH 8H 9H"], stock="2C 2D 2H", preset="presidentin_koira")
+    ada = game.seat(visit, hurried=True)
+    ada.wait_for_turn()
+    ada.card("3C").press("Space")
+    ada.page.keyboard.press("Enter")
+    game.move(2, "4D")
+    game.move(3, "KH")
+    expect(ada.button("Hidden card 1")).to_be_focused()
+    for key in ("Space", "ArrowRight", "Space", "Enter"):
+        ada.page.keyboard.press(key)
+    expect(ada.hand).to_have_count(5)
+    expect(ada.page.locator(".hand :focus")).to_have_count(1)

@@ -16,7 +16,9 @@ def test_a_ranked_game_offers_no_help_and_takes_no_move_while_paused(server, vis
     ada.wait_for_turn()
     expect(countdown).to_be_visible()
     expect(ada.button("Hint")).to_have_count(0)
+    ada.click("Menu")
     expect(ada.page.get_by_label("Let a bot play for me")).to_have_count(0)
+    ada.confirm("Close")
     ada.choose("3C")
     ada.page.keyboard.press("h")
 
@@ -34,7 +36,8 @@ def test_a_ranked_game_offers_no_help_and_takes_no_move_while_paused(server, vis
     game.move(2, "5C")
     ada.sees("Ada wins!")
     expect(ada.button("Rematch")).to_have_count(0)
-    assert [url.rpartition(":")[2] for url in ada.urls if ":move" in url or ":suggestMove" in url] == ["move"]
+    assert [url for url in ada.urls if ":move" in url or ":suggestMove" in url] == []
+    expect(ada.notice).to_have_count(0)
 
 
 def test_without_autoplay_no_bot_is_said_to_play_for_someone_who_is_away(server, visit):

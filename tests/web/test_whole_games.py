@@ -11,11 +11,6 @@ pytestmark = pytest.mark.long
 BOT = 3
 
 
-def follow_the_hint(visitor):
-    visitor.page.locator(".hint").click()
-    visitor.page.locator(".controls .primary").click()
-
-
 def click_cards(visitor, move):
     if move["action"] == "MOVE_ACTION_PASS":
         visitor.page.locator(".pass").click()
@@ -38,9 +33,9 @@ def next_human_turn(rest, path, after):
 
 @pytest.mark.parametrize("preset", ["president", "presidentin_koira"])
 def test_two_people_and_a_bot_play_two_deals(server, rest, visit, preset):
-    ada = visit(server.http_url)
+    ada = visit(server.http_url, hurried=True)
     invite_link = ada.host("Ada", preset, friends=1, bots=1, dealCount=2, botDelay="0s")
-    bo = visit(invite_link, **PHONE).join("Bo")
+    bo = visit(invite_link, hurried=True, **PHONE).join("Bo")
     path = f"/v1/games/{ada.game_id()}"
     bo_token = bo.keys()["credential"]["token"]
 
@@ -48,16 +43,16 @@ def test_two_people_and_a_bot_play_two_deals(server, rest, visit, preset):
     view = next_human_turn(rest, path, after=0)
     while turn := view.get("turn"):
         visitor = (ada, bo)[turn["player"] - 1]
-        on_turn = visitor.page.locator(f'[data-sequence="{view["sequence"]}"] .my-turn')
+        on_turn = visitor.page.locator(f'[data-sequence="{view["sequence"]}"] .my-turn .prompt')
         on_turn.wait_for()
         if (moves := moves + 1) in (5, 6):
             hand = visitor.cards()
             visitor.page.reload()
             on_turn.wait_for()
             assert visitor.cards() == hand
-            expect(visitor.log).to_contain_text("Deal 1:")
+            expect(visitor.page.locator(".log")).to_contain_text("Deal 1:")
         if visitor is ada:
-            follow_the_hint(ada)
+            ada.follow_the_hint()
         else:
             click_cards(bo, rest.json("GET", f"{path}:suggestMove", bo_token)["move"])
         view = next_human_turn(rest, path, after=turn["number"])

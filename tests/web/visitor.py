@@ -5,7 +5,10 @@ import re
 from playwright.sync_api import expect
 
 PATIENCE_MS = 30_000
+_FAILED_REQUEST = re.compile("Failed to load resource|WebSocket connection to .* failed")
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+HIDDEN = "Object.defineProperty(document, 'hidden', { value: true })"
+"""A tab in the background does not play events out."""
 
 
 class Visitor:
@@ -29,7 +32,7 @@ class Visitor:
         return self
 
     def unexpected_errors(self):
-        return [text for text in self._errors if not (self._requests_may_fail and "Failed to load resource" in text)]
+        return [text for text in self._errors if not (self._requests_may_fail and _FAILED_REQUEST.search(text))]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -40,6 +43,10 @@ class Visitor:
     def confirm(self, name):
         self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
+    def from_menu(self, name):
+        self.click("Menu")
+        self.confirm(name)
+
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
@@ -49,7 +56,7 @@ class Visitor:
     def fill_in(self, name, preset="president", **fields):
         """Fills in the first screen. `fields` are its drop-down lists."""
         self.page.locator(f"[name=preset][value={preset}]").check()
-        self.page.get_by_label("Your name").fill(name)
+        self.page.locator("[name=name]").fill(name)
         for field, value in fields.items():
             self.page.locator(f"select[name={field}]").select_option(str(value))
 
@@ -62,13 +69,18 @@ class Visitor:
     def invite_link(self):
         return self.page.get_by_label("Send this link").input_value()
 
+    def find(self, code):
+        self.page.get_by_label("Invite code").fill(code)
+        self.click("Find")
+        return self
+
     def ask_for_seat(self, name):
-        self.page.locator("[name=name]").fill(name)
+        self.page.locator(".join [name=name]").fill(name)
         self.page.locator(".join button").click()
 
     def join(self, name):
         self.ask_for_seat(name)
-        expect(self.page.locator(".you-tag").first).to_be_visible()
+        self.page.locator(".you-tag").first.wait_for(state="attached")
         return self
 
     def card(self, card, copy=1):
@@ -80,7 +92,15 @@ class Visitor:
             self.card(card, cards[: index + 1].count(card)).click()
 
     def wait_for_turn(self):
-        expect(self.page.locator(".my-turn")).to_be_visible()
+        self.page.locator(".my-turn .prompt").wait_for()
+
+    def caught_up(self, game):
+        self.page.locator(f'[data-sequence="{game.view(game.host).sequence}"]').wait_for()
+
+    def follow_the_hint(self):
+        with self.page.expect_response("**/*:suggestMove*"):
+            self.page.locator(".hint").click()
+        self.page.locator(".controls .primary").click()
 
     def send(self):
         self.page.locator(".send").click()

@@ -64,6 +64,7 @@ def page_routes(readiness: Readiness) -> list[BaseRoute]:
         pages.route("/docs", "docs/index.html"),
         pages.route("/docs/", "docs/index.html"),
         pages.route("/openapi.json", "openapi.json"),
-        Mount("/table", _Pages(directory=_WEB / "table")),
+        # In a checkout, `table/sdk` is a link to the JavaScript SDK. A wheel has the files themselves.
+        Mount("/table", _Pages(directory=_WEB / "table", follow_symlink=True)),
         Mount("/docs", _Pages(directory=_WEB / "docs")),
     ]

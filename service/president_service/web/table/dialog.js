@@ -3,26 +3,53 @@
 import { h } from "./dom.js";
 import { t } from "./i18n.js";
 
-let content = null;
+let shown = null;
+let count = 0;
 
-/** Shows `view()`. Any of its buttons closes it. */
-export function openDialog(view) {
-  content = view;
+/** Shows `view()`, in place of any dialog that is open. Its heading must have the id "dialog-title". */
+export function openDialog(view, kind = "plain") {
+  closeDialog();
+  shown = { view, kind, key: ++count };
 }
 
 export function closeDialog() {
-  content = null;
+  // Closing it, rather than removing it, gives the focus back to what had it.
+  document.querySelector("dialog")?.close();
+  shown = null;
 }
+
+/** A click handler that closes the dialog, and then acts. */
+export const closing = (action) => () => {
+  closeDialog();
+  action();
+};
+
+export const dialogHead = (title, ...more) =>
+  h(
+    "div.dialog-head",
+    {},
+    h("h2", { id: "dialog-title", tabindex: -1, autofocus: true }, title),
+    more,
+    h("button.quiet", { onclick: closeDialog }, t("common.close")),
+  );
 
 /** Asks before something that cannot be undone. */
 export function askFirst(question, label, action) {
   openDialog(() => [
     h("h2", { id: "dialog-title" }, question),
-    h("div.buttons", {}, h("button", {}, t("common.cancel")), h("button.danger", { onclick: action }, label)),
+    h(
+      "div.buttons",
+      {},
+      h("button", { onclick: closeDialog }, t("common.cancel")),
+      h("button.danger", { onclick: closing(action) }, label),
+    ),
   ]);
 }
 
 export function dialog() {
-  const props = { "aria-labelledby": "dialog-title", mounted: (node) => node.showModal(), onclose: closeDialog };
-  return content && h("dialog.sheet", props, h("form", { method: "dialog" }, content()));
+  if (!shown) return null;
+  const { view, kind, key } = shown;
+  const onclose = () => shown?.key === key && closeDialog();
+  const props = { key, "aria-labelledby": "dialog-title", mounted: (node) => node.showModal(), onclose };
+  return h(`dialog.sheet.${kind}`, props, view());
 }

@@ -4,7 +4,7 @@ import { closeDialog, dialog } from "./dialog.js";
 import { h, mount, redraw } from "./dom.js";
 import { language } from "./i18n.js";
 import { dismissNotice, notices } from "./notice.js";
-import { currentRoute } from "./route.js";
+import { routeOf } from "./route.js";
 import { gameScreen } from "./screens/game.js";
 import { homeScreen } from "./screens/home.js";
 import { header } from "./views/header.js";
@@ -17,17 +17,17 @@ function navigate() {
   visit = new AbortController();
   dismissNotice();
   closeDialog();
-  const route = currentRoute();
+  const route = routeOf(location.hash);
   screen = route.gameId ? gameScreen(route, visit.signal) : homeScreen(visit.signal);
   scrollTo(0, 0);
   redraw();
 }
 
 function page() {
-  const { title, game, content } = screen();
+  const { title, content, ...bar } = screen();
   document.documentElement.lang = language;
   document.title = title ? `${title} · President` : "President";
-  return [header(game), notices(), content ?? h("main.loading", { "aria-busy": true }), dialog()];
+  return [header(bar), notices(), content ?? h("main.loading", { "aria-busy": true }), dialog()];
 }
 
 addEventListener("hashchange", navigate);

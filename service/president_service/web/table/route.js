@@ -2,14 +2,33 @@
 
 export const HOME = "#";
 
-export function currentRoute() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  // Chat programs often include trailing punctuation in a link.
-  const code = (name) => (fields.get(name) ?? "").replace(/[^0-9a-z]/gi, "");
-  return { gameId: code("game"), inviteCode: code("invite") };
+// Chat programs often include trailing punctuation in a link.
+const token = (text) => (text ?? "").replace(/[^\w-]/g, "");
+export const code = (text) => (text ?? "").replace(/[^0-9a-z]/gi, "").toUpperCase();
+
+/** `inviteCode` is undefined without an invitation, and empty for a listed game, which needs no code. */
+export function routeOf(link) {
+  const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1));
+  return {
+    gameId: code(fields.get("game")),
+    inviteCode: fields.has("invite") ? code(fields.get("invite")) : undefined,
+    seatToken: token(fields.get("seat")),
+    hostToken: token(fields.get("host")),
+  };
 }
 
-export function gameLink(gameId, inviteCode) {
-  const fields = new URLSearchParams({ game: gameId, ...(inviteCode && { invite: inviteCode }) });
-  return `${location.origin}${location.pathname}#${fields}`;
+/** `more` may have an `invite`, or the `seat` and `host` tokens that move a seat to another device. */
+export function gameLink(gameId, more = {}) {
+  const fields = Object.entries({ game: gameId, ...more }).filter(([, value]) => value !== undefined);
+  return `${location.origin}${location.pathname}#${new URLSearchParams(fields)}`;
+}
+
+let shownHash = location.hash;
+addEventListener("hashchange", () => (shownHash = location.hash));
+
+/** Changes the address bar and stays on the screen, unless the browser is already on its way to another. */
+export function showAddress(link) {
+  if (location.href === link || location.hash !== shownHash) return;
+  history.replaceState(null, "", link);
+  shownHash = location.hash;
 }

@@ -1,5 +1,7 @@
 // Saves preferences and each game's credentials in localStorage, or only in memory if storage is denied.
 
+import { peek } from "./client.js";
+
 const PREFIX = "president.";
 const GAMES_KEPT = 30;
 const unstored = new Map();
@@ -32,7 +34,17 @@ export const savedGame = (gameId) => savedGames().find((game) => game.gameId ===
 
 export function saveGame(gameId, changes) {
   const game = { time: Date.now(), ...savedGame(gameId), ...changes, gameId };
-  remember("games", [game, ...otherGames(gameId)].slice(0, GAMES_KEPT));
+  remember("games", [game, ...otherGames(gameId)].sort((one, other) => other.time - one.time).slice(0, GAMES_KEPT));
+}
+
+/** The token that sees the most of a saved game. */
+export const tokenOf = ({ credential, hostToken }) => credential?.token ?? hostToken;
+
+/** Asks the server for a saved game, and forgets one that is gone. */
+export async function lookUp(keys, signal) {
+  const answer = await peek("getGame", { gameId: keys.gameId }, { token: tokenOf(keys), signal });
+  if (answer.error?.reason === "GAME_NOT_FOUND") forgetGame(keys.gameId);
+  return answer;
 }
 
 export const forgetGame = (gameId) => remember("games", otherGames(gameId));

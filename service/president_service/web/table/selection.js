@@ -1,11 +1,19 @@
 // The move that the player is putting together.
 
-import { completes, leadsTo } from "./choices.js";
+import { fits } from "./sdk/index.js";
 
 /** Gives each card an id that stays the same while it is held, even beside an equal card. */
 export function withIds(cards) {
   const seen = {};
   return cards.map((card) => ({ card, id: `${card}/${(seen[card] = (seen[card] ?? 0) + 1)}` }));
+}
+
+/** Whether `cards` are a move of this choice, or could become one by adding cards. */
+function leadsTo({ required, pool, pick }, cards) {
+  const ids = (list) => withIds(list).map(({ id }) => id);
+  const [needed, offered] = [ids(required), ids([...required, ...pool])];
+  const picked = ids(cards).filter((id) => !needed.includes(id));
+  return picked.length <= pick && picked.every((id) => offered.includes(id));
 }
 
 export class Selection {
@@ -17,14 +25,13 @@ export class Selection {
   #jokerAs = "";
   #dealNumber = 0;
 
-  /** Updates from a new view. Cards chosen ahead of the turn stay chosen. */
-  follow({ you, dealNumber }) {
+  /** Updates from a view, whose choices count only if its turn `isOpen`. Cards chosen ahead of a turn stay chosen. */
+  follow({ you, dealNumber }, isOpen) {
     if (dealNumber !== this.#dealNumber) this.clear();
     this.#dealNumber = dealNumber;
     this.hand = withIds(you?.hand ?? []);
-    this.#choices = you?.choices ?? [];
+    this.#choices = you && isOpen ? [...you.choices, ...you.interrupts] : [];
     this.ids = new Set(this.hand.map(({ id }) => id).filter((id) => this.ids.has(id)));
-    if (!this.draw) this.positions.clear();
   }
 
   get cards() {
@@ -32,7 +39,7 @@ export class Selection {
   }
 
   get cardChoices() {
-    return this.#choices.filter(({ action }) => action === "MOVE_ACTION_PLAY" || action === "MOVE_ACTION_GIVE");
+    return this.#choices.filter(({ action }) => action !== "MOVE_ACTION_PASS" && action !== "MOVE_ACTION_DRAW");
   }
 
   get draw() {
@@ -46,7 +53,7 @@ export class Selection {
   /** Every legal `jokerAs` for the chosen cards. Empty if the cards are not a legal move. */
   get readings() {
     const cards = this.cards;
-    const fitting = this.cardChoices.filter((choice) => completes(choice, cards));
+    const fitting = this.cardChoices.filter((choice) => fits(choice, cards));
     return [...new Map(fitting.map(({ jokerAs }) => [jokerAs.join(), jokerAs])).values()];
   }
 
@@ -91,6 +98,11 @@ export class Selection {
     this.ids = new Set(withIds(move.cards).map(({ id }) => id));
     this.positions = new Set(move.positions);
     this.jokerAs = move.jokerAs;
+  }
+
+  /** Whether exactly the cards or positions of `move` are chosen. */
+  is({ cards, positions }) {
+    return [...cards, ...positions].sort().join() === [...this.cards, ...this.positions].sort().join();
   }
 
   clear() {

@@ -1,35 +1,48 @@
-// This browser's session in one game: its copy of the game's state, and every action that it can take.
+// This browser's part in one game: its keys, the game as they let it be seen, and every call that it makes with them.
 
-import { call, gamePath, newRequestId } from "./api.js";
+import { call, newRequestId, peek } from "./client.js";
 import { redraw } from "./dom.js";
+import { animate } from "./motion.js";
 import { attempt, dismissNotice, notify } from "./notice.js";
+import { followRematch, gameBefore } from "./rematch.js";
 import { gameLink, HOME } from "./route.js";
-import { forgetGame, remember, savedGame, saveGame } from "./saved.js";
-import { Selection } from "./selection.js";
-import { awaitRematch, BACKLOG, isOver, watch } from "./watch.js";
+import { forgetGame, remember, savedGame, saveGame, tokenOf } from "./saved.js";
+import { Turn } from "./turn.js";
+import { isOver, Watch } from "./watch.js";
 
 export class Session {
-  /** The latest view, the events that led to it, and the events of the latest update. */
-  game = null;
-  events = [];
-  news = [];
+  watch;
+  turn;
   /** Why the game cannot be watched, if it cannot. */
   refusal = null;
+  /** The rematch, as far as it may be seen. */
+  next = null;
   /** Whether a request of the user's is pending. */
   busy = false;
-  selection = new Selection();
-  #answeredTurn = 0;
-  #passHintTurn = 0;
   #signal;
   #watching;
+  #token;
+  #lostSeat = false;
 
   constructor(gameId, signal) {
     this.gameId = gameId;
     this.keys = savedGame(gameId);
     this.#signal = signal;
-    // A page closed during a join may have got a seat. Repeating the request returns its credential.
-    if (this.keys.joining) this.#sendJoin(this.keys.joining);
-    this.watch();
+    this.restart();
+    // Another tab may take a seat, give it up, or renew the invitation.
+    addEventListener("storage", () => this.#readKeys(), { signal });
+    // A page that was closed while it asked for a seat may have got one. A repeat returns its credential.
+    if (this.keys.joining) this.#takeSeat("joining", "joinGame");
+    if (this.keys.moving) this.#takeSeat("moving", "issueCredential");
+  }
+
+  get playback() {
+    return this.watch.playback;
+  }
+
+  /** The view on the screen. */
+  get game() {
+    return this.playback.game;
   }
 
   get me() {
@@ -40,171 +53,159 @@ export class Session {
     return Boolean(this.keys.hostToken);
   }
 
-  get isMyTurn() {
-    const { you, turn, paused } = this.game;
-    return !paused && you?.choices.length > 0 && turn.number !== this.#answeredTurn;
-  }
-
-  get isPassHinted() {
-    return this.isMyTurn && this.game.turn.number === this.#passHintTurn;
-  }
-
-  /** Restarts the game's stream, with the current credential. */
-  watch() {
+  /** Watches the game from its first event, as a player, or else as its host, or else as a spectator. */
+  restart() {
     this.#watching?.abort();
     this.#watching = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#watching.signal]);
-    const token = this.keys.credential?.watchToken;
+    const token = (this.#token = tokenOf(this.keys));
     this.refusal = null;
-    this.events = [];
-    attempt(
-      async () => {
-        await watch(this.gameId, token, signal, (update) => this.#take(update));
-        if (this.game.rematch === "REMATCH_OFF") return;
-        if (this.game.endReason === "END_REASON_COMPLETED" || this.game.endReason === "END_REASON_HOST") {
-          this.game.nextGameId ||= await awaitRematch(this.game, token, signal);
-        }
-      },
-      (refusal) => this.#shutOut(refusal),
-    );
+    this.turn = new Turn(this);
+    this.watch = new Watch(this.gameId, token, (...shown) => this.#see(...shown), signal);
+    const follow = async () => {
+      if (await this.watch.run((update) => this.#take(update))) return this.restart();
+      if (!signal.aborted) await followRematch(this.playback.latest, this.keys, (next) => (this.next = next), signal);
+    };
+    attempt(follow, (refusal) => this.#shutOut(refusal, token));
   }
 
-  join(name, inviteCode) {
-    if (this.busy) return;
+  /** `player` names a bot's seat to take. */
+  join(name, inviteCode, player, onRefusal) {
+    this.#readKeys();
+    if (this.busy || this.keys.credential) return;
     remember("name", name);
-    this.#save({ joining: { name, inviteCode, requestId: newRequestId() } });
-    this.#sendJoin(this.keys.joining);
+    this.#save({ joining: this.keys.joining ?? { name, inviteCode, player, requestId: newRequestId() } });
+    this.#takeSeat("joining", "joinGame", onRefusal);
   }
 
-  move(move) {
-    if (!move || !this.isMyTurn) return;
-    const turnNumber = this.game.turn.number;
-    this.#answeredTurn = turnNumber;
-    dismissNotice();
-    attempt(
-      () => this.#asPlayer(":move", { body: { turnNumber, move } }),
-      (refusal) => {
-        this.#answeredTurn = 0;
-        notify(refusal);
-      },
-    );
+  /** Brings a seat here from another device. That revokes the token, so its link works only once. */
+  moveHere(token, hostToken, onRefusal) {
+    if (this.busy) return;
+    this.#save({ moving: { token, hostToken, revokeOld: true, requestId: newRequestId() } });
+    this.#takeSeat("moving", "issueCredential", onRefusal);
   }
 
-  hint() {
-    if (!this.isMyTurn || !this.game.allowHints) return;
-    this.#act(async () => {
-      const { turnNumber, move } = await this.#asPlayer(":suggestMove", { query: { bot: "BOT_LEVEL_SEARCH" } });
-      if (turnNumber !== this.game.turn?.number) return;
-      this.selection.choose(move);
-      if (move.action === "MOVE_ACTION_PASS") this.#passHintTurn = turnNumber;
-    });
+  /** If this game is a rematch of one that was played here, takes the seat in it. */
+  async claimRematchSeat() {
+    const before = await gameBefore(this.gameId, this.#signal);
+    if (before) this.act(() => this.#enterRematch(before));
   }
 
-  setAutoplay(enabled) {
-    this.#act(() => this.#asPlayer(":setAutoplay", change({ enabled })));
+  rematch() {
+    if (!this.busy) this.act(async () => location.assign(gameLink(await this.#enterRematch(this.keys))));
   }
 
   leave() {
-    this.#act(async () => {
+    this.act(async () => {
       // Leaving ends the stream with an error. Stop watching first, so that the user is not shown it.
       this.#watching.abort();
-      try {
-        await this.#asPlayer(":leave", change());
-      } catch (error) {
-        if (error.reason !== "BAD_CREDENTIAL") {
-          this.watch();
-          throw error;
-        }
-      }
-      this.#save({ credential: undefined });
+      await this.asPlayer("leaveGame").catch((error) => {
+        if (error.reason === "BAD_CREDENTIAL") return;
+        this.restart();
+        throw error;
+      });
+      saveGame(this.gameId, { credential: undefined });
       location.assign(HOME);
     });
   }
 
-  rematch() {
-    this.#act(async () => {
-      const { game, credential } = await this.#asPlayer(":rematch", change());
-      saveGame(game.gameId, { credential, hostToken: this.keys.hostToken, preset: game.preset });
-      location.assign(gameLink(game.gameId));
-    });
+  setAutoplay(enabled) {
+    this.act(() => this.asPlayer("setAutoplay", { enabled }));
   }
 
-  seatBot(player, bot) {
-    this.#asHost(":seatBot", { player, bot });
+  emote(text) {
+    this.act(() => this.asPlayer("sendSignal", { kind: "emote", text }, { patienceMs: 0 }));
   }
 
-  start(bot) {
-    this.#asHost(":start", { bot });
-  }
-
-  end() {
-    this.#asHost(":end");
-  }
-
-  #take({ game, events, reset }) {
-    const shownAlready = reset ? Infinity : (this.game?.sequence ?? Infinity);
-    this.events = reset ? [] : [...this.events, ...events].slice(-BACKLOG);
-    this.news = events.filter(({ sequence }) => sequence > shownAlready);
-    if (reset) this.#answeredTurn = 0;
-    if (game) {
-      if (this.#answeredTurn && this.game.turn?.number === this.#answeredTurn) this.selection.clear();
-      this.game = game;
-      this.selection.follow(game);
-      if (isOver(game) && this.keys.gameId) this.#save({ over: true });
-    }
-    redraw();
-  }
-
-  #shutOut(refusal) {
-    if (refusal.reason === "GAME_NOT_FOUND") forgetGame(this.gameId);
-    if (refusal.reason === "BAD_CREDENTIAL") this.#save({ credential: undefined });
-    // The standings of a game that has since been removed are still worth showing.
-    if (!this.game || !isOver(this.game)) this.refusal = refusal;
-  }
-
-  #sendJoin(body) {
-    this.#act(async () => {
-      try {
-        const { game, credential } = await this.#call(":join", { token: this.keys.hostToken, body });
-        this.#save({ credential, preset: game.preset });
-        this.watch();
-      } catch (error) {
-        if (error.reason === "NOT_ALLOWED" || error.reason === "BAD_CREDENTIAL") error.reason = "BAD_INVITE";
-        throw error;
-      } finally {
-        if (!this.#signal.aborted) this.#save({ joining: undefined });
-      }
-    });
-  }
-
-  #asHost(verb, fields) {
+  /** Makes one of the host's calls. */
+  manage(name, fields) {
     if (this.busy) return;
-    this.#act(async () => {
-      const { game } = await this.#call(verb, { token: this.keys.hostToken, ...change(fields) });
+    this.act(async () => {
+      const { game } = await this.call(name, fields, { token: this.keys.hostToken });
       this.#save({ inviteCode: game.inviteCode });
     });
   }
 
-  #asPlayer(verb, request) {
-    return this.#call(verb, { token: this.keys.credential?.token, ...request });
+  asPlayer(name, fields, options) {
+    return this.call(name, fields, { token: this.keys.credential?.token, ...options });
   }
 
-  #call(verb, request) {
-    return call(gamePath(this.gameId, verb), { ...request, signal: this.#signal });
+  call(name, fields, options) {
+    return call(name, { gameId: this.gameId, ...fields }, { token: this.#token, signal: this.#signal, ...options });
   }
 
-  async #act(action) {
+  async act(action, onRefusal) {
     this.busy = true;
     dismissNotice();
-    await attempt(action);
+    await attempt(action, onRefusal);
     this.busy = false;
     redraw();
   }
 
+  #see({ event }, before, isLive) {
+    const isNew = event.sequence > before.sequence;
+    if (isNew && (event.gameStarted || event.gameEnded) && !this.#lostSeat) dismissNotice();
+    if (isNew) this.turn.see(event, before);
+    if (isLive) animate(event, before);
+    redraw();
+  }
+
+  async #take({ game, events }) {
+    if (!this.#token || !events.length) return;
+    if (isOver(game)) this.#save({ over: true });
+    const mayHaveNewCode = events.some(
+      (each) => each.gameCreated || each.seatChanged?.change === "SEAT_CHANGE_REMOVED",
+    );
+    if (!this.isHost || !mayHaveNewCode) return;
+    const asHost = await peek("getGame", { gameId: this.gameId }, { token: this.keys.hostToken, signal: this.#signal });
+    if (asHost.game) this.#save({ inviteCode: asHost.game.inviteCode });
+  }
+
+  #shutOut(refusal, token) {
+    if (refusal.reason === "GAME_NOT_FOUND") forgetGame(this.gameId);
+    if (refusal.reason !== "BAD_CREDENTIAL" || !token) {
+      this.refusal = this.#lostSeat && refusal.reason === "NOT_ALLOWED" ? { reason: "BAD_CREDENTIAL" } : refusal;
+      return;
+    }
+    this.#lostSeat = true;
+    notify(refusal);
+    const { credential, hostToken } = savedGame(this.gameId);
+    this.#save({
+      ...(credential?.token === token && { credential: undefined }),
+      ...(hostToken === token && { hostToken: undefined }),
+    });
+  }
+
+  /** Sends the request that is saved under `pending`, and keeps it until it is answered. */
+  #takeSeat(pending, name, onRefusal) {
+    const { token = "", hostToken, ...fields } = this.keys[pending];
+    this.act(async () => {
+      try {
+        const { credential } = await this.call(name, fields, { token });
+        this.#lostSeat = false;
+        this.#save({ credential, hostToken: hostToken || this.keys.hostToken });
+      } finally {
+        if (!this.#signal.aborted) this.#save({ [pending]: undefined });
+      }
+    }, onRefusal);
+  }
+
+  async #enterRematch({ gameId, credential: { token }, hostToken }) {
+    const { game, credential } = await this.call("rematch", { gameId }, { token });
+    const invited = (await peek("getGame", { gameId }, { token })).game?.players.map(({ name }) => name);
+    saveGame(game.gameId, { credential, hostToken, preset: game.preset, invited });
+    this.#readKeys();
+    return game.gameId;
+  }
+
   #save(changes) {
-    saveGame(this.gameId, changes);
+    saveGame(this.gameId, { preset: this.game?.preset ?? this.keys.preset, ...changes });
+    this.#readKeys();
+  }
+
+  #readKeys() {
     this.keys = savedGame(this.gameId);
+    if (tokenOf(this.keys) !== this.#token && !this.#signal.aborted) this.restart();
+    redraw();
   }
 }
-
-const change = (fields) => ({ body: { ...fields, requestId: newRequestId() } });

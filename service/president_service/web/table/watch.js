@@ -1,78 +1,75 @@
-// Follows a game over server-sent events, through dropped connections and restarts, with no event missed or repeated.
+// Follows one game with one token: its events, who is connected, and their emotes.
 
-import { apiUrl, call, gamePath } from "./api.js";
-import { Backoff, pause } from "./connection.js";
+import { client, noteRetry } from "./client.js";
+import { redraw } from "./dom.js";
+import { Playback } from "./playback.js";
 
-/** How many past events are fetched and kept, for the log. */
-export const BACKLOG = 400;
-// Three of the server's heartbeats.
-const SILENCE_MS = 45_000;
+export const EMOTES = ["hello", "nice", "oops", "thinking", "thanks", "goodGame"];
+const EMOTE_MS = 4000;
+/** An event that arrives later than this was missed, and is not played out. */
+const MISSED_MS = 3000;
 
 export const isOver = (game) => game.status === "GAME_STATUS_FINISHED" || game.status === "GAME_STATUS_ABORTED";
+export const isWaiting = (game) => game.status === "GAME_STATUS_WAITING";
 
-/**
- * Calls `onUpdate` with each WatchGameResponse. Resolves when the game is over, and rejects with a Refusal if it
- * cannot be watched.
- */
-export async function watch(gameId, watchToken, signal, onUpdate) {
-  const backoff = new Backoff();
-  let cursor;
-  try {
-    for (;;) {
-      // EventSource never says why it failed. GetGame does.
-      const { game } = await call(gamePath(gameId), { token: watchToken, signal });
-      if (cursor === undefined) onUpdate({ game, events: [] });
-      cursor ??= Math.max(0, game.sequence - BACKLOG);
-      const query = { after_sequence: cursor, include_game: true, ...(watchToken && { watch_token: watchToken }) };
-      const last = await listen(apiUrl(gamePath(gameId, ":watch"), query), signal, backoff, (update) => {
-        cursor = update.game?.sequence ?? update.events.at(-1)?.sequence ?? cursor;
-        onUpdate(update);
-      });
-      if (last || (isOver(game) && cursor >= game.sequence)) return;
-      await backoff.wait(signal);
-    }
-  } finally {
-    backoff.reset();
-  }
-}
+export class Watch {
+  /** The numbers of the players who are connected, once the server has said. */
+  connected;
+  /** Each player's emote, while it lasts. */
+  emotes = new Map();
+  #stream;
 
-/** Reads one connection until it ends. Resolves to whether the game ended with it. */
-function listen(url, signal, backoff, onUpdate) {
-  return new Promise((resolve) => {
-    const source = new EventSource(url);
-    let silence;
-    const close = (gameOver) => {
-      clearTimeout(silence);
-      signal.removeEventListener("abort", drop);
-      source.close();
-      resolve(gameOver);
-    };
-    const drop = () => close(false);
-    const heard = () => {
-      clearTimeout(silence);
-      silence = setTimeout(drop, SILENCE_MS);
-    };
-    heard();
-    signal.addEventListener("abort", drop);
-    source.addEventListener("error", drop);
-    source.addEventListener("heartbeat", heard);
-    source.addEventListener("open", () => backoff.reset());
-    source.addEventListener("message", ({ data }) => {
-      const update = JSON.parse(data);
-      heard();
-      onUpdate(update);
-      if (update.game && isOver(update.game)) close(true);
+  constructor(gameId, token, onShow, signal) {
+    this.playback = new Playback(onShow);
+    this.#stream = client.session(gameId, {
+      token,
+      afterSequence: 0,
+      includeSignals: true,
+      onRetry: (error) => noteRetry(this, error),
+      onConnection: (connection) => connection === "reconnecting" || noteRetry(this),
     });
-  });
-}
+    // A socket can die unnoticed while the device sleeps or changes networks.
+    const wake = () => document.hidden || this.#stream.reconnect();
+    for (const type of ["visibilitychange", "pageshow", "online"]) addEventListener(type, wake, { signal });
+    signal.addEventListener("abort", () => {
+      this.#stream.close();
+      this.playback.stop();
+      noteRetry(this);
+    });
+  }
 
-/** Waits for someone to ask for a rematch, and gives its id. Streams have ended by then, so this is a long poll. */
-export async function awaitRematch(game, watchToken, signal) {
-  const query = { after_sequence: game.sequence, wait: "20s" };
-  for (;;) {
-    const { events } = await call(gamePath(game.gameId, "/events"), { token: watchToken, query, signal });
-    const created = events.find((event) => event.rematchCreated);
-    if (created) return created.rematchCreated.nextGameId;
-    await pause(2000, signal);
+  /** Resolves when the game is over or, with true, when its history has changed and must be read again. */
+  async run(onUpdate) {
+    for await (const update of this.#stream.updates) {
+      if (update.reset) return true;
+      const { events, presence, signal } = update;
+      const wasMissed = events.length > 0 && this.serverTime() - Date.parse(events[0].time) > MISSED_MS;
+      this.playback.add(update, wasMissed || document.hidden);
+      this.connected = presence?.connected;
+      if (signal?.kind === "emote" && EMOTES.includes(signal.text)) this.#showEmote(signal);
+      onUpdate(update);
+      redraw();
+    }
+    return false;
+  }
+
+  serverTime() {
+    return this.#stream.serverTime();
+  }
+
+  async move(request) {
+    try {
+      await this.#stream.move(request);
+    } finally {
+      if (this.#stream.connection !== "reconnecting") noteRetry(this);
+    }
+  }
+
+  #showEmote(signal) {
+    this.emotes.set(signal.player, signal);
+    setTimeout(() => {
+      if (this.emotes.get(signal.player) === signal) this.emotes.delete(signal.player);
+      redraw();
+    }, EMOTE_MS);
   }
 }

@@ -1,76 +1,87 @@
-// The first screen: sets up a new game, and links to unfinished ones.
+// The first screen: back to a game, into someone else's, or a new one.
 
-import { call, newRequestId } from "../api.js";
+import { call, peek, poll } from "../client.js";
 import { h } from "../dom.js";
+import { MyGames } from "../my-games.js";
 import { attempt, dismissNotice, notify } from "../notice.js";
+import { loadCatalogue } from "../options.js";
+import { inFormWords, Plan } from "../plan.js";
 import { gameLink } from "../route.js";
-import { recall, remember, saveGame } from "../saved.js";
+import { remember, saveGame } from "../saved.js";
+import { Refused } from "../sdk/index.js";
 import { deadEnd } from "../views/dead-end.js";
-import { fitSeats, setupForm } from "../views/setup.js";
-import { welcome } from "../views/welcome.js";
+import { joinPanel } from "../views/open-tables.js";
+import { setupForm } from "../views/setup.js";
+import { myGamesPanel, welcome } from "../views/welcome.js";
+
+const TABLES_SHOWN = 8;
+const REFRESH_MS = 4000;
 
 export function homeScreen(signal) {
-  const setup = {
-    name: recall("name") ?? "",
-    preset: null,
-    rules: {},
-    friends: 0,
-    bots: 3,
-    bot: "BOT_LEVEL_HEURISTIC",
-    dealCount: 3,
-    turnSeconds: 0,
-    botDelay: "1s",
-    allowSpectators: true,
-    busy: false,
-  };
-  let presets;
+  const mine = new MyGames();
+  let openTables = [];
+  let plan;
   let refusal;
+  let busy = false;
 
-  attempt(
-    async () => {
-      ({ presets } = await call("presets", { signal }));
-      setup.preset = presets.find(({ name }) => name === recall("preset")) ?? presets[0];
-      fitSeats(setup);
-    },
-    (reason) => (refusal = reason),
-  );
-
-  async function create() {
-    if (setup.busy) return;
-    setup.busy = true;
-    dismissNotice();
-    remember("name", setup.name);
-    remember("preset", setup.preset.name);
-    await attempt(
-      async () => {
-        const { game, hostToken, inviteCode, credentials } = await call("games", { body: request(setup), signal });
-        saveGame(game.gameId, { hostToken, inviteCode, credential: credentials[0], preset: game.preset });
-        location.assign(gameLink(game.gameId));
-      },
-      (refused) => {
-        setup.busy = false;
-        const wantsKey = refused.status === "UNAUTHENTICATED" || refused.status === "PERMISSION_DENIED";
-        notify(wantsKey ? { reason: "KEY_WANTED" } : refused);
-      },
-    );
+  function load() {
+    refusal = null;
+    const makePlan = async () => {
+      await loadCatalogue(signal);
+      plan = new Plan();
+    };
+    attempt(makePlan, (error) => (refusal = error));
   }
 
-  return () => {
-    if (refusal) return { content: deadEnd(refusal) };
-    return { content: presets && h("main.home", {}, welcome(), setupForm(presets, setup, create)) };
-  };
-}
+  async function listOpenTables(round) {
+    if (round && document.hidden) return false;
+    const { games, error } = await peek("listOpenGames", { pageSize: TABLES_SHOWN }, { signal });
+    openTables = games ?? [];
+    return error instanceof Refused;
+  }
 
-function request({ name, preset, rules, friends, bots, bot, dealCount, turnSeconds, botDelay, allowSpectators }) {
-  return {
-    preset: preset.name,
-    rules,
-    // Friends get open seats, not names: whoever names a player is handed that player's token.
-    players: [{ name: name.trim() }, ...Array(friends).fill({}), ...Array(bots).fill({ bot })],
-    dealCount,
-    turnTimeout: turnSeconds ? `${turnSeconds}s` : undefined,
-    botDelay,
-    allowSpectators,
-    requestId: newRequestId(),
+  async function listMyGames(round) {
+    // Older games seldom change, so they are asked about only once.
+    if (!round || !document.hidden) await mine.refresh(round ? 3 : 15, signal);
+  }
+
+  async function start(name, request) {
+    if (busy) return;
+    busy = true;
+    dismissNotice();
+    remember("name", plan.name);
+    remember("preset", plan.preset.name);
+    const sitDown = async () => {
+      const {
+        game,
+        hostToken,
+        inviteCode,
+        credentials,
+        credential = credentials[0],
+      } = await call(name, request, { signal });
+      saveGame(game.gameId, { hostToken, inviteCode, credential, preset: game.preset });
+      location.assign(gameLink(game.gameId));
+    };
+    await attempt(sitDown, (error) => {
+      busy = false;
+      notify(inFormWords(error));
+    });
+  }
+
+  load();
+  for (const look of [listOpenTables, listMyGames]) poll(look, () => REFRESH_MS, signal);
+
+  return () => {
+    if (refusal) return { content: deadEnd(refusal, { onRetry: load }) };
+    if (!plan) return {};
+    const form = setupForm(plan, {
+      busy,
+      playNow: () => start("quickJoin", plan.quickRequest),
+      create: () => start("createGame", plan.request),
+    });
+    const aside = h("div.ways-in", {}, myGamesPanel(mine.list), joinPanel(openTables, plan, signal));
+    const { preset, rules, targetPoints } = plan;
+    const settings = { preset: preset.name, rules, targetPoints, placePoints: [], allowHints: true };
+    return { settings, content: h("main.home", {}, welcome(), aside, form) };
   };
 }

@@ -1,110 +1,94 @@
 // The middle of the table: the trick, the stock, and cards that change hands.
 
 import { h } from "../dom.js";
-import { lastTrick, recentTransfers } from "../history.js";
 import { known, say, t } from "../i18n.js";
-import { cardBack, cardChips, icon, spread, suitChips } from "./card.js";
-import { nameOf, namesOf } from "./player.js";
+import { throwIn } from "../motion.js";
+import { cardBack, cardChips, spread, suitChips } from "./card.js";
+import { nameOf } from "./player.js";
+import { sentence } from "./sentences.js";
 
 const PLAYS_SHOWN = 3;
-const ROUNDS_SHOWN = 3;
+const ROUNDS_SHOWN = 2;
+const RANKS = "2 3 4 5 6 7 8 9 10 J Q K A".split(" ");
 
-export function centre({ game, events }, sideOf) {
+export function signs({ phase, stockCount, reversed, lockedSuits }) {
+  const stock = { role: "img", "aria-label": t("table.stock", { count: stockCount }) };
+  return h(
+    "div.signs",
+    {},
+    stockCount > 0 && h("div.stock", stock, cardBack(), h("b", {}, stockCount)),
+    phase !== "PHASE_SHED" && h("span.phase", {}, known(`phase.${phase}`)),
+    reversed && h("span.sign", { key: "reversed" }, t("table.reversed")),
+    lockedSuits.length > 0 && h("span.sign", {}, say("table.locked", { suits: suitChips(lockedSuits) })),
+  );
+}
+
+export function centre(game, scene) {
+  const { plays, end, notes } = scene;
+  const isCollecting = end ? end.pileWon : scene.phase !== "PHASE_SHED";
+  const cards = !plays.length ? transfers(game, scene) : isCollecting ? rounds(game, plays) : pile(game, plays);
+  const top = !isCollecting && plays.at(-1);
+  const jokerAs = top?.jokerAs?.length > 0 && [" · ", say("table.jokerAs", { cards: cardChips(top.jokerAs) })];
+  const outcome = notes.map((note) => h("p", { class: { verdict: note.event.dealEnded } }, sentence(note)));
   return h(
     "div.centre",
+    { class: { taken: end?.trickEnded } },
+    cards,
+    h("div.caption", {}, notes.length ? outcome : top && h("p", {}, nameOf(game, top.player), jokerAs)),
+  );
+}
+
+function thrown(game, play, ...children) {
+  const props = { key: `${play.player}/${play.cards}`, mounted: (node) => throwIn(node, play) };
+  return h("div.play", props, spread(inOrder(play, game.rules)), children);
+}
+
+/** The cards of a play, with each joker in the place of the card that it stands for. */
+function inOrder({ cards, jokerAs }, { rankOrder }) {
+  if (!jokerAs.length) return cards;
+  const ranks = rankOrder === "RANK_ORDER_ACE_HIGH" ? RANKS : [...RANKS.slice(1), "2"];
+  const naturals = cards.filter((card) => card !== "JK");
+  const height = (card) => ranks.indexOf(card.slice(0, -1));
+  const places = [...naturals.map((card) => [card, height(card)]), ...jokerAs.map((card) => ["JK", height(card)])];
+  return places.sort(([, one], [, other]) => one - other).map(([card]) => card);
+}
+
+const pile = (game, plays) =>
+  h(
+    "div.pile",
     {},
-    h("div.signs", {}, signs(game)),
-    h("div.middle", {}, game.stockCount > 0 && stock(game.stockCount), scene(game, events, sideOf)),
+    plays.slice(-PLAYS_SHOWN).map((play) => thrown(game, play)),
   );
-}
-
-function signs(game) {
-  return [
-    h("span.phase", {}, known(`phase.${game.phase}`)),
-    game.reversed && h("span.sign", { key: "reversed" }, t("table.reversed")),
-    game.lockedSuits.length > 0 && h("span.sign", {}, say("table.locked", { suits: suitChips(game.lockedSuits) })),
-  ];
-}
-
-function stock(count) {
-  const props = { role: "img", "aria-label": t("table.stock", { count }), vars: { depth: Math.ceil(count / 10) } };
-  return h("div.stock", props, cardBack(), h("b", {}, count));
-}
-
-function scene(game, events, sideOf) {
-  if (game.table.length) return trick(game, game.table, game.phase === "PHASE_SHED", sideOf);
-  const { plays, end } = lastTrick(events);
-  const { turn } = game;
-  const coming = turn?.otherPlayer ? [transferUnderWay(game)] : [];
-  const transfers = [...recentTransfers(events).slice(-1), ...coming];
-  const justDealt = end?.dealStarted && game.results.length > 0;
-  if (transfers.length) {
-    return h("div.scene", {}, justDealt && lastResult(game), h("div.transfers", {}, transfers.map(transfer(game))));
-  }
-  if (justDealt) return h("div.scene", {}, lastResult(game));
-  if (!end || !plays.length) return null;
-  const takers = end.pileWon?.shares.map(({ player }) => player) ?? [end.trickEnded.winner];
-  const outcome = say(takers.length > 1 ? "table.split" : "table.taken", { name: namesOf(game, takers) });
-  return trick(game, plays, Boolean(end.trickEnded), sideOf, outcome);
-}
-
-/** A trick under way or, with its `outcome`, one that has just been taken. */
-function trick(game, plays, shedding, sideOf, outcome) {
-  const thrown = (play, ...children) =>
-    h(`div.play.from-${sideOf(play.player)}`, { key: `${play.player}/${play.cards}` }, spread(play.cards), children);
-  const top = plays.at(-1);
-  const jokerAs = top.jokerAs.length > 0 && [" · ", say("table.jokerAs", { cards: cardChips(top.jokerAs) })];
-  return h(
-    "div.scene.trick",
-    { class: { taken: outcome } },
-    shedding
-      ? h(
-          "div.pile",
-          {},
-          plays.slice(-PLAYS_SHOWN).map((play) => thrown(play)),
-        )
-      : rounds(game, plays, thrown),
-    h("p.caption", {}, outcome ?? (shedding && [nameOf(game, top.player), jokerAs])),
-  );
-}
 
 /** A collecting trick: a row of cards, and another for each round of its contest. */
-function rounds(game, plays, thrown) {
+function rounds(game, plays) {
   const numbers = [...new Set(plays.map(({ contestRound }) => contestRound))].slice(-ROUNDS_SHOWN);
-  const row = (round) => {
-    const played = plays.filter(({ contestRound }) => contestRound === round);
-    const label = played[0].fromStock ? t("table.fromStock") : t("table.round", { number: round });
-    return h(
-      "div.round",
-      { key: round },
-      round > 0 && h("small", {}, label),
-      h(
-        "div.row",
-        {},
-        played.map((play) => thrown(play, nameOf(game, play.player))),
-      ),
-    );
+  const rows = numbers.map((round) => plays.filter(({ contestRound }) => contestRound === round));
+  const row = (played) => {
+    const [{ contestRound: number, fromStock }] = played;
+    const label = fromStock ? t("table.fromStock") : t("table.round", { number });
+    const cards = played.map((play) => thrown(game, play, nameOf(game, play.player)));
+    return h("div.round", { key: number }, number > 0 && h("small", {}, label), h("div.row", {}, cards));
   };
-  return h("div.rounds", { class: { several: numbers.length > 1 } }, numbers.map(row));
+  const vars = {
+    rows: rows.length,
+    columns: game.players.length,
+    cards: Math.max(game.players.length, rows.flat().length),
+  };
+  return h("div.rounds", { vars }, rows.map(row));
 }
 
-function transferUnderWay({ phase, turn: { player, otherPlayer, count } }) {
-  const [giver, receiver] = phase === "PHASE_DRAW" ? [otherPlayer, player] : [player, otherPlayer];
-  return { giver, receiver, count, cards: [], underWay: true };
-}
-
-const transfer =
-  (game) =>
-  ({ giver, receiver, count, cards, underWay }) =>
+/** The last gift or blind draw, and the one that is due. */
+function transfers(game, { transfer, onTurn, phase }) {
+  const { otherPlayer, count } = game.turn ?? {};
+  const [giver, receiver] = phase === "PHASE_DRAW" ? [otherPlayer, onTurn] : [onTurn, otherPlayer];
+  const due = onTurn > 0 && otherPlayer > 0 && { giver, receiver, count, cards: [], isDue: true };
+  const show = ({ giver, receiver, count, cards, isDue }) =>
     h(
       "div.transfer",
-      { key: `${giver}/${receiver}`, class: { "under-way": underWay } },
+      { key: `${giver}/${receiver}`, class: { due: isDue } },
       spread(cards, count),
-      h("p.caption", {}, nameOf(game, giver), " → ", nameOf(game, receiver)),
+      h("p", {}, nameOf(game, giver), " → ", nameOf(game, receiver)),
     );
-
-function lastResult(game) {
-  const { dealNumber, finishOrder } = game.results.at(-1);
-  const text = say("table.dealWon", { name: nameOf(game, finishOrder[0]), number: dealNumber });
-  return h("p.last-result", {}, icon("crown"), h("span", {}, text));
+  return h("div.transfers", {}, [transfer, due].filter(Boolean).map(show));
 }

@@ -6,22 +6,22 @@ import { explanation } from "../notice.js";
 import { HOME } from "../route.js";
 import { cardBack } from "./card.js";
 
-export function deadEnd(refusal, onWatch) {
-  const reason = refusal.reason === "NOT_ALLOWED" ? "NO_SPECTATORS" : refusal.reason;
+export function deadEnd(refusal, { onWatch, onRetry } = {}) {
   return h(
     "main.sheet.narrow.dead-end",
     {},
     h("div.show-hand", {}, cardBack(), cardBack(), cardBack()),
-    h("p.explanation", { role: "alert" }, explanation({ reason, status: refusal.status, message: refusal.message })),
-    waysOn(onWatch),
+    h("p.explanation", { role: "alert" }, explanation(refusal)),
+    waysOn({ onWatch, onRetry: refusal.reason !== "GAME_NOT_FOUND" && onRetry }),
   );
 }
 
-export function waysOn(onWatch) {
+export function waysOn({ onWatch, onRetry }) {
   return h(
     "div.buttons",
     {},
-    onWatch && h("button", { type: "button", onclick: onWatch }, t("join.watch")),
+    onRetry && h("button.primary", { onclick: onRetry }, t("common.retry")),
+    onWatch && h("button", { onclick: onWatch }, t("join.watch")),
     h("a.button", { href: HOME }, t("common.newGame")),
   );
 }

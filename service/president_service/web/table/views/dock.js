@@ -1,51 +1,52 @@
 // The viewer's edge of the table: what is asked of them, their cards, and their buttons.
 
+import { newCards } from "../chronicle.js";
 import { h } from "../dom.js";
-import { newCards } from "../history.js";
 import { t } from "../i18n.js";
-import { gameLink, HOME } from "../route.js";
 import { withIds } from "../selection.js";
-import { isOver } from "../watch.js";
 import { cardBack, cardChips, cardFace, cardName } from "./card.js";
-import { fan } from "./fan.js";
+import { fan, keepFocus } from "./fan.js";
 import { prompt } from "./prompt.js";
-
-const PASS = { action: "MOVE_ACTION_PASS" };
-let keyboardInUse = false;
-addEventListener("pointerdown", () => (keyboardInUse = false));
+import { emoteButton } from "./table-menu.js";
 
 export function dock(session) {
-  const { game, me, selection, isMyTurn } = session;
-  if (isOver(game)) return afterwards(session);
+  const { game, me, turn } = session;
+  const { selection } = turn;
+  const isAsked = turn.isMine || turn.jump;
   queueMicrotask(keepFocus);
   return h(
     "section.dock",
-    { "aria-label": t("dock.label"), class: { "my-turn": isMyTurn }, onkeydown: (event) => shortcut(event, session) },
-    h("p.prompt", { role: "status" }, prompt(session)),
-    me && [
-      selection.draw && blindDraw(game, selection),
-      hand(session),
-      game.you.wonCards.length > 0 && h("p.won-cards", {}, t("dock.won"), " ", cardChips(game.you.wonCards)),
-      h("div.controls", {}, isMyTurn && jokerChoice(selection), buttons(session)),
-    ],
+    {
+      "aria-label": t("dock.label"),
+      class: { "my-turn": turn.isMine, asked: isAsked },
+      onkeydown: (event) => shortcut(event, turn),
+    },
+    h("div.question", {}, h("p.prompt", { role: "status" }, prompt(session)), jokerChoice(selection)),
+    me &&
+      h(
+        "div.holding",
+        {},
+        selection.draw && blindDraw(game, selection),
+        hand(session, selection),
+        game.rules.collectPhase && wonCards(game),
+      ),
+    h("div.controls", {}, buttons(session, selection)),
   );
 }
 
-function hand({ selection, events, me, isMyTurn }) {
-  const freshIds = withIds(newCards(events, me.number)).map(({ id }) => id);
+function hand({ playback, me, turn: { isMine } }, selection) {
+  const freshIds = withIds(newCards(playback.moments, me.number)).map(({ id }) => id);
   const slots = selection.hand.map(({ id, card }) => {
-    const chosen = selection.ids.has(id);
-    const playable = isMyTurn && selection.allows([card]);
-    const flags = { playable, unplayable: isMyTurn && !playable && !selection.draw, fresh: freshIds.includes(id) };
+    const playable = selection.allows([card]);
+    const flags = { playable, unplayable: isMine && !playable && !selection.draw, fresh: freshIds.includes(id) };
     const notes = [flags.fresh && t("dock.fresh"), flags.unplayable && t("dock.unplayable")].filter(Boolean);
-    const label = [cardName(card), ...notes].join(", ");
     return {
       key: id,
-      label,
+      label: [cardName(card), ...notes].join(", "),
       picture: cardFace(card),
-      chosen,
+      chosen: selection.ids.has(id),
       flags,
-      onclick: () => selection.toggleCard({ id, card }),
+      onclick: () => selection.draw || selection.toggleCard({ id, card }),
     };
   });
   return fan("hand", t("dock.hand"), slots);
@@ -60,9 +61,13 @@ function blindDraw(game, selection) {
     chosen: selection.positions.has(position),
     onclick: () => selection.togglePosition(position),
   }));
-  return fan("blind", t("dock.donor", { name: game.players[donor - 1].name }), slots);
+  return fan("blind", t("dock.donor", { name: game.players[donor - 1].name }), slots, { takesFocus: true });
 }
 
+const wonCards = ({ you }) =>
+  you.wonCards.length > 0 && h("p.won-cards", { tabindex: 0 }, t("dock.won"), " ", cardChips(you.wonCards));
+
+/** It takes the place of the prompt, so that nothing else has to move. */
 function jokerChoice(selection) {
   const { readings, jokerAs } = selection;
   const option = (reading) => {
@@ -76,63 +81,45 @@ function jokerChoice(selection) {
 }
 
 // The buttons are never `disabled`, which would drop the keyboard's focus each time that the turn moves on.
-function buttons(session) {
-  const { game, selection, isMyTurn, isPassHinted, me } = session;
-  const action = (selection.draw ?? selection.cardChoices[0])?.action ?? "MOVE_ACTION_PLAY";
-  const onlyPass = isMyTurn && selection.mayPass && !selection.cardChoices.length;
-  const comeBack = () => session.setAutoplay(false);
+function buttons(session, selection) {
+  const { game, turn, me, isHost } = session;
   const button = (name, label, enabled, primary, onclick) =>
     h(`button.${name}`, { "aria-disabled": !enabled, class: { primary: enabled && primary }, onclick }, label);
-  return h(
-    "div.buttons",
-    {},
-    me.away && game.allowAutoplay && button("come-back", t("dock.comeBack"), true, true, comeBack),
-    !me.place && [
-      game.allowHints && button("hint", t("dock.hint"), isMyTurn, false, () => session.hint()),
-      button("pass", t("dock.pass"), isMyTurn && selection.mayPass, onlyPass || isPassHinted, () => pass(session)),
-      button("send", t(`dock.${action}`), isMyTurn && selection.move, selection.isLegal, () => send(session)),
-    ],
-  );
+  if (game.paused && isHost) {
+    return button("resume", t("menu.resume"), true, true, () => session.manage("setPaused", { paused: false }));
+  }
+  if (!me) return null;
+  if (me.away && game.allowAutoplay) {
+    return [
+      emoteButton(session),
+      button("come-back", t("dock.comeBack"), true, true, () => session.setAutoplay(false)),
+    ];
+  }
+  const action = turn.jump ? "jump" : ((selection.draw ?? selection.cardChoices[0])?.action ?? "MOVE_ACTION_PLAY");
+  // The second click of a double click would answer the next turn.
+  const pass = ({ detail }) => detail > 1 || turn.pass();
+  return [
+    emoteButton(session),
+    game.allowHints && button("hint", t("dock.hint"), turn.isMine, false, () => turn.askForHint()),
+    button("pass", t("dock.pass"), selection.mayPass, isPassDue(turn), pass),
+    button("send", t(`dock.${action}`), turn.jump ?? selection.move, turn.jump ?? selection.isLegal, () => send(turn)),
+  ];
 }
 
-const pass = (session) => session.selection.mayPass && session.move(PASS);
-const send = (session) => session.move(session.selection.move);
+const isPassDue = ({ selection, hint }) => !selection.cardChoices.length || hint?.action === "MOVE_ACTION_PASS";
+const send = (turn) => turn.send(turn.jump && !turn.selection.isLegal ? turn.jump : turn.selection.move);
 
-function shortcut(event, session) {
-  keyboardInUse = true;
-  const onCard = event.target.matches(".slot, input");
+function shortcut(event, turn) {
+  const mayEnter = event.target.matches(".slot, input") || (event.target.matches(".hint") && turn.hint);
+  const { ids, move } = turn.selection;
   const action = {
-    enter: onCard && session.selection.move && send,
-    p: pass,
-    h: () => session.hint(),
-    escape: () => session.selection.clear(),
+    enter: mayEnter && (ids.size || move || turn.hint) && (() => turn.send(move ?? turn.hint)),
+    p: () => turn.pass(),
+    h: () => turn.askForHint(),
+    j: () => turn.send(turn.jump),
+    escape: () => turn.selection.clear(),
   }[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (!event.repeat) action(session);
-}
-
-/** Playing a card removes the focused element, so this moves the focus to its neighbour. */
-function keepFocus() {
-  if (keyboardInUse && document.activeElement === document.body) {
-    document.querySelector('.slot[tabindex="0"]')?.focus({ preventScroll: true });
-  }
-}
-
-function afterwards(session) {
-  const { game, me } = session;
-  const next = game.nextGameId;
-  const mayRematch = me && game.dealNumber > 0 && game.rematch !== "REMATCH_OFF";
-  return h(
-    "section.dock",
-    {},
-    h("p.prompt", { role: "status" }, t(next ? "end.rematchBegun" : "end.title")),
-    h(
-      "div.buttons",
-      {},
-      h("a.button", { href: HOME }, t("common.newGame")),
-      mayRematch && h("button.primary", { onclick: () => session.rematch() }, t(next ? "end.join" : "end.rematch")),
-      !me && next && h("a.button.primary", { href: gameLink(next) }, t("end.watch")),
-    ),
-  );
+  if (!event.repeat) action();
 }

@@ -3,11 +3,21 @@
 import { h } from "../dom.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -Infinity, End: Infinity };
-const MOST_IN_A_NARROW_ROW = 13;
+/** The most cards in a row, on a phone held upright and on one held sideways. */
+const MOST_IN_A_ROW = { narrow: 13, short: 22 };
 const focusedIndex = {};
 
+let keyboardInUse = false;
+addEventListener("keydown", () => (keyboardInUse = true));
+addEventListener("pointerdown", () => (keyboardInUse = false));
+
+const focusOn = (node) => keyboardInUse && node.querySelector('.slot[tabindex="0"]')?.focus({ preventScroll: true });
+
+/** Playing a card removes the focused element, so this moves the focus to its neighbour. */
+export const keepFocus = () => document.activeElement === document.body && focusOn(document);
+
 /** `slots` have a `key`, a `label`, a `picture`, `chosen`, `flags` and `onclick`. */
-export function fan(name, label, slots) {
+export function fan(name, label, slots, { takesFocus } = {}) {
   const within = (index) => Math.max(0, Math.min(slots.length - 1, index));
   const tabStop = within(focusedIndex[name] ?? 0);
 
@@ -24,16 +34,16 @@ export function fan(name, label, slots) {
         key,
         class: flags,
         tabindex: index === tabStop ? 0 : -1,
-        "aria-label": label,
         "aria-pressed": chosen,
         "data-slot": key,
         onclick,
         onfocus: () => (focusedIndex[name] = index),
       },
-      picture,
+      h("span", { role: "img", "aria-label": label }, picture),
     );
-  const narrowRows = Math.ceil(slots.length / MOST_IN_A_NARROW_ROW);
-  const vars = { count: slots.length, "narrow-columns": Math.ceil(slots.length / narrowRows) };
-  const props = { role: "toolbar", "aria-label": label, vars, onkeydown };
+  const columns = (most) => Math.ceil(slots.length / Math.ceil(slots.length / most));
+  const vars = { count: slots.length, narrow: columns(MOST_IN_A_ROW.narrow), short: columns(MOST_IN_A_ROW.short) };
+  const flags = { "one-row": slots.length <= MOST_IN_A_ROW.short };
+  const props = { role: "toolbar", "aria-label": label, class: flags, vars, onkeydown, mounted: takesFocus && focusOn };
   return slots.length > 0 && h(`div.fan.${name}`, props, slots.map(button));
 }

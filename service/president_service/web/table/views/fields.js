@@ -1,10 +1,10 @@
 // Form controls, each with its label.
 
 import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { language, LOCALES, setLanguage, t } from "../i18n.js";
 import { BOT_LEVELS, botLevel } from "../options.js";
 
-const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
 export function selectField(name, label, values, describe, chosen, onChoose) {
   const onchange = ({ target }) => onChoose(values[target.selectedIndex]);
@@ -27,10 +27,17 @@ export function nameField(form) {
 export const botField = (form) =>
   selectField("bot", t("setup.botLevel"), BOT_LEVELS, botLevel, form.bot, (level) => (form.bot = level));
 
+export function languageSelect() {
+  const onchange = ({ target }) => setLanguage(target.value);
+  const option = ([code, texts]) => h("option", { value: code, lang: code }, texts["language.name"]);
+  const props = { "aria-label": t("language.label"), value: language, onchange };
+  return h("select.language", props, Object.entries(LOCALES).map(option));
+}
+
 export function form(selector, onSubmit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
-    onSubmit();
+    onSubmit(event);
   };
   return h(selector, { onsubmit }, children);
 }
@@ -45,7 +52,7 @@ export function linkField(label, link) {
     if (document.execCommand("copy")) copied = link;
   }
   return h(
-    "div.link-field",
+    "div.one-field",
     {},
     field(label, h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() })),
     h("button", { type: "button", onclick: copy }, t(copied === link ? "common.copied" : "common.copy")),

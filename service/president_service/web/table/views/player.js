@@ -1,11 +1,21 @@
-// A player's name, face and title, wherever they appear.
+// Who is at a table, and their names, faces and titles wherever they appear.
 
 import { h } from "../dom.js";
 import { known, t } from "../i18n.js";
 import { icon } from "./card.js";
 
+export const openSeats = (game) => game.players.filter(({ kind }) => kind === "PLAYER_KIND_OPEN");
+export const seated = (game) =>
+  game.players.filter(({ kind }) => kind !== "PLAYER_KIND_OPEN").map(({ number }) => number);
+export const byPoints = (game) => game.players.toSorted((one, other) => other.points - one.points);
+
+export const isOffline = ({ watch: { connected }, me }, player) =>
+  player.kind === "PLAYER_KIND_PERSON" && player !== me && connected?.includes(player.number) === false;
+
 /** A name, isolated so that right-to-left text cannot rearrange the words around it. */
-export const nameOf = (game, number) => h("bdi.name", {}, game.players[number - 1]?.name ?? "");
+export const named = (name = "") => h("bdi.name", {}, name);
+
+export const nameOf = (game, number) => named(game.players[number - 1]?.name);
 
 export const namesOf = (game, numbers) => numbers.map((number, index) => [index > 0 && ", ", nameOf(game, number)]);
 

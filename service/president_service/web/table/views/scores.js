@@ -2,8 +2,9 @@
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { nameOf, youTag } from "./player.js";
-import { byPoints } from "./standings.js";
+import { isOver } from "../watch.js";
+import { byPoints, nameOf, youTag } from "./player.js";
+import { reviewButton } from "./review.js";
 import { removeButton } from "./table-menu.js";
 
 const DEALS_SHOWN = 3;
@@ -31,7 +32,8 @@ export function scores(session) {
   ];
   return h(
     "section.panel.scores",
-    { "aria-label": t("scores.title"), tabindex: 0 },
+    { "aria-label": t("scores.title") },
     h("table", {}, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, byPoints(game).map(row))),
+    !isOver(game) && reviewButton(session),
   );
 }

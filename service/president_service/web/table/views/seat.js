@@ -1,26 +1,31 @@
 // One player at the table.
 
-import { serverNow } from "../api.js";
 import { h } from "../dom.js";
 import { ordinal, t } from "../i18n.js";
 import { cardBack, icon } from "./card.js";
-import { avatar, nameOf, titleOf } from "./player.js";
+import { avatar, isOffline, nameOf, titleOf } from "./player.js";
 
 const MOST_BACKS = 7;
 const HURRY_SECONDS = 5;
 
-export function seat(game, number) {
+export function seat(session, number) {
+  const { game, watch, playback } = session;
   const player = game.players[number - 1];
-  const onTurn = game.turn?.player === number;
-  const title = titleOf(game, player);
+  const onTurn = playback.scene.onTurn === number;
+  const offline = isOffline(session, player);
+  const emote = watch.emotes.get(number);
+  // A seat has room for one line below the name.
+  const absence = (offline && t("seat.offline")) || (player.away && t("seat.away"));
+  const won = player.wonCount > 0 && t("seat.won", { count: player.wonCount });
   return h(
     "div.seat",
     {
       key: number,
       role: "group",
+      "data-player": number,
       "aria-label": player.name,
       "aria-current": onTurn,
-      class: { "on-turn": onTurn, out: player.place > 0 },
+      class: { "on-turn": onTurn, out: player.place > 0, offline },
     },
     h(
       "div.portrait",
@@ -28,18 +33,17 @@ export function seat(game, number) {
       avatar(player),
       player.title === "TITLE_PRESIDENT" && h("span.crown", {}, icon("crown")),
       game.dealer === number && badge("span.dealer", t("seat.dealerInitial"), t("seat.dealer")),
-      onTurn && clock(game),
+      onTurn && clock(game, watch.serverTime()),
       player.cardCount > 0 && heldCards(player.cardCount),
-      remark(game, player),
     ),
     h(
       "div.plate",
       { title: player.name },
       nameOf(game, number),
-      title && h("small.title", {}, title),
-      player.wonCount > 0 && h("small.won", {}, t("seat.won", { count: player.wonCount })),
-      player.away && h("small", {}, t("seat.away")),
+      h("small", {}, absence || won || titleOf(game, player)),
     ),
+    remark(game, player),
+    h("span", { role: "status" }, emote && h("span.emote", {}, t(`emote.${emote.text}`))),
   );
 }
 
@@ -58,11 +62,11 @@ function remark(game, { number, place, passed }) {
   return game.contenders.includes(number) && h("span.remark.contender", {}, t("seat.contender"));
 }
 
-function clock({ turn, turnTimeout }) {
-  if (!turn.deadline) return null;
+function clock({ turn, turnTimeout }, now) {
+  if (!turn?.deadline) return null;
   const allowed = parseFloat(turnTimeout);
   // During the pause before a deal the clock has not started, so it shows the full time.
-  const left = Math.min(allowed, Math.max(0, (Date.parse(turn.deadline) - serverNow()) / 1000));
+  const left = Math.min(allowed, Math.max(0, (Date.parse(turn.deadline) - now) / 1000));
   const count = Math.ceil(left);
   const props = { role: "timer", "aria-label": t("seat.timeLeft", { count }), vars: { left: left / allowed } };
   return h("span.clock", { ...props, class: { hurry: left <= HURRY_SECONDS } }, h("b", {}, shortTime(count)));

@@ -2,82 +2,89 @@
 
 import { h } from "../dom.js";
 import { known, t } from "../i18n.js";
-import { OPTION_VALUES, optionLabel, optionValue, presetTitle } from "../options.js";
+import { catalogue, optionLabel, optionValue, presetTitle, valuesOf } from "../options.js";
 import { botField, checkField, form, nameField, selectField } from "./fields.js";
 
 const DEAL_COUNTS = [1, 2, 3, 5, 7, 10, 20];
+const TARGETS = [0, 3, 5, 10, 15, 20, 30, 50];
 const TURN_SECONDS = [0, 15, 30, 60, 120];
 const PACES = { "2s": "slow", "1s": "steady", "0.4s": "quick", "0s": "instant" };
 
-/** Brings the head count within the preset's limits, by changing the bots first. */
-export function fitSeats(setup) {
-  const { minPlayers, maxPlayers } = setup.preset;
-  setup.friends = Math.min(setup.friends, maxPlayers - 1);
-  setup.bots = Math.max(minPlayers - 1 - setup.friends, Math.min(setup.bots, maxPlayers - 1 - setup.friends));
-}
-
-export function setupForm(presets, setup, create) {
-  const select = (name, values, describe = String) =>
-    selectField(name, t(`setup.${name}`), values, describe, setup[name], (value) => {
-      setup[name] = value;
-      fitSeats(setup);
-    });
-  const { minPlayers, maxPlayers } = setup.preset;
-  const counts = [...Array(maxPlayers).keys()];
-  const fits = (bots) => minPlayers <= 1 + setup.friends + bots && 1 + setup.friends + bots <= maxPlayers;
+export function setupForm(plan, { busy, playNow, create }) {
+  const button = (name, label) => h("button.primary.large", { name, "aria-disabled": busy }, label);
   return form(
     "form.sheet.setup",
-    create,
+    ({ submitter }) => (submitter.name === "now" ? playNow() : create()),
+    h("div.one-field", {}, nameField(plan), button("now", t("home.playNow"))),
+    h("small", {}, t("home.playNow.about")),
     h(
       "fieldset.presets",
       {},
       h("legend", {}, t("setup.game")),
-      presets.map((preset) => presetCard(preset, setup)),
+      catalogue.presets.map((preset) => presetCard(preset, plan)),
     ),
-    h(
-      "div.fields",
-      {},
-      nameField(setup),
-      select("friends", counts),
-      select("bots", counts.filter(fits)),
-      botField(setup),
-      select("dealCount", DEAL_COUNTS),
-      select("turnSeconds", TURN_SECONDS, (count) => t(count ? "common.seconds" : "setup.noClock", { count })),
-      select("botDelay", Object.keys(PACES), (delay) => t(`pace.${PACES[delay]}`)),
-      checkField("allowSpectators", t("setup.spectators"), setup.allowSpectators, (on) => (setup.allowSpectators = on)),
-    ),
-    houseRules(setup),
-    h("button.primary.large", { "aria-disabled": setup.busy }, t(setup.friends ? "setup.open" : "setup.deal")),
+    h("p.chosen-preset", {}, about(plan.preset)),
+    h("h2", {}, t("setup.own")),
+    settings(plan),
+    houseRules(plan),
+    button("create", t(plan.friends ? "setup.open" : "setup.deal")),
   );
 }
 
-function presetCard(preset, setup) {
-  const onchange = () => fitSeats(Object.assign(setup, { preset, rules: {} }));
+const about = ({ name, description }) => known(`preset.${name}.about`) ?? description;
+
+function presetCard(preset, plan) {
+  const onchange = () => plan.change({ preset });
+  const fewest = preset.rules.collectPhase ? preset.minPlayers : 2;
   return h(
     "label.preset",
     {},
-    h("input", { type: "radio", name: "preset", value: preset.name, checked: preset === setup.preset, onchange }),
-    h("strong", {}, presetTitle(preset.name, preset.title)),
-    h("span.about", {}, known(`preset.${preset.name}.about`) ?? preset.description),
-    h("small", {}, t("setup.players", { min: preset.minPlayers, max: preset.maxPlayers })),
+    h("input", { type: "radio", name: "preset", value: preset.name, checked: preset === plan.preset, onchange }),
+    h("strong", {}, presetTitle(preset.name)),
+    h("span.about", {}, about(preset)),
+    h("small", {}, t("setup.players", { min: fewest, max: preset.maxPlayers })),
   );
 }
 
-function houseRules(setup) {
-  const rules = Object.entries({ ...setup.preset.rules, ...setup.rules });
-  const count = rules.filter(([name, value]) => value !== setup.preset.rules[name]).length;
-  const set = (name) => (value) => (setup.rules[name] = value);
-  const select = ([name, value]) => {
-    const values = [...new Set([...(OPTION_VALUES[name] ?? []), value])];
-    return selectField(name, optionLabel(name), values, (each) => optionValue(name, each), value, set(name));
-  };
-  const check = ([name, value]) => checkField(name, optionLabel(name), value, set(name));
+function settings(plan) {
+  const set = (name) => (value) => plan.change({ [name]: value });
+  const select = (name, values, describe = String) =>
+    selectField(name, t(`setup.${name}`), values, describe, plan[name], set(name));
+  const check = (name) => checkField(name, t(`setup.${name}`), plan[name], set(name));
+  const counts = [...Array(plan.preset.maxPlayers).keys()];
+  const fits = (bots) => plan.fewestPlayers <= 1 + plan.friends + bots && plan.friends + bots < counts.length;
+  return [
+    h(
+      "div.fields",
+      {},
+      select("friends", counts),
+      select("bots", counts.filter(fits)),
+      botField(plan),
+      select("botDelay", Object.keys(PACES), (delay) => t(`pace.${PACES[delay]}`)),
+      select("targetPoints", TARGETS, (count) => t(count ? "common.points" : "setup.noTarget", { count })),
+      !plan.targetPoints && select("dealCount", DEAL_COUNTS),
+      select("turnSeconds", TURN_SECONDS, (count) => t(count ? "common.seconds" : "setup.noClock", { count })),
+    ),
+    plan.friends + plan.bots === 1 && h("small", {}, t("help.handSize", { count: plan.rules.handSize })),
+    h("div.checks", {}, check("allowSpectators"), check("allowLateJoin"), plan.friends > 0 && check("listed")),
+  ];
+}
+
+function houseRules(plan) {
+  const { rules, preset } = plan;
+  const count = Object.entries(plan.houseRules).filter(([name, value]) => value !== preset.rules[name]).length;
+  const set = (name) => (value) => plan.setRule(name, value);
+  const select = ({ jsonName: name, ...option }) =>
+    selectField(name, optionLabel(name), valuesOf(option), (each) => optionValue(name, each), rules[name], set(name));
+  const check = ({ jsonName: name }) => checkField(name, optionLabel(name), rules[name], set(name));
+  const isSwitch = ({ kind }) => kind === "OPTION_KIND_SWITCH";
+  const reset = () => plan.change({ houseRules: {} });
   return h(
     "details.house-rules",
     {},
     h("summary", {}, t("setup.houseRules"), count > 0 && h("small", {}, t("setup.changed", { count }))),
-    h("div.fields", {}, rules.filter(([, value]) => typeof value !== "boolean").map(select)),
-    h("div.checks", {}, rules.filter(([, value]) => typeof value === "boolean").map(check)),
-    count > 0 && h("button.quiet", { type: "button", onclick: () => (setup.rules = {}) }, t("setup.reset")),
+    h("div.fields", {}, catalogue.options.filter((option) => !isSwitch(option)).map(select)),
+    h("div.checks", {}, catalogue.options.filter(isSwitch).map(check)),
+    count > 0 && h("button.quiet", { type: "button", onclick: reset }, t("setup.reset")),
   );
 }

@@ -1,0 +1,60 @@
+// What the events tell and a view does not: who sat where at the time, and what is still to be seen on the felt.
+
+const NO_CARDS = { plays: [], end: null, transfer: null };
+const NOTES_SHOWN = 2;
+
+/** The moment before a game's first event. */
+export const BEGINNING = { names: [], scene: { ...NO_CARDS, notes: [], phase: "", onTurn: 0 } };
+
+/** Who made the move that an event tells of, and whether the server made it for them. */
+export function moveIn({ cardsPlayed, passed, cardsDiscarded, cardsMoved }) {
+  if (cardsPlayed) return !cardsPlayed.play.fromStock && { ...cardsPlayed, player: cardsPlayed.play.player };
+  if (!cardsMoved) return passed ?? cardsDiscarded;
+  return { ...cardsMoved, player: cardsMoved.action === "MOVE_ACTION_DRAW" ? cardsMoved.receiver : cardsMoved.giver };
+}
+
+/** An event, with the `names` and the `scene` after it. */
+export function momentAfter(before, event) {
+  const mover = moveIn(event)?.player;
+  const moment = {
+    event,
+    names: namesAfter(before.names, event),
+    formerNames: before.names,
+    isJump: Boolean(mover) && mover !== before.scene.onTurn,
+  };
+  const onTurn = event.turnStarted?.turn.player ?? (mover ? 0 : before.scene.onTurn);
+  moment.scene = { ...before.scene, ...sceneChange(before.scene, moment), onTurn };
+  return moment;
+}
+
+function namesAfter(names, { gameCreated, seatChanged, gameStarted }) {
+  if (gameCreated) return gameCreated.game.players.map(({ name }) => name);
+  if (seatChanged) return names.with(seatChanged.player - 1, seatChanged.name);
+  return gameStarted ? gameStarted.lobbyNumbers.map((number) => names[number - 1]) : names;
+}
+
+/** A trick stays after its `end`, until other cards take its place. `notes` are the moments that tell its outcome. */
+function sceneChange(scene, moment) {
+  const { event } = moment;
+  const notes = [...scene.notes, moment].slice(-NOTES_SHOWN);
+  if (event.phaseStarted) return { phase: event.phaseStarted.phase };
+  if (event.dealStarted) return { ...NO_CARDS, notes: scene.notes.filter((note) => note.event.dealEnded) };
+  if (event.cardsPlayed) {
+    const plays = [...(scene.end ? [] : scene.plays), event.cardsPlayed.play];
+    return { ...NO_CARDS, plays, notes: moment.isJump ? [moment] : [] };
+  }
+  if (event.trickEnded || event.pileWon) return { end: event, notes };
+  if (event.cardsMoved && scene.phase !== "PHASE_SHED") return { ...NO_CARDS, transfer: event.cardsMoved, notes: [] };
+  const isOut = event.playerFinished && event.playerFinished.reason !== "FINISH_LAST_LEFT";
+  return isOut || event.cardsMoved || event.cardsDiscarded || event.dealEnded ? { notes } : {};
+}
+
+/** The cards that came to a player's hand since they last played or passed. */
+export function newCards(moments, player) {
+  const isReset = ({ event }) =>
+    event.dealStarted || event.handsMerged || (event.cardsPlayed?.play ?? event.passed)?.player === player;
+  return moments.slice(moments.findLastIndex(isReset) + 1).flatMap(({ event: { cardsMoved, stockCardDrawn } }) => {
+    if (cardsMoved?.receiver === player) return cardsMoved.cards;
+    return stockCardDrawn?.card || [];
+  });
+}

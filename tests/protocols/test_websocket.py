@@ -1,9 +1,12 @@
 """What is particular to the WebSocket. The stream, secrecy and exactly-once tests run on it too."""
 
+import asyncio
 import json
+import ssl
 from contextlib import ExitStack, closing
 
 import pytest
+from websockets.asyncio import client as asyncio_client
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
@@ -285,6 +288,21 @@ def test_a_socket_works_over_tls(start_server, tmp_path):
             )
             assert closing_of(stream) == (1000, "")
     assert complaints(server) == at_start
+
+
+def test_a_socket_works_over_tls_1_3(start_server, tmp_path):
+    cert, key = self_signed(tmp_path)
+    server, context = start_server("--tls-cert", cert, "--tls-key", key), ssl.create_default_context(cafile=cert)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+
+    async def first_message(table):
+        url = f"wss://127.0.0.1:{server.http_port}/v1/games/{table.id}:play"
+        async with asyncio_client.connect(url, ssl=context, proxy=None) as socket:
+            await socket.send(json.dumps({"token": table.tokens[2], "watch": {}}))
+            return json.loads(await socket.recv())
+
+    with closing(WebSocket(server)) as api:
+        assert asyncio.run(first_message(Table(api, *SHORT_HANDS)))["game"]["you"]["player"] == 2
 
 
 def test_an_idle_socket_gets_heartbeats(start_server):

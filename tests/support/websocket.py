@@ -47,6 +47,9 @@ class Play:
 def opened(http_url, game_id, is_binary=False, **options):
     if http_url.startswith("https"):
         options.setdefault("ssl", ssl._create_unverified_context())
+        # This client reads in one thread and writes in another. Under TLS 1.3, with any server, about one handshake
+        # in 2,000 then hangs.
+        options["ssl"].maximum_version = ssl.TLSVersion.TLSv1_2
     url = f"ws{http_url.removeprefix('http')}/v1/games/{game_id}:play"
     options = {"subprotocols": [BINARY] if is_binary else None, "max_size": None, "close_timeout": 0} | options
     try:

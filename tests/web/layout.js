@@ -27,7 +27,7 @@
     const corners = [document.elementFromPoint(left + 4, top + 6), document.elementFromPoint(left + 20, top + 20)];
     if (!corners.every((node) => slot.contains(node))) faults.push(`a tap on the index of ${name(slot)} misses it`);
   }
-  for (const text of all(".plate > *, .question, .controls button")) {
+  for (const text of all(".plate > *, .row .name, .question, .controls button")) {
     const isCut = text.scrollWidth > text.clientWidth + 1 || text.scrollHeight > text.clientHeight + 2;
     if (isCut) faults.push(`${name(text)} is cut`);
   }

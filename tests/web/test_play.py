@@ -189,3 +189,23 @@ def test_the_keyboard_is_taken_to_the_cards_of_a_blind_draw(server, visit):
         ada.page.keyboard.press(key)
     expect(ada.hand).to_have_count(5)
     expect(ada.page.locator(".hand :focus")).to_have_count(1)
+
+
+def test_fourteen_seats_and_forty_cards_fit_a_phone(server, visit):
+    cards = deck("3 4 5 6 7 8 9 10 J Q K A 2")
+    hands = [" ".join(cards[:40]), *cards[-13:]]
+    ada = visit(ScriptedGame(server, hands).invite_link, **PHONE).join("Ada")
+    expect(ada.hand).to_have_count(40)
+    boxes = ada.page.locator(".seat, .slot").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) == 54
+    for index, box in enumerate(boxes):
+        assert 0 <= box["left"] < box["left"] + 24 <= box["right"] <= PHONE["viewport"]["width"]
+        for other in boxes[:index]:
+            across = min(box["right"], other["right"]) - max(box["left"], other["left"])
+            down = min(box["bottom"], other["bottom"]) - max(box["top"], other["top"])
+            assert min(across, down) < 1
+    for card in (cards[0], cards[19], cards[39]):
+        ada.card(card).tap()
+        assert ada.cards(CHOSEN) == card

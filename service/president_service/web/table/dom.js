@@ -15,6 +15,9 @@ export function h(selector, props = {}, ...children) {
   return { selector, props, children: present(children) };
 }
 
+/** Children with a separator between each two. */
+export const joined = (children, separator = ", ") => children.map((child, index) => [index > 0 && separator, child]);
+
 export function mount(root, view) {
   drawPage = () => patch(root, present([view()]));
   redraw();

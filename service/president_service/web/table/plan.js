@@ -6,6 +6,9 @@ import { recall } from "./saved.js";
 
 const HAND_FOR_TWO = 17;
 
+/** Two can play with a hand size, which a game that starts by collecting cannot have. */
+export const smallestTable = (preset, rules = preset.rules) => (rules.collectPhase ? preset.minPlayers : 2);
+
 export class Plan {
   name = recall("name") ?? "";
   preset = presetNamed(recall("preset")) ?? catalogue.presets[0];
@@ -30,9 +33,8 @@ export class Plan {
     return { ...this.preset.rules, ...this.#overrides };
   }
 
-  /** Two can play with a hand size, which a game that starts by collecting cannot have. */
   get fewestPlayers() {
-    return this.rules.collectPhase ? this.preset.minPlayers : 2;
+    return smallestTable(this.preset, this.rules);
   }
 
   get #overrides() {

@@ -1,6 +1,6 @@
 // Who is at a table, and their names, faces and titles wherever they appear.
 
-import { h } from "../dom.js";
+import { h, joined } from "../dom.js";
 import { known, t } from "../i18n.js";
 import { icon } from "./card.js";
 
@@ -17,7 +17,7 @@ export const named = (name = "") => h("bdi.name", {}, name);
 
 export const nameOf = (game, number) => named(game.players[number - 1]?.name);
 
-export const namesOf = (game, numbers) => numbers.map((number, index) => [index > 0 && ", ", nameOf(game, number)]);
+export const namesOf = (game, numbers) => joined(numbers.map((number) => nameOf(game, number)));
 
 export function titleOf(game, { title }) {
   return known(`title.${title}.${game.preset}`) ?? known(`title.${title}`);

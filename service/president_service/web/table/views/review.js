@@ -1,7 +1,7 @@
 // Steps through a finished deal, with every hand open.
 
 import { dialogHead, openDialog } from "../dialog.js";
-import { h } from "../dom.js";
+import { h, joined } from "../dom.js";
 import { ordinal, t } from "../i18n.js";
 import { stepsOf } from "../replay.js";
 import { cardChips } from "./card.js";
@@ -57,11 +57,7 @@ function view(review) {
       { tabindex: 0, "aria-label": t("review.hands") },
       hands.map((hand) => openHand(then, hand, scene.onTurn)),
     ),
-    h(
-      "p.told",
-      { role: "status", tabindex: 0 },
-      told.map((line, index) => [index > 0 && " · ", line]),
-    ),
+    h("p.told", { role: "status", tabindex: 0 }, joined(told, " · ")),
     stepper(review),
   ];
 }

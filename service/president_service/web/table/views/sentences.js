@@ -1,6 +1,6 @@
 // Each moment of a game in words, with the names that the players had at the time.
 
-import { h } from "../dom.js";
+import { h, joined } from "../dom.js";
 import { known, ordinal, say, t } from "../i18n.js";
 import { cardChips, suitChips } from "./card.js";
 import { named } from "./player.js";
@@ -23,9 +23,9 @@ const SENTENCES = {
   turnSkipped: ({ player }, who) => say("log.skipped", { name: who(player) }),
   trickEnded: ({ winner, reason }, who) => say(variant("log.trick", reason), { name: who(winner) }),
   stockCardDrawn: ({ player, card }, who) => card && say("log.drew", { name: who(player), cards: cardChips([card]) }),
-  contestStarted: ({ contenders }, who) => say("log.contest", { names: commas(contenders.map(who)) }),
+  contestStarted: ({ contenders }, who) => say("log.contest", { names: joined(contenders.map(who)) }),
   pileWon: ({ shares }, who) =>
-    commas(shares.map(({ player, cards }) => say("log.won", { name: who(player), count: cards.length }))),
+    joined(shares.map(({ player, cards }) => say("log.won", { name: who(player), count: cards.length }))),
   handsMerged: () => t("log.merged"),
   cardsMoved: ({ action, giver, receiver, count, cards }, who) =>
     say(action === "MOVE_ACTION_DRAW" ? "log.drewBlind" : "log.gave", {
@@ -44,8 +44,6 @@ const SENTENCES = {
   pauseChanged: ({ paused }) => (paused ? t("log.paused") : t("log.resumed")),
   gameEnded: () => t("end.title"),
 };
-
-const commas = (items) => items.map((item, index) => [index > 0 && ", ", item]);
 
 export const kindOf = (event) => Object.keys(SENTENCES).find((kind) => event[kind]);
 

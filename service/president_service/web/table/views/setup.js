@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { known, t } from "../i18n.js";
 import { catalogue, optionLabel, optionValue, presetTitle, valuesOf } from "../options.js";
+import { smallestTable } from "../plan.js";
 import { botField, checkField, form, nameField, selectField } from "./fields.js";
 
 const DEAL_COUNTS = [1, 2, 3, 5, 7, 10, 20];
@@ -35,14 +36,13 @@ const about = ({ name, description }) => known(`preset.${name}.about`) ?? descri
 
 function presetCard(preset, plan) {
   const onchange = () => plan.change({ preset });
-  const fewest = preset.rules.collectPhase ? preset.minPlayers : 2;
   return h(
     "label.preset",
     {},
     h("input", { type: "radio", name: "preset", value: preset.name, checked: preset === plan.preset, onchange }),
     h("strong", {}, presetTitle(preset.name)),
     h("span.about", {}, about(preset)),
-    h("small", {}, t("setup.players", { min: fewest, max: preset.maxPlayers })),
+    h("small", {}, t("setup.players", { min: smallestTable(preset), max: preset.maxPlayers })),
   );
 }
 

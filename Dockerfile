@@ -19,7 +19,6 @@ RUN python -m venv --without-pip /opt/president \
     && python -m pip install --no-cache-dir --constraint requirements/dev.txt hatchling hatch-mypyc
 
 COPY hatch_build.py pyproject.toml README.md ./
-COPY bridge/ bridge/
 COPY cli/ cli/
 COPY clients/javascript/src/ clients/javascript/src/
 COPY clients/python/ clients/python/

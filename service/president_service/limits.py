@@ -10,8 +10,6 @@ REQUEST_VALUES: Final = 20_000
 HEAD_BYTES: Final = 64 * 1024
 HEADERS: Final = 200
 PIPELINED_REQUESTS: Final = 128
-REQUEST_TIME: Final = timedelta(seconds=30)
-"""For a whole request to arrive, or a stream's first message."""
 PAGE_BYTES: Final = 1024 * 1024
 """A page ends early once it is larger than this in binary form."""
 

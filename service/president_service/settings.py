@@ -52,6 +52,12 @@ class Settings:
     presets: tuple[Preset, ...]
     """The built-in ones, and then the operator's."""
 
+    # These have no flag. Tests shorten them.
+    request_time: float = 30
+    """For a whole request to arrive, or a stream's first message."""
+    worker_silence: float = 20
+    """A worker whose event loop stalls for this long is replaced."""
+
     @cached_property
     def has_users(self) -> bool:
         return bool(self.jwks_url or self.jwt_secret)

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from president_service.runtime.presence import _LINGER_SECONDS
 from president_service.store.keys import Keys
+from president_service.streams.presence import _LINGER_SECONDS
 from tests.resilience.replicas import PERSON, Replica, retried
 from tests.resilience.stores import url_with_least_rights
 from tests.support.processes import wait_until

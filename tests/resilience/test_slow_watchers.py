@@ -7,9 +7,9 @@ import httpx
 
 from president.v1.game_service_pb2 import WatchGameRequest
 from president.v1.game_service_pb2_grpc import GameServiceStub
-from president_service.runtime.broadcast import Broadcast
-from president_service.runtime.inbox import Inbox
 from president_service.schema.store_pb2 import Commit
+from president_service.streams.broadcast import Broadcast
+from president_service.streams.inbox import Inbox
 from tests.protocols.sockets import connect
 from tests.resilience.replicas import BOT, Replica, Watcher
 from tests.support.api import sse_updates

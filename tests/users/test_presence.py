@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from president_service.runtime.presence import _LINGER_SECONDS
 from president_service.store.keys import Keys
+from president_service.streams.presence import _LINGER_SECONDS
 from tests.resilience.replicas import two_replicas
 from tests.support.identity import KEY
 from tests.support.processes import wait_until

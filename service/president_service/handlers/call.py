@@ -15,6 +15,7 @@ from president_service.auth.permissions import Role, admit
 from president_service.auth.rate_limits import Activity, RateLimiter
 from president_service.auth.shares import Share
 from president_service.auth.tokens import is_host
+from president_service.erasure.eraser import Eraser
 from president_service.errors import ApiError, Fault, malformed, not_allowed
 from president_service.game import seats
 from president_service.game.change import Change
@@ -22,16 +23,15 @@ from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
 from president_service.logs import log
-from president_service.runtime.broadcast import Outlet
-from president_service.runtime.eraser import Eraser
+from president_service.matching.quick_match import QuickMatch
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
-from president_service.runtime.hub import Hub
-from president_service.runtime.quick_match import QuickMatch
-from president_service.runtime.rooms import Rooms
-from president_service.runtime.search import Searcher
 from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
+from president_service.streams.broadcast import Outlet
+from president_service.streams.hub import Hub
+from president_service.streams.rooms import Rooms
+from president_service.timers.search import Searcher
 
 Action: TypeAlias = Callable[[Change, Viewer], None]
 """A `Decision` that is also told who the caller is in the game."""

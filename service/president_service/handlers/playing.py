@@ -27,10 +27,10 @@ from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.reporting import Report
 from president_service.handlers.watching import open_watch, updates_of
-from president_service.runtime.broadcast import Update, encoded
 from president_service.runtime.games import Outcome
-from president_service.runtime.search import count_fallback
-from president_service.runtime.watch import Watch
+from president_service.streams.broadcast import Update, encoded
+from president_service.streams.watch import Watch
+from president_service.timers.search import count_fallback
 
 _HINT_PATIENCE: Final = 1.5
 """Seconds that a hint may wait for its process to start, or to finish other hints."""

@@ -15,9 +15,9 @@ from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
-from president_service.runtime.broadcast import Update
-from president_service.runtime.inbox import Inbox, holder_of
-from president_service.runtime.watch import Watch
+from president_service.streams.broadcast import Update
+from president_service.streams.inbox import Inbox, holder_of
+from president_service.streams.watch import Watch
 
 _PAGE_SIZE: Final = 200
 _LARGEST_PAGE: Final = 1000

@@ -9,20 +9,15 @@ from typing import Final
 import uvloop
 
 from president_service.auth.rate_limits import RateLimiter
+from president_service.erasure.eraser import Eraser
 from president_service.game.clock import Periods
 from president_service.handlers.call import Services
 from president_service.logs import log
+from president_service.matching.quick_match import QuickMatch
 from president_service.process import cpu_settings
 from president_service.runtime.background import Readiness, trim_feed
-from president_service.runtime.eraser import Eraser
 from president_service.runtime.games import Games
-from president_service.runtime.hub import Hub
-from president_service.runtime.presence import Presence
-from president_service.runtime.quick_match import QuickMatch
-from president_service.runtime.rooms import Rooms
-from president_service.runtime.search import HANDOVER_SECONDS, Searcher, kill_search_processes
 from president_service.runtime.timekeeper import Timekeeper
-from president_service.runtime.timers import Timers
 from president_service.settings import Settings, authority
 from president_service.store.address import RedisAddress, connect
 from president_service.store.due import DueTimes
@@ -36,6 +31,11 @@ from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters
 from president_service.store.subscriber import Subscriber
 from president_service.store.traces import Traces
+from president_service.streams.hub import Hub
+from president_service.streams.presence import Presence
+from president_service.streams.rooms import Rooms
+from president_service.timers.scheduler import Timers
+from president_service.timers.search import HANDOVER_SECONDS, Searcher, kill_search_processes
 from president_service.transports.dispatcher import Dispatcher
 from president_service.transports.grpc import GrpcServer
 from president_service.transports.http import HttpServer

@@ -23,7 +23,6 @@ from president_service.process.deadline import SHUTDOWN_SECONDS, STOP_SIGNALS
 from president_service.settings import Settings
 
 _CHECK_INTERVAL: Final = 0.25
-_MOST_SILENCE: Final = 20.0
 _MOST_START_TIME: Final = 120.0
 _RESTART_DELAYS: Final = (0, 1, 2, 4, 8)
 _HEARTBEATS_OF_A_GOOD_START: Final = 20
@@ -58,6 +57,7 @@ class _Worker:
         self.failures = 0
         """In a row, with no good start between them."""
         self._number = number
+        self._most_silence = settings.worker_silence
         self._heartbeats = _context.RawValue(c_uint64)
         self._arguments = (settings, http_listener, number, self._heartbeats)
         self._heartbeats_seen = 0
@@ -96,7 +96,7 @@ class _Worker:
         heartbeats = self._heartbeats.value
         self._silence = self._silence + _CHECK_INTERVAL if heartbeats == self._heartbeats_seen else 0
         self._heartbeats_seen = heartbeats
-        return self._silence > (_MOST_SILENCE if self.is_ready else _MOST_START_TIME)
+        return self._silence > (self._most_silence if self.is_ready else _MOST_START_TIME)
 
     def _retire(self, event: str, **details: object) -> None:
         if self._heartbeats_seen >= _HEARTBEATS_OF_A_GOOD_START:

@@ -1,1 +1,1 @@
-"""What keeps games moving: the load-decide-commit loop, streams and timers."""
+"""What every feature builds on: the load-decide-commit loop, the time, and whether Redis is up."""

@@ -27,8 +27,8 @@ from president_service.errors import ApiError, Fault
 from president_service.handlers.call import Call, Services
 from president_service.handlers.reporting import Report
 from president_service.logs import new_request_id, request_id, trace_id
-from president_service.runtime.broadcast import Outlet, Update
-from president_service.runtime.watch import heartbeat_from
+from president_service.streams.broadcast import Outlet, Update
+from president_service.streams.watch import heartbeat_from
 from president_service.transports.methods import Method
 from president_service.transports.trace_context import trace_id_in
 
@@ -132,7 +132,7 @@ class Dispatcher:
                 await asyncio.wait([arrival], timeout=_PROMPT_SECONDS)
                 if not arrival.done():
                     with self.count_as_stream(info):
-                        await asyncio.wait([arrival], timeout=limits.REQUEST_TIME.total_seconds())
+                        await asyncio.wait([arrival], timeout=self.settings.request_time)
                 if not arrival.done():
                     metrics.LIMITED.labels("request_time").inc()
                     raise ApiError(Fault.REQUEST_TIMEOUT, "the call was opened, but its request did not come in time")

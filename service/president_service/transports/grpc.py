@@ -35,7 +35,6 @@ _OPTIONS: Final = (
     ("grpc.server.max_pending_requests_hard_limit", _QUEUED_CALLS),
     # What a queued call may send before it is read.
     ("grpc.http2.lookahead_bytes", 4096),
-    ("grpc.server_handshake_timeout_ms", limits.REQUEST_TIME.seconds * 1000),
     ("grpc.max_connection_idle_ms", 5 * 60_000),
     # Makes clients connect again, and so find new replicas. Streams that are open go on over the old connection.
     ("grpc.max_connection_age_ms", 30 * 60_000),
@@ -49,7 +48,13 @@ class GrpcServer:
         handlers = self._standard.handlers()
         for method in METHODS:
             handlers.setdefault(method.service, {})[method.name] = self._handler(method)
-        self._server = grpc.aio.server(options=(*_OPTIONS, ("grpc.so_reuseport", dispatcher.settings.workers > 1)))
+        self._server = grpc.aio.server(
+            options=(
+                *_OPTIONS,
+                ("grpc.so_reuseport", dispatcher.settings.workers > 1),
+                ("grpc.server_handshake_timeout_ms", round(dispatcher.settings.request_time * 1000)),
+            )
+        )
         # Each registered method has a queue of its own, so a flood of one holds up no other.
         for service, methods in handlers.items():
             self._server.add_registered_method_handlers(service, methods)

@@ -11,7 +11,6 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 
-from president_service import limits
 from president_service.errors import ApiError, malformed, shutting_down
 from president_service.runtime.background import Readiness
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
@@ -71,7 +70,7 @@ class StandardServices:
 
     async def _questions(self, context: Context) -> AsyncIterator[ServerReflectionRequest]:
         """Until the client ends or goes quiet. It opens another stream if it has more to ask."""
-        patience = limits.REQUEST_TIME.total_seconds()
+        patience = self._dispatcher.settings.request_time
         while True:
             reading = asyncio.ensure_future(context.read())
             await asyncio.wait([reading, self._closed], timeout=patience, return_when=asyncio.FIRST_COMPLETED)

@@ -20,7 +20,6 @@ from president_service.transports import bodies, json_output
 from president_service.transports.asgi import error_headers, error_json
 from president_service.transports.http_budgets import Budgets
 
-_PATIENCE: Final = limits.REQUEST_TIME.total_seconds()
 _PROMPT_REFUSALS: Final = {400: 100, 431: 2}
 """Each second, by status. A head that is too large may have megabytes behind it to discard."""
 _REFUSAL_DELAY: Final = 0.05
@@ -53,6 +52,7 @@ class HttpConnection(HttpToolsProtocol):
     def __init__(self, settings: Settings, budgets: Budgets, **uvicorn_arguments: Any) -> None:
         super().__init__(**uvicorn_arguments)
         self._settings = settings
+        self._patience = settings.request_time
         self._budgets = budgets
         self._unanswered: list[tuple[RequestResponseCycle, int]] = []
         """Oldest first, each with the bytes that it holds."""
@@ -213,7 +213,7 @@ class HttpConnection(HttpToolsProtocol):
         if self._has_head and self.expect_100_continue:
             self.expect_100_continue = False
             self.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-        self._arrival_timer = self._arrival_timer or self.loop.call_later(_PATIENCE, self._time_out)
+        self._arrival_timer = self._arrival_timer or self.loop.call_later(self._patience, self._time_out)
 
     def _hand_over(self, is_whole: bool) -> None:
         """A body that is too large is left out, for the application to refuse in the caller's protocol."""
@@ -259,7 +259,7 @@ class HttpConnection(HttpToolsProtocol):
 
     def _time_out(self) -> None:
         metrics.LIMITED.labels("request_time").inc()
-        self._drop(ApiError(Fault.REQUEST_TIMEOUT, f"a request must arrive whole within {_PATIENCE:g} s"), 408)
+        self._drop(ApiError(Fault.REQUEST_TIMEOUT, f"a request must arrive whole within {self._patience:g} s"), 408)
 
     def _drop(self, error: ApiError, status: int) -> None:
         if self._discarded is None and not self._unanswered and not self._socket.is_closing():
@@ -291,7 +291,7 @@ class HttpConnection(HttpToolsProtocol):
         """Most clients send all of a request before they read, and would lose the answer if the connection closed."""
         if self.transport.can_write_eof():
             self.transport.write_eof()
-        self._arrival_timer = self._arrival_timer or self.loop.call_later(_PATIENCE, self._time_out)
+        self._arrival_timer = self._arrival_timer or self.loop.call_later(self._patience, self._time_out)
 
     # Answering: each request's cycle is given this connection as its transport
 
@@ -342,12 +342,12 @@ class HttpConnection(HttpToolsProtocol):
         unread, now = self._unread_bytes(), self.loop.time()
         if not unread:
             self._reading_timer = None
-        elif unread == unread_before and now - since >= _PATIENCE:
+        elif unread == unread_before and now - since >= self._patience:
             metrics.LIMITED.labels("unread_answer").inc()
             self._abort()
         else:
             since = since if unread == unread_before else now
-            self._reading_timer = self.loop.call_later(_PATIENCE / 10, self._check_reading, unread, since)
+            self._reading_timer = self.loop.call_later(self._patience / 10, self._check_reading, unread, since)
 
     # Upgrading
 

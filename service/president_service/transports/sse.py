@@ -8,7 +8,7 @@ from starlette.types import Scope, Send
 
 from president.v1.game_service_pb2 import WatchGameResponse
 from president_service.errors import ApiError
-from president_service.runtime.broadcast import Outlet
+from president_service.streams.broadcast import Outlet
 from president_service.transports import json_output
 from president_service.transports.asgi import error_json, send_error, send_head
 from president_service.transports.bodies import Reader

@@ -21,7 +21,7 @@ from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse
 from president_service.auth.headers import check_is_local, check_origin
 from president_service.auth.permissions import Role
 from president_service.errors import ApiError, Fault, malformed
-from president_service.runtime.broadcast import Outlet, Update, encoded
+from president_service.streams.broadcast import Outlet, Update, encoded
 from president_service.transports import json_input, json_output, protobuf_input
 from president_service.transports.asgi import request_info, send_error
 from president_service.transports.dispatcher import Dispatcher, RequestInfo

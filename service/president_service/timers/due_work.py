@@ -12,9 +12,9 @@ from president_service.game.clock import awaits_timeout
 from president_service.game.due import do_what_is_due
 from president_service.game.stored import StoredGame
 from president_service.runtime.games import Games, Outcome
-from president_service.runtime.search import count_fallback
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.due import DueTimes
+from president_service.timers.search import count_fallback
 
 _LONGEST_HOLD_MS: Final = 15_000
 

@@ -11,13 +11,13 @@ from president_engine.moves import Player
 from president_service import limits
 from president_service.errors import ApiError
 from president_service.game.stored import StoredGame
-from president_service.runtime.broadcast import Update, encoded
-from president_service.runtime.presence import Presence
 from president_service.schema.store_pb2 import SentSignal
 from president_service.store import formats
 from president_service.store.keys import Keys
 from president_service.store.presence import PresenceStore, read_announcement
 from president_service.store.subscriber import Subscriber
+from president_service.streams.broadcast import Update, encoded
+from president_service.streams.presence import Presence
 
 _QUEUED_SIGNALS: Final = 4 * limits.SIGNALS
 """A stream that has this many unsent misses the next. It is all that a usual table can send at once."""

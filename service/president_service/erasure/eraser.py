@@ -7,8 +7,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from functools import partial
 
+from president_service.erasure.edits import erase_from_commit, erase_from_game
 from president_service.errors import ApiError, Fault
-from president_service.game.forgetting import erase_from_commit, erase_from_game
 from president_service.logs import log
 from president_service.runtime.games import Games
 from president_service.store.forgotten import Forgotten

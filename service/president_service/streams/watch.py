@@ -20,12 +20,12 @@ from president_service.convert.events import add_events, last_sequence
 from president_service.errors import ApiError, Fault, StoreUnavailable
 from president_service.game.stored import StoredGame
 from president_service.game.views import game_view
-from president_service.runtime.broadcast import Broadcast, Outlet, Update, encoded
 from president_service.runtime.games import Games
-from president_service.runtime.hub import Hub
-from president_service.runtime.inbox import HeartbeatTimer, Inbox, holder_of
-from president_service.runtime.rooms import Rooms, Visit
 from president_service.schema.store_pb2 import Commit
+from president_service.streams.broadcast import Broadcast, Outlet, Update, encoded
+from president_service.streams.hub import Hub
+from president_service.streams.inbox import HeartbeatTimer, Inbox, holder_of
+from president_service.streams.rooms import Rooms, Visit
 
 _FAR_BEHIND: Final = 32
 """Events. A stream that lacks more waits its turn to read them."""

@@ -13,11 +13,11 @@ from typing import Final
 from president_service.errors import ApiError, Fault
 from president_service.game.stored import StoredGame
 from president_service.logs import log, new_request_id, request_id
-from president_service.runtime.due_work import DueWork, Search
 from president_service.runtime.games import Games
-from president_service.runtime.search import Searcher
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.due import DueTimes
+from president_service.timers.due_work import DueWork, Search
+from president_service.timers.search import Searcher
 
 _SWEEP_INTERVAL: Final = 1.0
 _GRACE_MS: Final = 250

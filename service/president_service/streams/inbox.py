@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeAlias
 from president_engine.moves import Player
 from president_service.auth.caller import Caller
 from president_service.game.views import Viewer
-from president_service.runtime.broadcast import Broadcast
+from president_service.streams.broadcast import Broadcast
 
 _CAPACITY: Final = 32
 _TIMER_SLACK: Final = 0.005

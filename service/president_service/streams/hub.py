@@ -10,12 +10,12 @@ from typing import Final
 from president_service import metrics
 from president_service.auth.shares import Share
 from president_service.errors import ApiError, Fault, shutting_down
-from president_service.runtime.broadcast import Broadcast
-from president_service.runtime.inbox import Holder, Inbox
 from president_service.schema.store_pb2 import Commit
 from president_service.store import formats
 from president_service.store.keys import Keys
 from president_service.store.subscriber import Subscriber
+from president_service.streams.broadcast import Broadcast
+from president_service.streams.inbox import Holder, Inbox
 
 _RESERVED_STREAMS: Final = 2
 """For each credential, whatever the crowd. More than one, since a client may reconnect before its old stream ends."""

@@ -1,0 +1,1 @@
+"""Seats strangers together."""

@@ -1,0 +1,1 @@
+"""Delivers commits, presence and signals to the streams that are open on this process."""

@@ -1,0 +1,1 @@
+"""What the server does unasked: starting lobbies, moving for bots, timeouts and expiry."""

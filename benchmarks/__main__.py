@@ -13,7 +13,6 @@ import grpc
 from benchmarks import (
     abuse,
     background,
-    engine_release,
     engine_steps,
     growth,
     memory,
@@ -35,7 +34,6 @@ _BENCHMARKS: dict[str, _Benchmark] = {
     "replicas": move_cost.across_replicas,
     "include-game": move_cost.with_every_view,
     "engine": engine_steps.beside_open_spiel,
-    "engine-release": engine_release.beside_the_release,
     "stream-memory": memory.per_idle_stream,
     "redis-memory": memory.per_stored_game,
     "stored-games": growth.with_stored_games,

@@ -1,43 +1,20 @@
 """How the heuristic bot fares against random and naive players, and what its moves cost.
 
-    python benchmarks/bot_strength.py [DEALS [SEED]]
-
-`president simulate` measures the bots against each other. This adds the naive player, who is a yardstick and no bot.
+python benchmarks/bot_strength.py [DEALS [SEED]]
 """
 
 import sys
-from collections.abc import Iterable
+from pathlib import Path
 from random import Random
 from time import thread_time
 
 from president_cli.simulation.matches import Simulation, play_matches
 from president_cli.simulation.report import as_text
 from president_cli.simulation.standings import Breakdown, Row, tally
-from president_engine import PRESETS, Action, Event, Move, Setup, apply, new_game
+from president_engine import PRESETS, Rules, Setup, apply, new_game, view
 from president_engine.bots import heuristic_move
-from president_engine.playing_cards import JOKER
-from president_engine.rules import Rules
-from president_engine.state import Phase
-from president_engine.views import View, view
 
-
-def naive_move(seen: View, _events: Iterable[Event], _rng: Random) -> Move | None:
-    """The lowest playable rank, with as many cards as it can. Otherwise the weakest choice. It never jumps in."""
-    if not seen.choices:
-        return None
-    moves = [choice.first_move() for choice in seen.choices]
-    if seen.phase is not Phase.SHED or moves[0].action is not Action.PLAY:
-        return moves[0]
-    height_of = seen.rules.ladder.height_of
-
-    def heights(move: Move) -> set[int]:
-        return {height_of[card] for card in move.cards + move.joker_as if card != JOKER}
-
-    alike = [move for move in moves if move.cards and heights(move) == heights(moves[0])]
-    return max(alike, key=lambda move: len(move.cards))
-
-
-NAIVE = f"{__file__}:naive_move"
+NAIVE = f"{Path(__file__).with_name('naive.py')}:choose"
 RANDOM = "random"
 
 

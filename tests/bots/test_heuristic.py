@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from benchmarks.bot_strength import NAIVE, RANDOM, heuristic_against, naive_move
+from benchmarks import naive
+from benchmarks.bot_strength import NAIVE, RANDOM, heuristic_against
 from president_engine import FollowCount, Move, RankOrder, Revolution, card_names, preset
 from president_engine.bots import heuristic_move
 from tests.bots.games import after, scripted
@@ -71,7 +72,7 @@ def test_as_president_it_gives_back_low_single_cards():
 
 def test_the_naive_yardstick_plays_all_of_its_lowest_rank():
     seen, _ = after(scripted("3H 3S 8H 8S 8C", *RIVALS))
-    assert written(naive_move(seen, (), Random(0))) == "3H 3S"
+    assert written(naive.choose(seen, (), Random(0))) == "3H 3S"
 
 
 @pytest.mark.parametrize("name", ["president", "presidentin_koira"])

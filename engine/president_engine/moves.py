@@ -82,11 +82,6 @@ class Choice:
     def __reduce__(self) -> tuple[Any, ...]:
         return Choice, tuple(getattr(self, field.name) for field in fields(self))
 
-    def __setstate__(self, state: Any) -> None:
-        # For pickles of release 0.1: a frozen dataclass would take their `(None, values)` for its first two fields.
-        for name, value in (state[1] if isinstance(state, tuple) else state).items():
-            object.__setattr__(self, name, value)
-
 
 def _distinct_picks(pool: Cards, count: int) -> Iterator[Cards]:
     """Equal cards must be next to each other in `pool`, as they are in a sorted hand."""

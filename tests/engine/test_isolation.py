@@ -1,6 +1,5 @@
 """No game can spoil another: whatever two games have in common cannot be changed."""
 
-import pickle
 import random
 from dataclasses import FrozenInstanceError, fields, is_dataclass, replace
 from enum import Enum
@@ -70,11 +69,3 @@ def test_changing_a_choice_is_refused_and_a_new_game_has_its_own():
         choice.pick = 2
     assert replace(choice, pick=2).pick == 2
     assert choices(deal("4C", "5C", "6C").state) == (Choice(Action.PLAY, pool=cards("4C"), pick=1),)
-
-
-def test_a_choice_that_the_first_release_pickled_still_loads():
-    pickled = (
-        b"\x80\x02cpresident_engine.moves\nChoice\n)\x81N}(Vaction\ncpresident_engine.moves\nAction\nK\x01\x85R"
-        b"Vrequired\n)Vpool\nK,K-\x86Vpick\nK\x02Vjoker_as\n)Vdonor\nK\x00Vposition_count\nK\x00u\x86b."
-    )
-    assert pickle.loads(pickled) == Choice(Action.PLAY, pool=cards("KC KD"), pick=2)

@@ -22,6 +22,7 @@ COPY hatch_build.py pyproject.toml README.md ./
 COPY cli/ cli/
 COPY clients/javascript/src/ clients/javascript/src/
 COPY clients/python/ clients/python/
+COPY clients/web/ clients/web/
 COPY engine/ engine/
 COPY service/ service/
 RUN HATCH_BUILD_HOOK_ENABLE_MYPYC=1 python -m hatchling build --target wheel \

@@ -120,11 +120,15 @@ def test_a_wrong_query_still_gets_its_error(http, finished, query, named):
     assert named in refusal(checked, http.get(f"/v1/games/{finished.id}:watch?{query}")).message
 
 
-@pytest.mark.parametrize("path", ["/v1/presets", "/v1/games/000000000000", "/docs", "/docs/", "/table/main.js"])
+@pytest.mark.parametrize("path", ["/v1/presets", "/v1/games/000000000000", "/docs", "/", "/table/main.js"])
 def test_head_is_get_without_the_body(http, path):
     head, get = http.head(path), http.get(path)
     assert (head.status_code, int(head.headers["Content-Length"])) == (get.status_code, len(get.content))
     assert get.status_code == (404 if "games" in path else 200)
+
+
+def test_docs_with_a_trailing_slash_leads_to_the_page(http):
+    assert http.get("/docs/", follow_redirects=True).raise_for_status().url.path == "/docs"
 
 
 def test_head_of_a_stream_ends_at_once(server, rest):

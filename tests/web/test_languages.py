@@ -1,18 +1,15 @@
 """English, Swedish and Finnish say the same things, and cover all that the server can send."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-import president_service
 from president.v1 import events_pb2, game_pb2, moves_pb2, rules_pb2
 from president_engine import PRESETS
 from president_engine.refusals import Reason
+from tests.support.tools import ROOT
 from tests.web.games import ScriptedGame
-
-TABLE = Path(president_service.__file__).parent / "web" / "table"
 
 
 def exported(visitor, module, name):
@@ -35,7 +32,7 @@ def test_every_language_has_the_same_keys_and_values(server, visit):
 
 def test_every_key_in_the_code_and_every_name_in_the_api_has_a_text(server, visit):
     ada = visit(server.http_url)
-    source = "".join(path.read_text() for path in TABLE.rglob("*.js") if "sdk" not in path.parts)
+    source = "".join(path.read_text() for path in (ROOT / "clients/web").rglob("*.js"))
     wanted = set(re.findall(r'\b(?:t|say)\(\s*"([\w.]+)"', source))
     wanted |= {f"preset.{preset.name}{part}" for preset in PRESETS for part in ("", ".about")}
     wanted |= {f"error.{reason}" for reason in Reason if reason != Reason.INVALID_SCRIPTED_DEAL}

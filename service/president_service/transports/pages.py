@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -14,7 +14,10 @@ from starlette.types import Scope
 from president_service import metrics
 from president_service.runtime.background import Readiness
 
-_WEB: Final = Path(__file__).parent.parent / "web"
+_PACKAGE: Final = Path(__file__).parents[1]
+_WEB: Final = _PACKAGE / "web"
+# A wheel has `clients/` inside this package. A checkout has it at the root.
+_CLIENTS: Final = _PACKAGE / "clients" if (_PACKAGE / "clients").is_dir() else _PACKAGE.parents[1] / "clients"
 _PAGE_HEADERS: Final = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
@@ -29,12 +32,8 @@ class _Pages(StaticFiles):
         """Sends a file in one piece, and ignores `Range`: a slow client then holds no open file and no thread."""
         response = super().file_response(full_path, stat_result, scope)
         if isinstance(response, FileResponse):
-            content = Path(full_path).read_bytes()
-            if scope["path"] == "/docs/":
-                # The page's links are relative, so that it works under any path, and were written for `/docs`.
-                content = content.replace(b'="./', b'="../')
             headers = {name: response.headers[name] for name in ("content-type", "etag", "last-modified")}
-            response = Response(content, headers=headers)
+            response = Response(Path(full_path).read_bytes(), headers=headers)
         response.headers.update(_PAGE_HEADERS)
         return response
 
@@ -55,16 +54,20 @@ def page_routes(readiness: Readiness) -> list[BaseRoute]:
     async def prometheus(_: Request) -> Response:
         return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    pages = _Pages(directory=_WEB)
+    async def to_docs(_: Request) -> Response:
+        # Relative, like the page's own links, so that it works behind a proxy that adds a path prefix.
+        return RedirectResponse("../docs")
+
+    pages, table = _Pages(directory=_WEB), _Pages(directory=_CLIENTS / "web")
     return [
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         Route("/metrics", prometheus),
-        pages.route("/", "table/index.html"),
+        table.route("/", "index.html"),
         pages.route("/docs", "docs/index.html"),
-        pages.route("/docs/", "docs/index.html"),
+        Route("/docs/", to_docs),
         pages.route("/openapi.json", "openapi.json"),
-        # In a checkout, `table/sdk` is a link to the JavaScript SDK. A wheel has the files themselves.
-        Mount("/table", _Pages(directory=_WEB / "table", follow_symlink=True)),
+        Mount("/table/sdk", _Pages(directory=_CLIENTS / "javascript/src")),
+        Mount("/table", table),
         Mount("/docs", _Pages(directory=_WEB / "docs")),
     ]

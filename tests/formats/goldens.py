@@ -14,7 +14,7 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
-from president_service.store.formats import NEWEST_FORMAT
+from president_service.store.formats import FORMAT
 from tests.support.api import Rest
 from tests.support.processes import RedisServer, Server
 from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id, script
@@ -122,7 +122,7 @@ def _write():
             server.stop()
             redis.stop()
     FOLDER.mkdir(exist_ok=True)
-    with (FOLDER / f"format_{NEWEST_FORMAT}.json").open("x") as file:
+    with (FOLDER / f"format_{FORMAT}.json").open("x") as file:
         print(json.dumps(golden, indent=1), file=file)
 
 

@@ -5,14 +5,13 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, Phase
-from president_service.store.formats import NEWEST_FORMAT
 from tests.formats.goldens import FOLDER, restore
 from tests.support.api import Rest
 from tests.support.processes import RedisServer, Server
 from tests.support.tables import Table, play
 
 
-@pytest.fixture(scope="module", params=range(1, NEWEST_FORMAT + 1), ids="format_{}".format)
+@pytest.fixture(scope="module", params=(1, 2, 3), ids="format_{}".format)
 def golden(request):
     return json.loads((FOLDER / f"format_{request.param}.json").read_text())
 

@@ -22,7 +22,7 @@ def test_every_state_of_random_games_survives_being_stored():
         )
         for step in random_game(setup, rng):
             write_state(step.after, snapshot.play, step.before)
-            assert StoredGame.from_snapshot(formats.decode(Snapshot, formats.encode(snapshot, 1))).state == step.after
+            assert StoredGame.from_snapshot(formats.decode(Snapshot, formats.encode(snapshot))).state == step.after
             used |= {field.name for field, _ in snapshot.play.ListFields()}
     assert used == set(PlayState.DESCRIPTOR.fields_by_name)
 

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from president_service.schema.store_pb2 import Commit, Snapshot
-from president_service.store.formats import NEWEST_FORMAT
+from president_service.store.formats import FORMAT
 from president_service.store.keys import Keys, shard_of
 from tests.resilience.replicas import BOT, PERSON, Replica
 from tests.resilience.stores import Node
@@ -61,7 +61,7 @@ def in_third_entry(rewrite):
 
 
 def newer(message):
-    message.format = NEWEST_FORMAT + 1
+    message.format = FORMAT + 1
 
 
 DAMAGED_SNAPSHOTS = {

@@ -5,6 +5,7 @@ import random
 from president.v1.game_pb2 import END_REASON_COMPLETED, GAME_STATUS_ABORTED, GAME_STATUS_FINISHED, EndReason
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_ENDED, FeedEntry, FeedEntryKind
 from president_engine.moves import Player
+from president_service.convert import tally
 from president_service.game.stored import StoredGame
 from president_service.schema.store_pb2 import Commit, Grant, LoggedEvent, Snapshot
 
@@ -62,6 +63,14 @@ class Change(StoredGame):
                 listed.points, listed.place = points, 1 + sum(other > points for other in self.state.points)
         self.feed.append(entry)
         return entry
+
+    def update_tally(self) -> None:
+        """Counts the change's events, and adds the counts to its feed entries. Call it once, before the commit."""
+        tally.count(self.snapshot.tally, self.commit)
+        for entry in self.feed:
+            for player, seat in zip(entry.players, self.snapshot.tally.seats, strict=True):
+                player.departure = seat.departure
+                player.moves, player.automatic_moves = seat.moves, seat.automatic_moves
 
     def end_game(self, reason: EndReason) -> None:
         shared = self.snapshot.shared

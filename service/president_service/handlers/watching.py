@@ -70,7 +70,7 @@ async def _fill_page(
     call: Call, response: pb.ListEventsResponse, game: StoredGame, viewer: Viewer, after: int, size: int
 ) -> None:
     room = limits.PAGE_BYTES
-    async for page in call.services.games.history(game, after, size):
+    async for page in call.services.games.history(game.snapshot, after, size):
         await call.share.pace(size=page.size)
         for commit in page.commits:
             for event in events_for(commit, viewer.audience, after):
@@ -92,7 +92,7 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
             raise ApiError(Fault.GAME_NOT_OVER, "`include_unfinished_deal` has to wait until the game is over")
     recorder = Recorder(game_view(game, viewer), request.include_external_ids)
     async with call.share.slow_calls:
-        async for page in call.services.games.history(game, 0):
+        async for page in call.services.games.history(game.snapshot, 0):
             await call.share.pace(size=page.size)
             for commit in page.commits:
                 recorder.add(commit)

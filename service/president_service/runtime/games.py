@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Final, TypeAlias
 
@@ -14,21 +14,20 @@ from president_engine.refusals import Refusal
 from president_service import metrics
 from president_service.convert.events import last_sequence
 from president_service.errors import ApiError, Fault, StoreUnavailable, game_corrupt
-from president_service.game import clock, tally
+from president_service.game import clock
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.logs import log
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.runtime.uptime import Uptime
 from president_service.schema.store_pb2 import Commit, Grant, Receipt, Snapshot
-from president_service.store.games import GameStore, LogPage
+from president_service.store.games import GameStore
 
 Decision: TypeAlias = Callable[[Change], None]
 """Modifies a `Change`, or raises a refusal. It may run several times, so it must have no other side effects."""
 
 _ATTEMPTS: Final = 40
 _CACHED_GAMES: Final = 4096
-_LOG_PAGE: Final = 200
 
 
 @dataclass(slots=True)
@@ -51,6 +50,7 @@ class Outcome:
 class Games:
     def __init__(self, store: GameStore, periods: clock.Periods, timekeeper: Timekeeper) -> None:
         self._store = store
+        self.read_log, self.history = store.read_log, store.history
         self.periods = periods
         self.uptime = Uptime()
         self._now_ms = timekeeper.now_ms
@@ -70,22 +70,6 @@ class Games:
     def cached(self, game_id: str) -> StoredGame | None:
         """The game as this process last saw it, which may be out of date."""
         return self._cached.get(game_id)
-
-    async def read_log(self, game: StoredGame, after: int, limit: int = _LOG_PAGE) -> LogPage:
-        """The first page of the commits that lead from sequence `after` up to `game`."""
-        page = await self._store.read_log(game.game_id, after, game.sequence, limit)
-        if not page.commits or page.commits[0].first_sequence > after + 1:
-            # Either the game was removed or rolled back by a failover since it was loaded, or its log is damaged.
-            moved_on = (await self.load(game.game_id)).snapshot.commit_id != game.snapshot.commit_id
-            raise StoreUnavailable("the game changed while it was read; try again") if moved_on else game_corrupt()
-        return page
-
-    async def history(self, game: StoredGame, after: int, limit: int = _LOG_PAGE) -> AsyncIterator[LogPage]:
-        """Every such page."""
-        while after < game.sequence:
-            page = await self.read_log(game, after, limit)
-            yield page
-            after = last_sequence(page.commits[-1])
 
     async def create(self, game_id: str, decide: Decision, key: IdempotencyKey | None = None) -> Outcome:
         """Runs `decide` on a blank game, and commits it. If the game exists already, it is left as it is."""
@@ -122,7 +106,7 @@ class Games:
             game = await self.load(game_id)
             change = Change(game, self._now_ms())
             is_changed, edits = decide(change), []
-            async for page in self.history(game, 0):
+            async for page in self.history(game.snapshot, 0):
                 for commit in page.commits:
                     is_changed |= (is_edited := edit(commit))
                     if is_edited or last_sequence(commit) == game.sequence:
@@ -132,7 +116,7 @@ class Games:
         raise _too_busy()
 
     async def remember(self, outcome: Outcome, key: IdempotencyKey) -> None:
-        """Has a repeat get the same grants as a request that changed nothing."""
+        """Stores an idempotency record for a call that changed nothing."""
         receipt = Receipt(fingerprint=key.fingerprint, grants=outcome.grants)
         await self._store.keep_receipt(outcome.game.game_id, key.receipt_name, receipt)
 
@@ -155,9 +139,7 @@ class Games:
 
     async def _commit(self, change: Change, key: IdempotencyKey | None, edits: Sequence[Commit] = ()) -> bool:
         if change.commit.events:
-            if change.snapshot.tally.sequence < change.before.sequence:
-                await self._count_missed_commits(change)
-            tally.update(change)
+            change.update_tally()
             clock.set_due_times(change, self.periods)
         try:
             stored = await self._write(change, key, edits)
@@ -169,13 +151,6 @@ class Games:
         else:
             metrics.CONFLICTS.inc()
         return stored
-
-    async def _count_missed_commits(self, change: Change) -> None:
-        """An earlier release made them. It keeps no tally, and no list of former players."""
-        change.snapshot.lists_everyone = False
-        async for page in self.history(change.before, change.snapshot.tally.sequence):
-            for commit in page.commits:
-                tally.count(change.snapshot.tally, commit)
 
     def _write(self, change: Change, key: IdempotencyKey | None, edits: Sequence[Commit]) -> Awaitable[bool]:
         if change.commit.removes_game:

@@ -1,31 +1,29 @@
 """Games in Redis: a snapshot and a log each, changed only together."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Final, NamedTuple
+from typing import Final
 
 from president.v1.platform_service_pb2 import FeedEntry
 from president_service.convert.events import last_sequence
-from president_service.errors import game_corrupt, game_not_found
+from president_service.errors import StoreUnavailable, game_corrupt, game_not_found
 from president_service.schema.store_pb2 import Commit, FeedItem, Receipt, Snapshot
 from president_service.store import formats
+from president_service.store.formats import LogPage
 from president_service.store.index import index_entries
 from president_service.store.keys import Keys, shard_of
 from president_service.store.link import Link
+from president_service.store.migrations import Migrator
 from president_service.store.script import Script
 
 _COMMIT: Final = Script("commit")
 _REMOVE: Final = Script("remove")
 _KEEP_RECEIPT: Final = Script("keep_receipt")
 _READ_LOG: Final = Script("read_log")
+_LOG_PAGE_COMMITS: Final = 200
 _LOG_PAGE_BYTES: Final = 32 * 1024
 """A page ends with the commit that passes this, which keeps the work on one page to a few milliseconds."""
-
-
-class LogPage(NamedTuple):
-    commits: list[Commit]
-    size: int
 
 
 class GameStore:
@@ -33,16 +31,18 @@ class GameStore:
         self._link = link
         self._keys = keys
         self._addresses = lru_cache(maxsize=4096)(self._find_addresses)
+        self._migrator = Migrator(self.history)
 
     async def load(self, game_id: str) -> Snapshot:
-        return _snapshot(game_id, await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
+        return await self._snapshot(game_id, await self._link.send("HGET", self._keys.game(game_id), "snapshot"))
 
     async def load_with_receipt(self, game_id: str, receipt_name: str) -> tuple[Snapshot, Receipt | None]:
         snapshot, receipt = await self._link.send("HMGET", self._keys.game(game_id), "snapshot", receipt_name)
-        return _snapshot(game_id, snapshot), None if receipt is None else formats.parse(Receipt, receipt)
+        return await self._snapshot(game_id, snapshot), None if receipt is None else formats.parse(Receipt, receipt)
 
-    async def read_log(self, game_id: str, after: int, through: int, limit: int) -> LogPage:
-        """Up to `limit` commits, from the one that holds event `after + 1` to the one that ends with `through`."""
+    async def read_log(self, snapshot: Snapshot, after: int, limit: int = _LOG_PAGE_COMMITS) -> LogPage:
+        """The first page of the commits that lead from sequence `after` up to `snapshot`."""
+        game_id, through = snapshot.shared.game_id, snapshot.shared.sequence
         entries = await _READ_LOG.run(
             self._link, (self._keys.log(game_id),), after + 1, through, limit, _LOG_PAGE_BYTES
         )
@@ -50,7 +50,22 @@ class GameStore:
         has_gap = any(later.parent != earlier.id for earlier, later in pairwise(commits))
         if has_gap or not all(commit.events for commit in commits):
             raise game_corrupt()
-        return LogPage(commits, sum(map(len, entries)))
+        if commits and commits[0].first_sequence <= after + 1:
+            return LogPage(commits, sum(map(len, entries)))
+        # Since it was loaded, the game may have been removed, or rolled back by a failover.
+        latest = await self._link.send("HGET", self._keys.game(game_id), "commit")
+        if latest is None:
+            raise game_not_found()
+        if latest != snapshot.commit_id:
+            raise StoreUnavailable("the game changed while it was read; try again")
+        raise game_corrupt()
+
+    async def history(self, snapshot: Snapshot, after: int, limit: int = _LOG_PAGE_COMMITS) -> AsyncIterator[LogPage]:
+        """Every such page."""
+        while after < snapshot.shared.sequence:
+            page = await self.read_log(snapshot, after, limit)
+            yield page
+            after = last_sequence(page.commits[-1])
 
     async def commit(
         self,
@@ -65,7 +80,7 @@ class GameStore:
 
         A commit with no events only gives its id to that last one, so that every cached copy of the game is stale.
         """
-        shared, format_number = snapshot.shared, formats.format_for(snapshot, commit)
+        shared = snapshot.shared
         newest = commit if commit.events else edits[-1]
         newest.id = commit.id
         changes_index = commit.changes_seats or commit.ends_game or not commit.parent or edits
@@ -75,13 +90,13 @@ class GameStore:
             commit.parent,
             commit.id,
             shared.sequence,
-            formats.encode(newest, format_number),
-            formats.encode(snapshot, format_number),
+            formats.encode(newest),
+            formats.encode(snapshot),
             due_ms,
             index_entries(snapshot) if changes_index else "",
             *((receipt[0], receipt[1].SerializeToString()) if receipt else ("", "")),
             len(feed),
-            *(formats.encode(FeedItem(entry=entry), format_number) for entry in feed),
+            *(formats.encode(FeedItem(entry=entry)) for entry in feed),
             *(part for edit in edits for part in (last_sequence(edit), edit.SerializeToString())),
         )
         return bool(stored)
@@ -91,24 +106,23 @@ class GameStore:
 
     async def remove(self, game_id: str, last_commit: Commit, ending: FeedEntry | None) -> bool:
         """False if another commit got there first. A game that was already over has no `ending` to announce."""
-        # The end of a game is the same in every format.
-        announcement = (
-            (formats.encode(last_commit, 1), formats.encode(FeedItem(entry=ending), 1)) if ending else ("", "")
-        )
+        announcement = (formats.encode(last_commit), formats.encode(FeedItem(entry=ending))) if ending else ("", "")
         return bool(await _REMOVE.run(self._link, *self._addresses(game_id), last_commit.parent, *announcement))
 
     async def purge(self, game_id: str) -> None:
         """Removes whatever is left of a game that cannot be read."""
         await self.remove(game_id, Commit(), None)
 
+    async def _snapshot(self, game_id: str, data: bytes | None) -> Snapshot:
+        if data is None:
+            raise game_not_found()
+        snapshot = formats.decode_snapshot(game_id, data)
+        if snapshot.format < formats.FORMAT:
+            await self._migrator.migrate(snapshot)
+        return snapshot
+
     def _find_addresses(self, game_id: str) -> tuple[tuple[str, ...], str, str]:
         """The keys and the first arguments, which both scripts share."""
         keys, shard = self._keys, shard_of(game_id)
         own = (keys.game(game_id), keys.log(game_id), keys.due(shard), keys.index(shard), keys.feed(shard))
         return own, game_id, keys.channel(game_id)
-
-
-def _snapshot(game_id: str, data: bytes | None) -> Snapshot:
-    if data is None:
-        raise game_not_found()
-    return formats.decode_snapshot(game_id, data)

@@ -181,7 +181,7 @@ class Watch:
     async def _read_page(self, game: StoredGame, as_one: bool) -> list[Update]:
         """Encodes it at once, as a slow client may be long in taking it. Empty if it does not follow what was sent."""
         async with self._share.slow_calls if game.sequence - self._sequence > _FAR_BEHIND else nullcontext():
-            commits, size = await self._games.read_log(game, self._sequence, _PAGE_COMMITS)
+            commits, size = await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)
             if size > limits.LARGE_MESSAGE_BYTES:
                 await self._share.pace(size=size)
         if self._commit_id and commits[0].parent != self._commit_id:

@@ -52,7 +52,7 @@ class Searcher:
         state, turn = game.in_play()
         commits: list[bytes] = []
         size = 0
-        async for page in self._games.history(game, game.snapshot.deal_sequence - 1):
+        async for page in self._games.history(game.snapshot, game.snapshot.deal_sequence - 1):
             if (size := size + page.size) > limits.PAGE_BYTES:
                 return None
             commits += (commit.SerializeToString() for commit in page.commits)

@@ -2,23 +2,13 @@
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_pb2 import DEPARTURE_UNSPECIFIED, PLAYER_KIND_PERSON
-from president_service.convert.events import MOVE_EVENTS, last_sequence, mover_of
+from president_service.convert.events import MOVE_EVENTS, mover_of
 from president_service.convert.people import DEPARTURES
-from president_service.game.change import Change
 from president_service.schema.store_pb2 import Commit, LoggedEvent, SeatTally, Tally
 
 
-def update(change: Change) -> None:
-    """Counts the change's events, and completes its feed entries."""
-    tally = change.snapshot.tally
-    count(tally, change.commit)
-    for entry in change.feed:
-        for player, seat in zip(entry.players, tally.seats, strict=True):
-            player.departure, player.moves, player.automatic_moves = seat.departure, seat.moves, seat.automatic_moves
-
-
 def count(tally: Tally, commit: Commit) -> None:
-    """`commit` must be the one that follows `tally.sequence`."""
+    """`commit` must follow the last one counted."""
     for logged in commit.events:
         event = logged.shared
         match event.WhichOneof("payload"):
@@ -34,7 +24,6 @@ def count(tally: Tally, commit: Commit) -> None:
             case "game_started":
                 have_people = [tally.seats[player - 1].has_person for player in event.game_started.lobby_numbers]
                 tally.CopyFrom(Tally(started=True, seats=[SeatTally(has_person=each) for each in have_people]))
-    tally.sequence = last_sequence(commit)
 
 
 def _note_seat_change(tally: Tally, logged: LoggedEvent) -> None:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
-QUICK_TESTS := tests/engine tests/game tests/formats tests/service tests/sdk/test_calls.py
+QUICK_TESTS := tests/engine tests/game tests/release/test_formats.py tests/service tests/sdk/test_calls.py
 PROTOS := $(sort $(wildcard proto/president/v1/*.proto))
 
 .PHONY: run test test-quick soak bench lint generate lock

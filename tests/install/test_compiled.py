@@ -20,4 +20,13 @@ def test_the_compiled_engine_plays_by_the_same_rules(tmp_path):
         return done.stdout
 
     assert python("-c", "from president_engine.bots import search; print(search.__file__)").strip().endswith(".so")
-    python("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/engine", "tests/formats", *BOTS)
+    python(
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        "tests/engine",
+        "tests/service/convert/test_round_trip.py",
+        *BOTS,
+    )

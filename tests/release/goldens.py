@@ -2,7 +2,7 @@
 
 Every later release must open them, so a file in `golden/` is never changed. For a new format, add one:
 
-    python -m tests.formats.goldens
+    python -m tests.release.goldens
 """
 
 import json

@@ -5,7 +5,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, Phase
-from tests.formats.goldens import FOLDER, restore
+from tests.release.goldens import FOLDER, restore
 from tests.support.api import Rest
 from tests.support.processes import RedisServer, Server
 from tests.support.tables import Table, play

@@ -25,9 +25,9 @@ from importlib import metadata
 from typing import Any
 
 from president_engine import Move, Setup, apply, choices, new_game, preset
-from president_engine.shedding.offers import legal_moves
-from president_engine.shedding.phase import position_of
-from president_engine.shedding.steps import step
+from president_engine.kernel.offers import legal_moves
+from president_engine.kernel.steps import step
+from president_engine.shedding import position_of
 
 
 @dataclass

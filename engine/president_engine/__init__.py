@@ -16,6 +16,7 @@ from president_engine.events import (
     GameEnded,
     HandsMerged,
     Passed,
+    Phase,
     PhaseStarted,
     PileWon,
     PlayerFinished,
@@ -23,6 +24,7 @@ from president_engine.events import (
     Share,
     StockCardDrawn,
     SuitsLocked,
+    Title,
     TrickEnd,
     TrickEnded,
     TurnSkipped,
@@ -31,7 +33,7 @@ from president_engine.events import (
 )
 from president_engine.game import apply, choices, interrupts, new_game
 from president_engine.game_setup import ScriptedDeal, Setup
-from president_engine.moves import NOBODY, Action, Choice, Move, Player
+from president_engine.moves import NOBODY, Action, Choice, Move, Play, Player, Turn
 from president_engine.narration import narrate
 from president_engine.playing_cards import JOKER, Card, Cards, Suit, card, card_name, card_names, cards
 from president_engine.presets import PRESETS, Preset, preset
@@ -47,7 +49,7 @@ from president_engine.rules import (
     Revolution,
     Rules,
 )
-from president_engine.state import Phase, Play, State, Title, Turn
+from president_engine.state import State
 from president_engine.views import PlayerView, View, view
 
 __all__ = [

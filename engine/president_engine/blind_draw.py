@@ -3,11 +3,11 @@
 from typing import Final
 
 from president_engine.chance import Chance
-from president_engine.events import CardsMoved, Event, enter_phase
-from president_engine.moves import Action, Choice, Move, Player, check_action
+from president_engine.events import CardsMoved, Event, Phase
+from president_engine.moves import Action, Choice, Move, Player, Turn, check_action
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import BlindDraw
-from president_engine.state import Phase, State, Turn
+from president_engine.state import State, enter_phase
 from president_engine.wording import counted
 
 CARDS_PER_DONOR: Final = 2

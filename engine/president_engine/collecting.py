@@ -5,15 +5,15 @@ from president_engine.events import (
     ContestStarted,
     Event,
     HandsMerged,
+    Phase,
     PileWon,
     Share,
     StockCardDrawn,
-    enter_phase,
 )
-from president_engine.moves import NOBODY, Action, Choice, Move, Player, check_action, check_held
+from president_engine.moves import NOBODY, Action, Choice, Move, Play, Player, Turn, check_action, check_held
 from president_engine.playing_cards import JOKER, Card, Cards
 from president_engine.refusals import Reason, Refusal
-from president_engine.state import Phase, Play, State, Turn
+from president_engine.state import State, enter_phase
 
 
 def start(state: State, events: list[Event]) -> Turn | None:

@@ -8,9 +8,27 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
-from president_engine.moves import Action, Choice, Player
+from president_engine.moves import Action, Choice, Play, Player, Turn
 from president_engine.playing_cards import Card, Cards, Suit
-from president_engine.state import Phase, Play, State, Title, Turn
+
+
+class Phase(Enum):
+    """The part of a deal that is being played, in order. `CONTEST` breaks a tie within `COLLECT`."""
+
+    COLLECT = auto()
+    CONTEST = auto()
+    DRAW = auto()
+    EXCHANGE = auto()
+    SHED = auto()
+
+
+class Title(Enum):
+    """A title that a player holds for their place in the previous deal."""
+
+    PRESIDENT = auto()
+    VICE_PRESIDENT = auto()
+    VICE_LAST = auto()
+    LAST = auto()
 
 
 class TrickEnd(Enum):
@@ -252,10 +270,3 @@ def seen_by(event: Event, viewer: Player) -> Event:
         hands = tuple(hand if player == viewer else () for player, hand in enumerate(event.hands, 1))
         return DealStarted(event.deal_number, event.dealer, event.card_counts, event.stock_count, event.titles, hands)
     return event
-
-
-def enter_phase(state: State, phase: Phase, events: list[Event]) -> None:
-    """Sets the phase and emits `PhaseStarted`, unless the deal is in that phase already."""
-    if state.phase is not phase:
-        state.phase = phase
-        events.append(PhaseStarted(phase))

@@ -1,11 +1,11 @@
 """The exchange: the last deal's losers give their best cards (the tribute) to its winners, and get some back."""
 
-from president_engine.events import CardsMoved, Event, enter_phase
-from president_engine.moves import Action, Choice, Move, check_action, check_held
+from president_engine.events import CardsMoved, Event, Phase
+from president_engine.moves import Action, Choice, Move, Turn, check_action, check_held
 from president_engine.playing_cards import Card, Cards
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import ExchangeReturn, Ladder
-from president_engine.state import Phase, State, Turn
+from president_engine.state import State, enter_phase
 from president_engine.wording import counted, spelled
 
 

@@ -4,14 +4,13 @@ Each phase is a module with `start`, `choices` and `make_move`. `start` and `mak
 when the phase is over or has nothing to do.
 """
 
-from president_engine import blind_draw, collecting, dealing, exchange, standings
+from president_engine import blind_draw, collecting, dealing, exchange, shedding, standings
 from president_engine.chance import SYSTEM_CHANCE, Chance
-from president_engine.events import Event, GameEnded, TurnStarted
+from president_engine.events import Event, GameEnded, Phase, TurnStarted
 from president_engine.game_setup import Setup
-from president_engine.moves import NOBODY, Choice, Move, Player
+from president_engine.moves import NOBODY, Choice, Move, Player, Turn
 from president_engine.refusals import Reason, Refusal
-from president_engine.shedding import phase as shedding
-from president_engine.state import Phase, State, Turn
+from president_engine.state import State
 
 
 def new_game(setup: Setup, rng: Chance = SYSTEM_CHANCE) -> tuple[State, list[Event]]:

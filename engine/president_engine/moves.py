@@ -1,4 +1,4 @@
-"""Moves, and the choices that describe the legal ones."""
+"""Turns, moves and plays, and the choices that describe the legal moves."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -81,6 +81,34 @@ class Choice:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Choice, tuple(getattr(self, field.name) for field in fields(self))
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Play:
+    """Cards that one player put on the table.
+
+    `joker_as` holds the cards that its jokers stand for, in a run or under `suit_lock`. While collecting,
+    `contest_round` is 0 outside a contest, and `from_stock` marks a card that was turned up from the stock.
+    """
+
+    player: Player
+    cards: Cards
+    joker_as: Cards = ()
+    contest_round: int = 0
+    from_stock: bool = False
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Turn:
+    """Who is to move. `number` counts the game's turns from 1.
+
+    For a draw or a gift, `count` cards come from or go to `other_player`.
+    """
+
+    number: int
+    player: Player
+    other_player: Player = NOBODY
+    count: int = 0
 
 
 def _distinct_picks(pool: Cards, count: int) -> Iterator[Cards]:

@@ -15,6 +15,7 @@ from president_engine.events import (
     GameEnded,
     HandsMerged,
     Passed,
+    Phase,
     PhaseStarted,
     PileWon,
     PlayerFinished,
@@ -26,9 +27,8 @@ from president_engine.events import (
     TurnSkipped,
     TurnStarted,
 )
-from president_engine.moves import Action
+from president_engine.moves import Action, Play
 from president_engine.playing_cards import card_name
-from president_engine.state import Phase, Play
 from president_engine.wording import counted, listed, spelled, suit_words
 
 _PHASES: Final = {

@@ -1,8 +1,8 @@
 """Between deals: titles, points and seats."""
 
-from president_engine.events import DealEnded, Event
+from president_engine.events import DealEnded, Event, Title
 from president_engine.moves import NOBODY, Player
-from president_engine.state import State, Title
+from president_engine.state import State
 
 
 def end_deal(state: State, events: list[Event]) -> None:

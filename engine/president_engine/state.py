@@ -2,64 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from president_engine.game_setup import ScriptedDeal, Setup
-from president_engine.moves import NOBODY, Choice, Player
+from president_engine.events import Event, Phase, PhaseStarted
+from president_engine.game_setup import Setup
+from president_engine.kernel.position import Position
+from president_engine.moves import NOBODY, Choice, Play, Player, Turn
 from president_engine.playing_cards import Card, Cards, without
-
-if TYPE_CHECKING:
-    from president_engine.shedding.position import Position
-
-__all__ = ["NOBODY", "Phase", "Play", "Player", "ScriptedDeal", "Setup", "State", "Title", "Turn"]
-
-
-class Phase(Enum):
-    """The part of a deal that is being played, in order. `CONTEST` breaks a tie within `COLLECT`."""
-
-    COLLECT = auto()
-    CONTEST = auto()
-    DRAW = auto()
-    EXCHANGE = auto()
-    SHED = auto()
-
-
-class Title(Enum):
-    """A title that a player holds for their place in the previous deal."""
-
-    PRESIDENT = auto()
-    VICE_PRESIDENT = auto()
-    VICE_LAST = auto()
-    LAST = auto()
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Play:
-    """Cards that one player put on the table.
-
-    `joker_as` holds the cards that its jokers stand for, in a run or under `suit_lock`. While collecting,
-    `contest_round` is 0 outside a contest, and `from_stock` marks a card that was turned up from the stock.
-    """
-
-    player: Player
-    cards: Cards
-    joker_as: Cards = ()
-    contest_round: int = 0
-    from_stock: bool = False
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Turn:
-    """Who is to move. `number` counts the game's turns from 1.
-
-    For a draw or a gift, `count` cards come from or go to `other_player`.
-    """
-
-    number: int
-    player: Player
-    other_player: Player = NOBODY
-    count: int = 0
 
 
 @dataclass(slots=True)
@@ -106,8 +55,8 @@ class State:
 
     _choices: tuple[Choice, ...] | None = field(default=None, init=False, compare=False, repr=False)
     """Caches the result of `choices`. It is not compared or copied, and need not be stored."""
-    _position: "Position | None" = field(default=None, init=False, compare=False, repr=False)
-    """The same, for shedding's form of the state."""
+    _position: Position | None = field(default=None, init=False, compare=False, repr=False)
+    """Caches the kernel's form of the state, in the same way."""
 
     def copy(self) -> "State":
         """Returns a shallow copy. Fields are replaced, never changed in place, so the copy is independent."""
@@ -177,3 +126,10 @@ class State:
         hands[player - 1] = hand
         self.hands = tuple(hands)
         self._position = None
+
+
+def enter_phase(state: State, phase: Phase, events: list[Event]) -> None:
+    """Sets the phase and emits `PhaseStarted`, unless the deal is in that phase already."""
+    if state.phase is not phase:
+        state.phase = phase
+        events.append(PhaseStarted(phase))

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from president_engine.events import Phase, Title
 from president_engine.game import choices, interrupts
-from president_engine.moves import NOBODY, Choice, Player
+from president_engine.moves import NOBODY, Choice, Play, Player, Turn
 from president_engine.playing_cards import Cards, Suit
 from president_engine.rules import Rules
-from president_engine.shedding.phase import skipped_players, trick_of
+from president_engine.shedding import skipped_players, trick_of
 from president_engine.standings import titles
-from president_engine.state import Phase, Play, State, Title, Turn
+from president_engine.state import State
 
 
 @dataclass(slots=True)

@@ -3,10 +3,10 @@
 import pytest
 
 from president_engine import PRESETS, Phase, Setup, apply, choices, interrupts, new_game
-from president_engine.shedding.offers import legal_moves
-from president_engine.shedding.packing import pack, unpack
-from president_engine.shedding.phase import position_of
-from president_engine.shedding.steps import cards_due, hand_over, step
+from president_engine.kernel.offers import legal_moves
+from president_engine.kernel.packing import pack, unpack
+from president_engine.kernel.steps import cards_due, hand_over, step
+from president_engine.shedding import position_of
 from tests.engine.test_playthroughs import SteadyChance
 
 DEPTH = 4

@@ -15,9 +15,9 @@ from president_engine.bots.outlook import Outlook, after, outlook
 from president_engine.bots.playout import play_on
 from president_engine.bots.policy import expected_place
 from president_engine.game import start_deal
-from president_engine.shedding.offers import legal_moves
-from president_engine.shedding.packing import Seat
-from president_engine.shedding.phase import position_of
+from president_engine.kernel.offers import legal_moves
+from president_engine.kernel.packing import Seat
+from president_engine.shedding import position_of
 
 Episode: TypeAlias = Generator[tuple[Seat, list[Outlook]], int, dict[Seat, float]]
 

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from president_engine.bots.network import Inputs
 from president_engine.bots.outlook import Outlook
-from president_engine.shedding.packing import Seat
+from president_engine.kernel.packing import Seat
 from tools.training.episodes import Episode
 from tools.training.model import Model
 

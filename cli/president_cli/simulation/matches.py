@@ -15,13 +15,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from president_cli.simulation.players import BadBot, load
+from president_engine import Phase, State, Title
 from president_engine.bots.interface import NoMove, ask
 from president_engine.events import DealEnded, DealStarted, Event, PhaseStarted, TurnStarted, seen_by
 from president_engine.game import apply, interrupts, new_game
 from president_engine.game_setup import Setup
 from president_engine.moves import Player
 from president_engine.refusals import Refusal
-from president_engine.state import Phase, State, Title
 from president_engine.views import view
 
 

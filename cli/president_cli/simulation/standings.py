@@ -7,7 +7,7 @@ from typing import Final
 
 from president_cli.simulation.estimates import Mean
 from president_cli.simulation.matches import Outcome, Simulation
-from president_engine.state import Title
+from president_engine import Title
 
 _TITLES: Final = {
     Title.PRESIDENT: "president",

@@ -5,10 +5,10 @@ from typing import Any, Final, Generic, TypeVar
 
 from president.v1 import events_pb2, game_pb2, moves_pb2
 from president_bridge.descriptors import EnumType
+from president_engine import Phase, Title
 from president_engine.bots import BotLevel
 from president_engine.events import Finish, TrickEnd
 from president_engine.moves import Action
-from president_engine.state import Phase, Title
 
 E = TypeVar("E", bound=Enum)
 

@@ -5,9 +5,9 @@ from typing import Final
 
 from president.v1 import game_pb2, moves_pb2
 from president_bridge.enums import ACTIONS
+from president_engine import Play, Turn
 from president_engine.moves import Choice, Move
 from president_engine.playing_cards import Cards, Suit, card, card_names
-from president_engine.state import Play, Turn
 
 _SUIT_LETTERS: Final = "CDHS"
 

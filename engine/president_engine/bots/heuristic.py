@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from president_engine.bots.table import read_position
+from president_engine.bots.from_view import read_position
 from president_engine.bots.tactics import choose, completion, worst_cards, worst_first
+from president_engine.events import Phase
+from president_engine.kernel.combinations import PASS
+from president_engine.kernel.packing import unpack
 from president_engine.moves import Action, Move
 from president_engine.playing_cards import JOKER, Rank, rank_of
 from president_engine.rules import TOP
-from president_engine.shedding.combinations import PASS
-from president_engine.shedding.packing import unpack
-from president_engine.state import Phase
 from president_engine.views import View
 
 _MIN_WORTH_TO_COMPETE: Final = -0.3

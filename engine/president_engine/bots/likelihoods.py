@@ -9,13 +9,12 @@ from itertools import dropwhile
 from typing import Final, TypeAlias
 
 from president_engine.bots.order import Order, order_in
-from president_engine.events import CardsPlayed, Event, Passed, PhaseStarted, TrickEnded
-from president_engine.moves import NOBODY, Player
+from president_engine.events import CardsPlayed, Event, Passed, Phase, PhaseStarted, TrickEnded
+from president_engine.kernel.combinations import combine
+from president_engine.kernel.trick import after_play, new_trick, next_trick
+from president_engine.moves import NOBODY, Play, Player
 from president_engine.playing_cards import JOKER_RANK, rank_of
 from president_engine.rules import TOP
-from president_engine.shedding.combinations import combine
-from president_engine.shedding.trick import after_play, new_trick, next_trick
-from president_engine.state import Phase, Play
 from president_engine.views import View
 
 Likelihoods: TypeAlias = list[list[list[float]]]

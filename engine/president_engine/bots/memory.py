@@ -12,15 +12,16 @@ from president_engine.events import (
     Event,
     Finish,
     HandsMerged,
+    Phase,
     PhaseStarted,
     PileWon,
     PlayerFinished,
     Share,
     StockCardDrawn,
 )
+from president_engine.moves import NOBODY, Player
 from president_engine.playing_cards import JOKER, Card
 from president_engine.rules import TOP
-from president_engine.state import NOBODY, Phase, Player
 from president_engine.views import View
 
 

@@ -9,12 +9,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Final
 
+from president_engine.kernel.combinations import combine
+from president_engine.kernel.constraints import follows_rank
+from president_engine.kernel.packing import HEIGHTS, Ranks, highest, lowest, ranks_at
+from president_engine.kernel.trick import Trick
 from president_engine.playing_cards import EIGHT, TWO, Rank, Suit, card_of
 from president_engine.rules import TOP, FollowCount
-from president_engine.shedding.combinations import combine
-from president_engine.shedding.constraints import follows_rank
-from president_engine.shedding.packing import HEIGHTS, Ranks, highest, lowest, ranks_at
-from president_engine.shedding.trick import Trick
 
 LARGEST_SET: Final = 12  # Two decks and their jokers.
 

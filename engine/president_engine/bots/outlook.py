@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from president_engine.bots.network import Inputs
 from president_engine.bots.shedding_inputs import inputs_for
 from president_engine.bots.tactics import worst_cards
-from president_engine.shedding.combinations import Combination
-from president_engine.shedding.packing import Seat
-from president_engine.shedding.position import Position
-from president_engine.shedding.steps import cards_due, hand_over, step
+from president_engine.kernel.combinations import Combination
+from president_engine.kernel.packing import Seat
+from president_engine.kernel.position import Position
+from president_engine.kernel.steps import cards_due, hand_over, step
 
 
 @dataclass(slots=True)

@@ -1,10 +1,10 @@
 """Plays a position on with the heuristic, with every hand known."""
 
 from president_engine.bots.tactics import choose, completion, worst_cards
-from president_engine.shedding.combinations import PASS
-from president_engine.shedding.packing import Seats
-from president_engine.shedding.position import Position
-from president_engine.shedding.steps import cards_due, hand_over, step
+from president_engine.kernel.combinations import PASS
+from president_engine.kernel.packing import Seats
+from president_engine.kernel.position import Position
+from president_engine.kernel.steps import cards_due, hand_over, step
 
 
 def play_on(position: Position, watched: Seats, stop_at: Seats) -> None:

@@ -8,10 +8,10 @@ from president_engine.bots.network import Network
 from president_engine.bots.outlook import after, outlook
 from president_engine.bots.weights import collecting, shedding
 from president_engine.events import Event, PileWon
+from president_engine.kernel.combinations import Combination
+from president_engine.kernel.packing import Seat, size_of
+from president_engine.kernel.position import Position
 from president_engine.playing_cards import Card
-from president_engine.shedding.combinations import Combination
-from president_engine.shedding.packing import Seat, size_of
-from president_engine.shedding.position import Position
 from president_engine.views import View
 
 

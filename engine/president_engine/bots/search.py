@@ -6,23 +6,22 @@ from itertools import chain
 from random import Random
 from typing import Final
 
+from president_engine.bots.from_view import first_leader, read_position
 from president_engine.bots.heuristic import heuristic_move
 from president_engine.bots.outlook import after
 from president_engine.bots.playout import play_on
 from president_engine.bots.policy import Policy, card_to_collect_with, expected_place
 from president_engine.bots.race import Candidate, Race
 from president_engine.bots.sampling import sample_deals
-from president_engine.bots.table import first_leader, read_position
 from president_engine.bots.tactics import worst_first
-from president_engine.events import DealStarted, Event, seen_by
+from president_engine.events import DealStarted, Event, Phase, seen_by
+from president_engine.kernel.combinations import PASS, combine
+from president_engine.kernel.offers import legal_moves
+from president_engine.kernel.packing import Seat, pack
+from president_engine.kernel.position import Position
+from president_engine.kernel.steps import hand_over, step
 from president_engine.moves import Action, Choice, Move
 from president_engine.playing_cards import rank_of
-from president_engine.shedding.combinations import PASS, combine
-from president_engine.shedding.offers import legal_moves
-from president_engine.shedding.packing import Seat, pack
-from president_engine.shedding.position import Position
-from president_engine.shedding.steps import hand_over, step
-from president_engine.state import Phase
 from president_engine.views import View
 
 _OWN_CHOICES: Final = 2

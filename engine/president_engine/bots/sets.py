@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from president_engine.kernel.combinations import Combination, as_sets, combine, naturals_of
+from president_engine.kernel.constraints import first_violation
+from president_engine.kernel.packing import Hand, height_of, lowest, ranks_in_suit, ranks_with, stretches, unpack
+from president_engine.kernel.trick import Trick
 from president_engine.playing_cards import JOKER, SUITS, Suit, card_of, suit_of
 from president_engine.rules import Ladder
-from president_engine.shedding.combinations import Combination, as_sets, combine, naturals_of
-from president_engine.shedding.constraints import first_violation
-from president_engine.shedding.packing import Hand, height_of, lowest, ranks_in_suit, ranks_with, stretches, unpack
-from president_engine.shedding.trick import Trick
 
 
 @lru_cache(maxsize=4096)

@@ -10,8 +10,7 @@ from typing import Final
 from president_engine.bots.network import InputLayout, Inputs
 from president_engine.bots.order import Order, order_in
 from president_engine.bots.sets import set_runs_aside
-from president_engine.rules import TOP, Completion, FollowCount, FollowRank, Revolution
-from president_engine.shedding.packing import (
+from president_engine.kernel.packing import (
     Hand,
     Seat,
     count_of,
@@ -21,8 +20,9 @@ from president_engine.shedding.packing import (
     ranks_with,
     size_of,
 )
-from president_engine.shedding.position import Position
-from president_engine.shedding.trick import Trick, next_trick
+from president_engine.kernel.position import Position
+from president_engine.kernel.trick import Trick, next_trick
+from president_engine.rules import TOP, Completion, FollowCount, FollowRank, Revolution
 
 LAYOUT: Final = InputLayout()
 _STRENGTHS: Final = TOP + 1

@@ -9,12 +9,10 @@ from typing import Final
 
 from president_engine.bots.order import Order, order_in
 from president_engine.bots.sets import set_from, set_runs_aside
-from president_engine.playing_cards import JOKER, Card, Cards, Suit, rank_of
-from president_engine.rules import TOP, Completion, Ladder, Revolution
-from president_engine.shedding.combinations import PASS, Combination, combine
-from president_engine.shedding.constraints import first_violation
-from president_engine.shedding.offers import completions, legal_moves
-from president_engine.shedding.packing import (
+from president_engine.kernel.combinations import PASS, Combination, combine
+from president_engine.kernel.constraints import first_violation
+from president_engine.kernel.offers import completions, legal_moves
+from president_engine.kernel.packing import (
     Hand,
     Ranks,
     Seat,
@@ -30,8 +28,10 @@ from president_engine.shedding.packing import (
     size_of,
     unpack,
 )
-from president_engine.shedding.position import Position
-from president_engine.shedding.trick import SPADE_THREE
+from president_engine.kernel.position import Position
+from president_engine.kernel.trick import SPADE_THREE
+from president_engine.playing_cards import JOKER, Card, Cards, Suit, rank_of
+from president_engine.rules import TOP, Completion, Ladder, Revolution
 
 # The least strengths.
 _WINNING_PAIR: Final = 10

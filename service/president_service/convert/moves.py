@@ -9,10 +9,10 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from president.v1 import game_pb2, moves_pb2
 from president_bridge.enums import ACTIONS
 from president_bridge.moves import cards_from_proto
+from president_engine import Play, Turn
 from president_engine.game_setup import ScriptedDeal
 from president_engine.moves import Choice, Move
 from president_engine.playing_cards import Cards, card_names
-from president_engine.state import Play, Turn
 from president_service import limits
 from president_service.convert.enums import check_chosen
 from president_service.errors import malformed

@@ -6,9 +6,9 @@ from president.v1 import rules_pb2
 from president_bridge.enums import PHASES
 from president_bridge.moves import turn_from_proto
 from president_bridge.rules import rules_from_proto
+from president_engine import Play, State
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.rules import Rules
-from president_engine.state import Play, State
 from president_service.convert.moves import write_turn
 from president_service.schema.store_pb2 import DealScript, PlayState, Snapshot, TablePlay
 

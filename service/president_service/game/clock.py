@@ -8,7 +8,7 @@ from president.v1.game_pb2 import PLAYER_KIND_BOT, Turn
 from president_engine.bots.heuristic import interrupting_move
 from president_engine.game import choices, interrupts
 from president_engine.moves import Action, Move, Player
-from president_engine.shedding.phase import is_open_to_all
+from president_engine.shedding import is_open_to_all
 from president_engine.views import view
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame

@@ -12,9 +12,9 @@ from president.v1.game_pb2 import (
     PLAYER_KIND_PERSON,
     PlayerKind,
 )
+from president_engine import State, Turn
 from president_engine.moves import NOBODY, Player
 from president_engine.refusals import Reason
-from president_engine.state import State, Turn
 from president_service.convert.state import setup_of, state_from_proto
 from president_service.errors import ApiError, malformed
 from president_service.schema.store_pb2 import Commit, FormerPlayer, Seat, Snapshot

@@ -5,11 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Final
 
-from president_engine.moves import Action, Choice
-from president_engine.playing_cards import JOKER, JOKER_RANK, SUITS, Cards, Suit, card_of, suit_of
-from president_engine.refusals import Reason
-from president_engine.rules import TOP, Ladder
-from president_engine.shedding.combinations import (
+from president_engine.kernel.combinations import (
     PASS,
     SHORTEST_RUN,
     Combination,
@@ -18,8 +14,8 @@ from president_engine.shedding.combinations import (
     naturals_of,
     possible_runs,
 )
-from president_engine.shedding.constraints import completes, first_violation
-from president_engine.shedding.packing import (
+from president_engine.kernel.constraints import completes, first_violation
+from president_engine.kernel.packing import (
     HEIGHTS,
     Hand,
     Ranks,
@@ -31,8 +27,12 @@ from president_engine.shedding.packing import (
     ranks_with,
     unpack,
 )
-from president_engine.shedding.position import Position
-from president_engine.shedding.trick import Trick
+from president_engine.kernel.position import Position
+from president_engine.kernel.trick import Trick
+from president_engine.moves import Action, Choice
+from president_engine.playing_cards import JOKER, JOKER_RANK, SUITS, Cards, Suit, card_of, suit_of
+from president_engine.refusals import Reason
+from president_engine.rules import TOP, Ladder
 
 
 @dataclass(slots=True)

@@ -1,10 +1,10 @@
 """What a play must satisfy. `first_violation` is the only legality check, for choices, moves and playouts alike."""
 
+from president_engine.kernel.combinations import Combination
+from president_engine.kernel.trick import Trick, is_equal_rank, trumps
 from president_engine.playing_cards import JOKER, JOKER_RANK, card_name
 from president_engine.refusals import Reason
 from president_engine.rules import Completion, FollowCount, FollowRank, Rules
-from president_engine.shedding.combinations import Combination
-from president_engine.shedding.trick import Trick, is_equal_rank, trumps
 from president_engine.wording import counted, suit_words
 
 

@@ -1,8 +1,8 @@
 """Gives players their places as they finish."""
 
 from president_engine.events import Finish
-from president_engine.shedding.packing import Seat, first_after, ranks_with
-from president_engine.shedding.position import Position
+from president_engine.kernel.packing import Seat, first_after, ranks_with
+from president_engine.kernel.position import Position
 
 
 def settle_place(position: Position, seat: Seat, is_foul: bool) -> None:

@@ -2,12 +2,12 @@
 
 from typing import Final
 
+from president_engine.kernel.combinations import Combination, as_runs, as_sets, naturals_of
+from president_engine.kernel.constraints import explain, first_violation
+from president_engine.kernel.trick import Trick
 from president_engine.playing_cards import JOKER, Cards, rank_of, suit_of
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import Rules
-from president_engine.shedding.combinations import Combination, as_runs, as_sets, naturals_of
-from president_engine.shedding.constraints import explain, first_violation
-from president_engine.shedding.trick import Trick
 from president_engine.wording import counted, spelled
 
 _REASONS: Final = tuple(Reason)

@@ -16,11 +16,10 @@ from president_engine.events import (
     TrickEnded,
     TurnSkipped,
 )
-from president_engine.moves import Action, Player
-from president_engine.shedding.combinations import Combination
-from president_engine.shedding.packing import Hand, Seat, Seats, size_of, unpack
-from president_engine.shedding.trick import Trick, after_play, next_trick
-from president_engine.state import Play
+from president_engine.kernel.combinations import Combination
+from president_engine.kernel.packing import Hand, Seat, Seats, size_of, unpack
+from president_engine.kernel.trick import Trick, after_play, next_trick
+from president_engine.moves import Action, Play, Player
 
 
 class Position:

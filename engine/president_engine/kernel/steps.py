@@ -1,11 +1,11 @@
 """What a move does to a position, in the order in which the rules apply. Nothing here checks that the move is legal."""
 
 from president_engine.events import TrickEnd
+from president_engine.kernel.combinations import PASS, Combination
+from president_engine.kernel.packing import Hand, Seat, Seats, first_after, size_of
+from president_engine.kernel.places import settle_place
+from president_engine.kernel.position import Position
 from president_engine.moves import Action
-from president_engine.shedding.combinations import PASS, Combination
-from president_engine.shedding.packing import Hand, Seat, Seats, first_after, size_of
-from president_engine.shedding.places import settle_place
-from president_engine.shedding.position import Position
 
 
 def step(position: Position, seat: Seat, move: Combination) -> None:

@@ -10,11 +10,10 @@ from functools import lru_cache
 from typing import Final
 
 from president_engine.events import TrickEnd
-from president_engine.moves import Action
+from president_engine.kernel.combinations import Combination, combine, without_suits
+from president_engine.moves import Action, Play
 from president_engine.playing_cards import EIGHT, JACK, JOKER, RANK_NAMES, SEVEN, TEN, TWO, Suit, card, rank_of
 from president_engine.rules import TOP, Completion, FollowRank, Revolution, Rules
-from president_engine.shedding.combinations import Combination, combine, without_suits
-from president_engine.state import Play
 
 SPADE_THREE: Final = card("3S")
 _SET_FOR_REVOLUTION: Final = 4

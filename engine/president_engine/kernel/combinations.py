@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Final
 
+from president_engine.kernel.packing import Hand, pack
 from president_engine.moves import Action, Move
 from president_engine.playing_cards import JOKER, SUITS, Cards, Rank, Suit, card_of, rank_of, suit_of
 from president_engine.rules import TOP, Ladder
-from president_engine.shedding.packing import Hand, pack
 from president_engine.wording import set_words, spelled
 
 SHORTEST_RUN: Final = 3

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from president_engine.events import CardsPlayed, Event, TurnSkipped
-from president_engine.shedding.first_lead import holder_of_lead_card, leader_by_title
-from president_engine.shedding.packing import Seat, hidden_hand, pack, unpack
-from president_engine.shedding.position import Position
-from president_engine.shedding.trick import Trick, new_trick, replay
-from president_engine.state import Phase, Title
+from president_engine.events import CardsPlayed, Event, Phase, Title, TurnSkipped
+from president_engine.kernel.first_lead import holder_of_lead_card, leader_by_title
+from president_engine.kernel.packing import Seat, hidden_hand, pack, unpack
+from president_engine.kernel.position import Position
+from president_engine.kernel.trick import Trick, new_trick, replay
 from president_engine.views import View
 
 

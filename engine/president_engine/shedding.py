@@ -6,23 +6,23 @@ from president_engine.events import (
     CardsPlayed,
     Event,
     Passed,
+    Phase,
     PlayerFinished,
     TrickEnded,
     TurnSkipped,
-    enter_phase,
 )
-from president_engine.moves import NOBODY, Action, Choice, Move, Player, check_action, check_held
+from president_engine.kernel.combinations import PASS, Combination
+from president_engine.kernel.first_lead import holder_of_lead_card, leader_by_title
+from president_engine.kernel.offers import offers_to
+from president_engine.kernel.packing import Hand, first_after, pack
+from president_engine.kernel.places import settle_place
+from president_engine.kernel.position import Position
+from president_engine.kernel.reading import legal_combination
+from president_engine.kernel.steps import cards_due, hand_over, receiver, step
+from president_engine.kernel.trick import Trick, new_trick, replay
+from president_engine.moves import NOBODY, Action, Choice, Move, Player, Turn, check_action, check_held
 from president_engine.refusals import Reason, Refusal
-from president_engine.shedding.combinations import PASS, Combination
-from president_engine.shedding.first_lead import holder_of_lead_card, leader_by_title
-from president_engine.shedding.offers import offers_to
-from president_engine.shedding.packing import Hand, first_after, pack
-from president_engine.shedding.places import settle_place
-from president_engine.shedding.position import Position
-from president_engine.shedding.reading import legal_combination
-from president_engine.shedding.steps import cards_due, hand_over, receiver, step
-from president_engine.shedding.trick import Trick, new_trick, replay
-from president_engine.state import Phase, State, Turn
+from president_engine.state import State, enter_phase
 from president_engine.wording import counted
 
 

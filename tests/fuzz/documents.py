@@ -1,6 +1,5 @@
 """JSON for any message type: mostly right, so that one wrong value is not hidden behind another."""
 
-import base64
 from functools import cache
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -29,12 +28,7 @@ ANYTHING = st.sampled_from([None, True, False, "", [], {}, [None], [[]], [{}], {
 KINDS = {
     FieldDescriptor.TYPE_BOOL: (st.booleans(), st.sampled_from([0, 1, "true"])),
     FieldDescriptor.TYPE_STRING: (st.text(max_size=8) | st.text('\\",{[', max_size=4), TEXT),
-    FieldDescriptor.TYPE_BYTES: (st.binary(max_size=5).map(lambda data: base64.b64encode(data).decode()), TEXT),
-    FieldDescriptor.TYPE_DOUBLE: (st.floats() | st.floats().map(str), NUMBERS),
-    FieldDescriptor.TYPE_FLOAT: (st.floats(width=32), NUMBERS),
     "Duration": (DURATIONS, NEARLY_DURATIONS),
-    "FieldMask": (st.sampled_from(["", "dealCount,rules.jokers"]), TEXT),
-    "Timestamp": (st.datetimes().map(lambda time: time.isoformat() + "Z"), TEXT),
 }
 
 

@@ -1,12 +1,14 @@
 """Our JSON parser takes what protobuf's takes, with the same meaning, but for the shapes in `is_wrong_shape`."""
 
+import codecs
 import json
 import math
 import re
 
 import pytest
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.json_format import MessageToDict, Parse, ParseError
+from google.protobuf.message_factory import GetMessageClass
 from google.protobuf.wrappers_pb2 import DoubleValue, Int64Value
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,7 +19,7 @@ from president_service.transports import json_input, json_output
 from president_service.transports.methods import METHODS
 from tests.fuzz.documents import ANYTHING, DURATIONS, INTEGERS, NEARLY_DURATIONS, NUMBERS, documents, is_map, mostly
 from tests.fuzz.fuzzing import edited, examples, unless_refused
-from tests.fuzz.other_kinds import OtherKinds
+from tools.contract import types_within
 
 pytestmark = pytest.mark.filterwarnings("ignore:Bool value:FutureWarning")
 
@@ -74,13 +76,24 @@ def check_agreement(kind, body):
         assert got is None, body
     else:
         assert got is not None, body
-        # As bytes, since NaN is not equal to itself.
-        assert got.SerializeToString(deterministic=True) == expected.SerializeToString(deterministic=True)
+        assert got == expected
 
 
-@pytest.mark.parametrize("kind", [*(each.request_type for each in METHODS), OtherKinds], ids=lambda kind: kind.__name__)
+def test_every_field_of_every_request_has_a_reader():
+    requests = [each.request_type.DESCRIPTOR for each in METHODS]
+    for held in {*requests, *types_within(field for request in requests for field in request.fields)}:
+        if isinstance(held, Descriptor):
+            assert json_input.parse(GetMessageClass(held), b"{}") == GetMessageClass(held)()
+
+
+def test_a_field_with_no_reader_is_named():
+    with pytest.raises(NotImplementedError, match=r"google\.protobuf\.DoubleValue\.value"):
+        json_input.parse(DoubleValue, b"{}")
+
+
+@pytest.mark.parametrize("kind", [each.request_type for each in METHODS], ids=lambda kind: kind.__name__)
 def test_a_request_is_read_as_protobuf_reads_it(kind):
-    @examples(250 if kind in (CreateGameRequest, OtherKinds) else 30)
+    @examples(250 if kind is CreateGameRequest else 30)
     @given(mostly(documents(kind.DESCRIPTOR), ANYTHING))
     def check(document):
         check_agreement(kind, json.dumps(document).encode())
@@ -95,8 +108,6 @@ def test_numbers_and_durations_are_read_as_protobuf_reads_them(number, duration)
         (SeatBotRequest, "player", number),
         (SeatBotRequest, "bot", number),
         (ListEventsRequest, "wait", duration),
-        (OtherKinds, "anInt64", number),
-        (OtherKinds, "aDouble", number),
     ]:
         check_agreement(kind, json.dumps({field: value}).encode())
 
@@ -121,10 +132,10 @@ BODY = r"""{"players": [{"name": "Åsa \"\\\ud83c\udccf"}, {"bot": 2}], "dealCou
 @examples(400)
 @given(edited(BODY, st.binary(max_size=2) | st.text('{}[]",:\\0-e. ', max_size=2).map(str.encode)))
 def test_a_damaged_body_is_read_as_protobuf_reads_it(body):
-    if body.strip() and json.detect_encoding(body) == "utf-8":
+    if body.strip() and not body.startswith(codecs.BOM_UTF8):
         check_agreement(CreateGameRequest, body)
     else:
-        ours(CreateGameRequest, body)  # Only we take an empty body, a byte order mark or UTF-16.
+        ours(CreateGameRequest, body)  # Only we take an empty body or a byte order mark.
 
 
 @pytest.mark.parametrize(

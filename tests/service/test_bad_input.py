@@ -80,6 +80,7 @@ def test_an_unknown_game_is_not_found(api, game_id):
         (b'{"players": [', "line 1, column 14"),
         (b"[]", "the body must be a JSON object"),
         (b"\xff\x00\xfe", "not JSON"),
+        *(('{"preset": "Å"}'.encode(each), "not JSON in UTF-8") for each in ("utf-16", "utf-16-le", "latin-1")),
         (b"[" * 100_000, "nested"),
         (b"[" * 19_000, "nested far deeper"),
         (b'{"dealCount": ' + b"9" * 5000 + b"}", "number"),
@@ -109,7 +110,7 @@ def test_a_malformed_body_is_named(rest, body, named):
     assert named in refused.message
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_body_is_read_however_it_was_saved(rest, encoding):
     body = '{"players": [{"name": "Åsa"}, {}, {}],\r\n"deal_count": "2", "rules": null}\r\n'.encode(encoding)
     game = rest.http.post("/v1/games", content=body).json()["game"]

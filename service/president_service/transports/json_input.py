@@ -1,12 +1,13 @@
 """Reading a request from ProtoJSON or a query string.
 
 Protobuf's own parser is several times slower, accepts some wrong shapes, and does not list an enum's values in errors.
-So the kinds of field that our requests have are read here, and only other kinds are passed to it.
+This one reads only the types of field that our requests have.
 
-A reader's error message starts with a space. Each enclosing reader puts its own step of the path in front, so a good
-request builds no paths.
+A reader's error message starts with a space. Each enclosing reader prefixes its part of the field's path, so the path
+is built only for a bad request.
 """
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Iterable
@@ -14,11 +15,9 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 
 from president_bridge.descriptors import EnumType, Field, MessageType
 from president_engine.refusals import quoted
@@ -56,18 +55,21 @@ def parse_query(request_type: type[Message], parameters: Iterable[tuple[str, str
 
 def _decode(body: bytes, source: str) -> Any:
     try:
-        text = body.decode(json.detect_encoding(body), "surrogatepass")
+        text = body.removeprefix(codecs.BOM_UTF8).decode()
         if len(text) > limits.REQUEST_OBJECTS:  # Each value takes at least a character.
             _count_values(text)
         return _DECODER.decode(text)
+    except UnicodeDecodeError as error:
+        raise malformed(source, f"is not JSON in UTF-8: byte {error.start + 1} is in another encoding") from None
     except json.JSONDecodeError as error:
-        raise malformed(source, f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise malformed(source, f"is not JSON in UTF-8: {error.msg} at {place}") from None
     except ValueError:
-        raise malformed(source, "is not JSON in UTF-8, or holds a number of absurd length") from None
+        raise malformed(source, "holds a number with too many digits") from None
 
 
 def _count_values(text: str) -> None:
-    """Counts the punctuation outside strings, which is far cheaper than decoding: a value follows each mark."""
+    """Counts objects and values by the `{`, `[` and `,` outside strings, which is far cheaper than decoding."""
     marks = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
     objects = marks.count("{")
     check_counts(objects, values=objects + marks.count("[") + marks.count(","))
@@ -110,7 +112,7 @@ class _Member(NamedTuple):
 
 @cache
 def _members(message: MessageType) -> dict[str, _Member]:
-    """By both spellings of their names."""
+    """A message's fields, by both their proto names and their JSON names."""
     members = {}
     for field in message.fields:
         oneof = field.containing_oneof.fields if field.containing_oneof else []
@@ -120,23 +122,23 @@ def _members(message: MessageType) -> dict[str, _Member]:
 
 
 def _field_reader(field: Field) -> Reader:
-    if field.message_type and field.message_type.GetOptions().map_entry:
-        if all(part.type == FieldDescriptor.TYPE_STRING for part in field.message_type.fields):
-            return _string_map
-    elif read := _value_reader(field):
-        return partial(_list, read) if field.is_repeated else read
-    return partial(_read_by_protobuf, field)
-
-
-def _value_reader(field: Field) -> Reader | None:
-    if field.enum_type:
+    message = field.message_type
+    is_map = message and message.GetOptions().map_entry
+    if message and is_map and all(part.type == FieldDescriptor.TYPE_STRING for part in message.fields):
+        return _string_map
+    read: Reader
+    if field.type in _SCALARS:
+        read = _SCALARS[field.type]
+    elif field.enum_type:
         numbers = {key: each.number for each in field.enum_type.values for key in (each.name, each.number)}
-        return partial(_enum, field.enum_type, numbers)
-    if not field.message_type:
-        return _SCALARS.get(field.type)
-    if field.message_type.file.package != "google.protobuf":
-        return partial(_object, field.message_type)
-    return _duration if field.message_type.name == "Duration" else None
+        read = partial(_enum, field.enum_type, numbers)
+    elif message and message.full_name == "google.protobuf.Duration":
+        read = _duration
+    elif message and not is_map and message.file.package != "google.protobuf":
+        read = partial(_object, message)
+    else:
+        raise NotImplementedError(f"json_input.py has no reader for the type of {field.full_name}")
+    return partial(_list, read) if field.is_repeated else read
 
 
 def _object(message: MessageType, value: Any) -> dict[str, Any]:
@@ -235,12 +237,3 @@ def _duration(value: Any) -> Duration:
             duration.FromJsonString(value)
             return duration
     raise _wrong('must be seconds written as a string, such as "30s" or "0.5s"')
-
-
-def _read_by_protobuf(field: Field, value: Any) -> Any:
-    holder = GetMessageClass(field.containing_type)()  # type: ignore[arg-type]
-    try:
-        json_format.Parse(json.dumps({field.name: value}), holder)
-    except json_format.ParseError:
-        raise _wrong("is not a value of its type, as ProtoJSON writes it") from None
-    return getattr(holder, field.name)

@@ -2,6 +2,7 @@ import os
 import re
 import resource
 import subprocess
+import sys
 
 import httpx
 import pytest
@@ -72,6 +73,8 @@ def test_the_open_file_limit_is_raised_where_the_hard_limit_is_refused(monkeypat
 
     monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(limits))
     monkeypatch.setattr(resource, "setrlimit", setrlimit)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(subprocess, "check_output", lambda command: {"kern.maxfilesperproc": b"24576\n"}[command[-1]])
     launch._allow_many_connections()
     assert limits == [24_576, 2**63 - 1]
 

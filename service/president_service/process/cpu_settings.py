@@ -12,7 +12,7 @@ from typing import Final
 
 _COLLECTION_INTERVAL: Final = 0.05
 _LEAST_GROWTH: Final = 1_000_000
-"""Memory blocks, or some 60 MiB: a small heap may do more than double before a full collection."""
+"""The heap must grow by this many memory blocks, about 60 MiB, between two full collections."""
 
 
 def available_cores(root: Path = Path("/")) -> int:
@@ -60,9 +60,10 @@ def stop_threads_preempting() -> None:
 
 
 async def collect_garbage() -> None:
-    """Collects new objects often, and all only when the heap has doubled. Start-up's objects are left out for good.
+    """Collects the youngest generation on a timer, and the whole heap only when it has doubled.
 
-    Every call waits for a collection. Python's own are set off by net growth, so a busy, steady process gets long ones.
+    A collection pauses every call. Python triggers its own by net allocations, so under a steady load they are rare and
+    long. Objects that exist at start-up are never collected.
     """
     gc.freeze()
     gc.disable()

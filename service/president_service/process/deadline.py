@@ -21,9 +21,9 @@ STOP_SIGNALS: Final = (signal.SIGTERM, signal.SIGINT)
 
 
 def limit_shutdown(drain_delay: float) -> None:
-    """Call it after the event loop has set its signal handlers.
+    """Aborts the process if it outlives a stop signal by too long, even when its event loop is blocked.
 
-    It wraps them in handlers that the interpreter runs even if the loop never gets another turn.
+    Call it after the event loop has set its signal handlers, since it wraps them.
     """
     # Unlike an Event, a SimpleQueue is safe to use in a signal handler.
     signals: SimpleQueue[int] = SimpleQueue()
@@ -47,7 +47,7 @@ def abort(event: str) -> NoReturn:
     """Logs the main thread's stack, and exits with status 1."""
     stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
     lines = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in stack]
-    # On another thread, since a log that nobody reads may be the very thing that blocks.
+    # On another thread, since the process may be stuck on writing to a full stderr pipe.
     logger = threading.Thread(target=log.error, args=[event], kwargs={"stack_trace": lines}, daemon=True)
     logger.start()
     logger.join(1)

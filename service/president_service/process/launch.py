@@ -1,10 +1,12 @@
-"""All that `serve` does before the first call: check the settings, claim the ports, reach Redis, start the workers."""
+"""Start-up: checks the settings, binds the ports, connects to Redis and starts the workers."""
 
 import asyncio
 import os
 import resource
 import socket
 import ssl
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -17,7 +19,7 @@ from president_service.auth.caller import SHORT_KEY_LENGTH
 from president_service.errors import StartupError
 from president_service.process import app, deadline, workers
 from president_service.process.private_redis import private_redis
-from president_service.process.redis_program import find_server
+from president_service.process.redis_program import find_servers
 from president_service.settings import Settings, authority, is_loopback
 from president_service.store.address import RedisAddress
 from president_service.store.inspection import inspect
@@ -28,7 +30,7 @@ _SHORT_SECRET_BYTES: Final = 32
 
 
 def launch(settings: Settings, environment_warnings: Iterable[str]) -> None:
-    """Serves until it is told to stop. Raises StartupError if it cannot begin."""
+    """Serves until SIGTERM or SIGINT. Raises StartupError if the server cannot start."""
     logs.configure(settings.log_level)
     # Before the checks, since a misspelt variable may be why one of them fails.
     for warning in environment_warnings:
@@ -40,8 +42,8 @@ def launch(settings: Settings, environment_warnings: Iterable[str]) -> None:
         # Probe the gRPC port first: gRPC's own bind error is unclear, and with several workers it may give none.
         with _listen(settings.host, settings.grpc_port, "--grpc-port") as probe:
             if not (url := settings.redis_url):
-                program = find_server(not settings.no_redis_download, settings.data_dir)
-                url = stack.enter_context(private_redis(program, settings.data_dir))
+                programs = find_servers(may_download=not settings.no_redis_download)
+                url = stack.enter_context(private_redis(programs, settings.data_dir))
             redis = RedisAddress.parse(url)
             data = f"Redis at {redis.shown}" if settings.redis_url else f"{settings.data_dir} (private Redis)"
             for warning in (*asyncio.run(inspect(redis, Keys(settings.key_prefix))), *_warnings(settings)):
@@ -120,12 +122,12 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
 
 def _allow_many_connections() -> None:
     """Each stream is an open file, and the usual soft limit is 1,024, or 256 on macOS."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # macOS reports no hard limit, but refuses a soft one above a maximum of its own.
-    for limit in (hard, *range(1 << 20, soft, -1024)):
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
-            return
+    limit = hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    # If this fails, `_warnings` reports a limit that is too low.
+    with suppress(ValueError, OSError, subprocess.CalledProcessError):
+        if sys.platform == "darwin":  # Its hard limit is "unlimited", but it refuses a soft one above this.
+            limit = min(hard, int(subprocess.check_output(["/usr/sbin/sysctl", "-n", "kern.maxfilesperproc"])))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
 
 
 def _banner(settings: Settings, data: str) -> str:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Final
@@ -17,16 +17,16 @@ from president_service.process.redis_process import RedisProcess
 _START_TIMEOUT: Final = 120.0
 _CHECK_INTERVAL: Final = 1.0
 _MOST_MISSED_PINGS: Final = 10
-"""Each takes up to two seconds. They are counted, and not timed, so that a machine that has slept misses only one."""
+"""A ping takes up to two seconds. Counting pings, and not time, keeps a machine's sleep from looking like a hang."""
 
 
 @contextmanager
-def private_redis(program: Path, data_dir: Path) -> Iterator[str]:
-    """Runs a server on `data_dir`, starting it again if it dies or hangs, and gives its URL."""
+def private_redis(programs: Iterable[Path], data_dir: Path) -> Iterator[str]:
+    """Runs the first program that can load `data_dir`, restarts it if it dies or hangs, and gives its URL."""
     with _lock_data_dir(data_dir):
-        server = _Server(program, data_dir.resolve())
+        server = _Server(data_dir.resolve())
         try:
-            server.start()
+            server.start(programs)
             threading.Thread(target=server.keep_running, daemon=True).start()
             yield f"unix://{server.socket_path}"
         finally:
@@ -49,8 +49,7 @@ def _lock_data_dir(data_dir: Path) -> IO[str]:
 
 
 class _Server:
-    def __init__(self, program: Path, data_dir: Path) -> None:
-        self._program = program
+    def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
         # Not in the data folder, nor under TMPDIR: a socket's path cannot be longer than 107 bytes.
         self.socket_path = Path(tempfile.mkdtemp(prefix="president-", dir="/tmp")) / "redis.sock"
@@ -58,17 +57,36 @@ class _Server:
         self._stopping = threading.Event()
         self._replacing = threading.Lock()
 
-    def start(self) -> None:
-        """Waits until it has loaded its data."""
+    def start(self, programs: Iterable[Path]) -> None:
+        """Trying each program is safe: a server that cannot read the data exits without changing it."""
+        failures = []
+        try:
+            for program in programs:
+                self._program = program
+                if (failure := self._load_data()) is None:
+                    return
+                failures.append(f"{program} said: {failure}")
+        except StartupError as error:
+            if not failures:
+                raise
+            failures.append(str(error))
+        # Redis reports Valkey's format as damage, and suggests a repair that would discard the data.
+        raise StartupError(
+            f"the private Redis did not start on {self._data_dir}. If another version of Redis or Valkey wrote that "
+            f"folder, do not repair it: put that version on PATH, or pass another --data-dir. {'. '.join(failures)}"
+        )
+
+    def _load_data(self) -> str | None:
+        """Starts the program, and waits until it answers. Returns its warnings if it fails."""
         process = self._spawn()
         deadline = time.monotonic() + _START_TIMEOUT
         while not process.ping().startswith(b"+PONG"):
             if process.exit_code is not None or time.monotonic() > deadline:
                 process.stop()
                 self._process = None
-                log_path = self._data_dir / "redis.log"
-                raise StartupError(f"the private Redis did not start: {process.last_warnings}; see {log_path}")
+                return process.last_warnings
             time.sleep(0.02)
+        return None
 
     def keep_running(self) -> None:
         while self._wait_for_failure():
@@ -83,7 +101,7 @@ class _Server:
 
     def stop(self) -> None:
         self._stopping.set()
-        # A replacement can wait for ever, for the lock of a Redis that a frozen disk keeps from dying.
+        # With a timeout: on a frozen disk the old Redis cannot die, so a restart waits for its file lock for ever.
         if self._replacing.acquire(timeout=1):
             self._retire(has_failed=False)
             self._replacing.release()
@@ -97,20 +115,20 @@ class _Server:
         return self._process
 
     def _retire(self, has_failed: bool) -> None:
-        """Stops it, and logs it if it had died or hung."""
+        """Stops the process, and logs an error if it had died or hung."""
         process, self._process = self._process, None
         if not process:
             return
         exit_code = process.exit_code
-        has_obeyed = process.stop()
+        has_exited = process.stop()
         action = "starting it again" if has_failed else "shutting down"
         if exit_code is not None:
             log.error("private_redis_died", exit_code=exit_code, cause=process.last_warnings, action=action)
-        elif has_failed or not has_obeyed:
+        elif has_failed or not has_exited:
             log.error("private_redis_hung", action=action)
 
     def _wait_for_failure(self) -> bool:
-        """False if it is time to stop instead."""
+        """True once Redis has died or hung, and False at shutdown."""
         missed = 0
         while not self._stopping.wait(_CHECK_INTERVAL):
             if not self._process or self._process.exit_code is not None:

@@ -18,7 +18,7 @@ _LOG_BYTES: Final = 1 << 20
 
 # The shell execs Redis, and leaves a child that waits for us to close its stdin. The pipe closes however this process
 # ends, even by `kill -9`. The child then ends its process group, which holds only itself and Redis.
-# With SIGXFSZ ignored, Redis says that it met a file-size limit, instead of dying without a word.
+# With SIGXFSZ ignored, Redis logs that it met a file-size limit, instead of dying silently.
 _TIED_TO_PARENT: Final = """
 socket_folder=$1; shift
 exec 3<&0
@@ -70,11 +70,11 @@ class RedisProcess:
 
     @property
     def last_warnings(self) -> str:
-        """After `stop`, these say why it exited."""
+        """After `stop`, these say why Redis exited."""
         return "; ".join(self._warnings)
 
     def ping(self) -> bytes:
-        """Its reply, which is an error while it loads its data, or nothing if it gives none within a second."""
+        """Redis's reply: an error while it loads its data, and empty if none comes within a second."""
         with suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
             probe.settimeout(1)
             probe.connect(str(self._socket_path))
@@ -83,7 +83,7 @@ class RedisProcess:
         return b""
 
     def stop(self) -> bool:
-        """False if it had to be killed. That loses nothing, since all that it has acknowledged is on disk."""
+        """False if Redis had to be killed. That loses nothing, since every acknowledged write is on disk."""
         assert self._process.stdin
         self._process.stdin.close()
         with suppress(subprocess.TimeoutExpired):

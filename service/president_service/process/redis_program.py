@@ -1,62 +1,55 @@
-"""Finds a Redis server executable, or downloads one."""
+"""Finds the Redis servers on this machine, or downloads one."""
 
 import asyncio
 import fcntl
 import os
+import re
 import shutil
+import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
 from platformdirs import user_cache_path
 
 from president_service.errors import StartupError
-from president_service.process.redis_versions import DataFormat, Release, format_of, release_of
 
 _VERSION: Final = "9.1.0"
-_DOWNLOAD: Final = Release("Valkey", (9, 1))
+_ADVICE: Final = "install valkey-server or redis-server (7 or later), or pass --redis-url"
 
 
-def find_server(may_download: bool, data_dir: Path | None = None) -> Path:
-    """The first server that can read `data_dir`, on PATH or downloaded. The product that wrote it is preferred."""
-    data = format_of(data_dir) if data_dir else DataFormat()
+def find_server(may_download: bool) -> Path:
+    return next(find_servers(may_download))
+
+
+def find_servers(may_download: bool) -> Iterator[Path]:
+    """Each server on PATH that is new enough, then the downloaded one. Raises StartupError if that cannot be had."""
+    found = (
+        shutil.which(name, path=folder) for name in ("valkey-server", "redis-server") for folder in os.get_exec_path()
+    )
+    yield from (Path(program) for program in dict.fromkeys(found) if program and _is_new_enough(program))
+
     folder = user_cache_path("president") / f"valkey-{_VERSION}"
-    download = folder / "bin" / "valkey-server"
-    installed = {program: release_of(program) for program in _on_path()}
-    if (folder / ".complete").exists():
-        installed[download] = _DOWNLOAD
-    suitable = {program: release for program, release in installed.items() if release and data.suits(release)}
-    if suitable:
-        same_product = (each for each in suitable if data.writer and suitable[each].product == data.writer.product)
-        return next(same_product, next(iter(suitable)))
+    if not (folder / ".complete").exists():
+        if not may_download:
+            raise StartupError(f"PATH has no usable Redis server, and downloading one is turned off: {_ADVICE}")
+        print(f"PATH has no usable Redis server: installing Valkey from conda-forge in {folder}", file=sys.stderr)
+        try:
+            _download_once(folder)
+        except Exception as error:  # rattler's errors have no common base.
+            cause = str(error).partition("\n")[0]
+            raise StartupError(f"could not download Valkey ({cause}): {_ADVICE}") from None
+    yield folder / "bin" / "valkey-server"
 
-    problem, advice = "there is no Redis server on PATH", "install valkey-server or redis-server (7 or later)"
-    if data.writer:
-        problem = f"no server on PATH can read {data_dir}, which {data.writer} wrote"
-        advice = f"install {data.writer} or later, choose another --data-dir"
-    elif installed:
-        problem = "no Redis server on PATH will do"
-    if installed:
-        found = (f"{program} is {release or 'broken'}" for program, release in installed.items())
-        problem += f" ({', '.join(found)})"
-    advice += ", or pass --redis-url"
-    if not data.suits(_DOWNLOAD):
-        raise StartupError(f"{problem}: {advice}")
-    if not may_download:
-        raise StartupError(f"{problem}, and downloading one is turned off: {advice}")
-    print(f"Installing Valkey {_VERSION} from conda-forge in {folder}: {problem}", file=sys.stderr)
+
+def _is_new_enough(program: str) -> bool:
     try:
-        _download_once(folder)
-    except Exception as error:  # rattler's errors have no common base.
-        cause = str(error).partition("\n")[0]
-        raise StartupError(f"could not download Valkey ({cause}): {advice}") from None
-    return download
-
-
-def _on_path() -> list[Path]:
-    names = ("valkey-server", "redis-server")
-    found = (shutil.which(name, path=folder) for name in names for folder in os.get_exec_path())
-    return [Path(program) for program in found if program]
+        answer = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    major = re.search(rb" v=(\d+)\.", answer.stdout)
+    return major is not None and int(major[1]) >= 7
 
 
 def _download_once(folder: Path) -> None:

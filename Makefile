@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
-QUICK_TESTS := tests/engine tests/game tests/release/test_formats.py tests/service tests/sdk/test_calls.py
+QUICK_TESTS := tests/engine tests/service/convert tests/service/game tests/service/handlers
 PROTOS := $(sort $(wildcard proto/president/v1/*.proto))
 
 .PHONY: run test test-quick soak bench lint generate lock
@@ -17,7 +17,7 @@ test-quick: .venv/installed ## Run the tests of the rules, the game and the API,
 	$(BIN)/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) $(ARGS)
 
 soak: .venv/installed ## Play 200 games on replicas that keep being killed and restarted.
-	SOAK_GAMES=200 SOAK_RESUME_SECONDS=2 $(BIN)/pytest -s tests/resilience/test_soak.py $(ARGS)
+	SOAK_GAMES=200 SOAK_RESUME_SECONDS=2 $(BIN)/pytest -s tests/system/soak/test_soak.py $(ARGS)
 
 bench: .venv/installed ## Measure the service and the engine beside their peers.
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group bench

@@ -5,7 +5,12 @@ import pytest
 
 from tests.support.api import Grpc, Rest
 from tests.support.identity import KEY, Provider
+from tests.support.platform import KEY as PLATFORM_KEY
 from tests.support.processes import RedisServer, Server
+from tests.support.proxy import Proxy
+from tests.support.replicas import Replica
+from tests.support.stores import ClusterNode, Node, Security, form_cluster
+from tests.support.tables import request_id
 from tests.support.websocket import WebSocket
 
 
@@ -83,6 +88,34 @@ def app_server(tmp_path_factory, provider):
     started.stop()
 
 
+@pytest.fixture(scope="session")
+def app(app_server):
+    """A gRPC client of the server that has users."""
+    with closing(Grpc(app_server)) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def app_rest(app_server):
+    with closing(Rest(app_server)) as client:
+        yield client
+
+
+@pytest.fixture
+def new_user(provider):
+    """Gives the token of a user who has never called before."""
+    return lambda: provider.token(request_id())
+
+
+@pytest.fixture(scope="session")
+def platform_server(tmp_path_factory):
+    """Has a key, and is public too, so that there are callers of both kinds."""
+    flags = ("--api-key", PLATFORM_KEY, "--public", "--lookup-rate", "0", "--create-rate", "0")
+    started = Server(tmp_path_factory.mktemp("platform"), *flags).start()
+    yield started
+    started.stop()
+
+
 @pytest.fixture
 def start_server(tmp_path_factory):
     """Starts servers with the given flags, and stops them after the test."""
@@ -102,3 +135,47 @@ def redis_server(tmp_path_factory):
     started = RedisServer(tmp_path_factory.mktemp("redis")).start()
     yield started
     started.kill()
+
+
+@pytest.fixture
+def start(tmp_path_factory):
+    """Starts a process of the given class in a folder of its own, and kills it after the test."""
+    started = []
+
+    def start(kind, *arguments, **options):
+        started.append(kind(tmp_path_factory.mktemp(kind.__name__), *arguments, **options))
+        return started[-1].start()
+
+    yield start
+    for process in reversed(started):
+        process.kill()
+    for replica in started:
+        if isinstance(replica, Replica):
+            replica.check_and_close()
+
+
+@pytest.fixture
+def store(start):
+    """A Redis that has put on disk whatever it has acknowledged."""
+    return start(Node, "--appendfsync", "always")
+
+
+@pytest.fixture
+def proxy(store):
+    with Proxy(store.port) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def replica(start, store):
+    return start(Replica, "--redis-url", store.url)
+
+
+@pytest.fixture
+def cluster(start):
+    return form_cluster([start(ClusterNode, "--appendfsync", "always") for _ in range(3)])
+
+
+@pytest.fixture(scope="session")
+def security(tmp_path_factory):
+    return Security(tmp_path_factory.mktemp("tls"))

@@ -6,8 +6,8 @@ import pytest
 
 from president_cli.presets_file import read_presets
 from president_engine import PRESETS, Revolution, card
-from tests.bots.test_simulate import data
-from tests.service.test_startup import one_line_from
+from tests.cli.test_simulate import data
+from tests.service.process.test_startup import one_line_from
 from tests.support.api import Rest, refusal
 from tests.support.tables import Table, people
 

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 
 from tests.release.trees import python_path
-from tests.resilience.stores import Node
 from tests.support.identity import KEY
 from tests.support.processes import Server
+from tests.support.stores import Node
 from tests.support.tools import ROOT, missing, need
 from tools import release
 

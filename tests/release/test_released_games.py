@@ -8,11 +8,11 @@ import pytest
 from google.protobuf.json_format import MessageToJson
 
 from president.v1.game_pb2 import DEPARTURE_LEFT, GAME_STATUS_FINISHED
-from tests.ranked.games import entries, person
-from tests.ranked.traces import Subject, answers, outside_the_feed, stored
+from tests.service.erasure.traces import Subject, answers, outside_the_feed, stored
 from tests.support.api import Grpc, Rest
 from tests.support.identity import KEY
 from tests.support.processes import PRESIDENT
+from tests.support.ranked import entries, person
 from tests.support.tables import AT_ONCE, OPEN, Table
 
 

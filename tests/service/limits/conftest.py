@@ -1,0 +1,23 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.service.limits.public import KEY
+from tests.support.api import Grpc
+
+
+@pytest.fixture
+def public(start_server):
+    """Starts a server that is open to anyone, and that believes the address that a client claims."""
+    return lambda *flags: start_server("--public", "--api-key", KEY, "--trusted-proxy", "127.0.0.1", *flags)
+
+
+@pytest.fixture
+def held():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def client(held):
+    return lambda server, address="", kind=Grpc: held.enter_context(closing(kind(server, address)))

@@ -1,0 +1,181 @@
+"""Stored data that cannot be read fails its own game, and only that."""
+
+from itertools import islice
+
+import pytest
+
+from president_service.schema.store_pb2 import Commit, Snapshot
+from president_service.store.formats import FORMAT
+from president_service.store.keys import Keys, shard_of
+from tests.support.api import error_of
+from tests.support.processes import wait_until
+from tests.support.replicas import BOT, PERSON, Replica
+from tests.support.stores import Node
+
+KEYS = Keys("president")
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    started = Node(tmp_path_factory.mktemp("redis")).start()
+    yield started
+    started.kill()
+
+
+@pytest.fixture(scope="module")
+def replica(tmp_path_factory, store):
+    started = Replica(tmp_path_factory.mktemp("replica"), "--redis-url", store.url, "--heartbeat", "1s").start()
+    yield started
+    started.kill()
+
+
+def stored(store, table):
+    return {key: value for key, value in store.contents().items() if table.id in key}
+
+
+def rewrite_snapshot(store, table, rewrite):
+    """As another writer would, under a commit id of its own."""
+    key = KEYS.game(table.id)
+    store.send("HSET", key, "snapshot", rewrite(store.send("HGET", key, "snapshot")), "commit", "another")
+
+
+def rewrite_log(store, table, rewrite):
+    key = KEYS.log(table.id)
+    entries = rewrite(store.send("XRANGE", key, "-", "+"))
+    store.send("DEL", key)
+    for entry_id, fields in entries:
+        store.send("XADD", key, entry_id, *fields)
+
+
+def edited(kind, edit):
+    def rewrite(data):
+        message = kind.FromString(data)
+        edit(message)
+        return message.SerializeToString()
+
+    return rewrite
+
+
+def in_third_entry(rewrite):
+    return lambda log: [*log[:2], (log[2][0], [b"c", rewrite(log[2][1][1])]), *log[3:]]
+
+
+def newer(message):
+    message.format = FORMAT + 1
+
+
+DAMAGED_SNAPSHOTS = {
+    "noise": lambda data: b"\xff" * 40,
+    "empty": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "cut after a field": lambda data: data[:2],
+    "no seats": edited(Snapshot, lambda snapshot: snapshot.ClearField("seats")),
+    "no hands": edited(Snapshot, lambda snapshot: snapshot.play.ClearField("hands")),
+    "no such card": edited(Snapshot, lambda snapshot: snapshot.play.hands.__setitem__(0, b"\xee")),
+    "no such player": edited(Snapshot, lambda snapshot: setattr(snapshot.play.turn, "player", 9)),
+}
+DAMAGED_LOGS = {
+    "noise": in_third_entry(lambda data: b"\xff" * 40),
+    "no events": in_third_entry(edited(Commit, lambda commit: commit.ClearField("events"))),
+    "strange fields": lambda log: [*log[:2], (log[2][0], ["a", "b", "c", "d"]), *log[3:]],
+    "no start": lambda log: log[1:],
+    "no middle": lambda log: log[:2] + log[3:],
+    "no end": lambda log: log[:-1],
+    "nothing": lambda log: [],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED_SNAPSHOTS)
+def test_a_damaged_snapshot_fails_one_game_which_can_still_be_deleted(store, replica, damage):
+    table, neighbour = replica.create(), replica.create()
+    move = replica.next_move(table)
+    rewrite_snapshot(store, table, DAMAGED_SNAPSHOTS[damage])
+    before = stored(store, table)
+
+    for call in (replica.move, replica.move_by_rest, lambda *_: replica.view(table)):
+        refused = error_of(lambda: call(*move))  # noqa: B023
+        assert refused
+        assert (refused.code, refused.reason) == ("DATA_LOSS", "GAME_CORRUPT")
+    assert stored(store, table) == before
+    assert replica.play(neighbour, 1).turn.number == 2
+    assert neighbour.id in replica.listed()
+
+    replica.call("DeleteGame", game_id=table.id)
+    assert not any(table.id in key for key in store.contents())
+
+
+@pytest.mark.parametrize("damage", DAMAGED_LOGS)
+def test_a_damaged_log_is_never_served_with_a_gap(store, replica, damage):
+    table = replica.create()
+    replica.play(table, 4)
+    rewrite_log(store, table, DAMAGED_LOGS[damage])
+    before = stored(store, table)
+    for read in (replica.log, replica.watch, replica.watch_by_sse):
+        refused = error_of(lambda: list(islice(read(table), 2)))  # noqa: B023
+        assert refused
+        assert refused.reason == "GAME_CORRUPT"
+    assert stored(store, table) == before
+    assert replica.view(table).turn.number == 5
+
+
+def test_a_log_that_is_ahead_of_its_snapshot_takes_no_move(store, replica):
+    table = replica.create()
+    store.send("XADD", KEYS.log(table.id), "9999-0", "c", "")
+    before = stored(store, table)
+    assert error_of(lambda: replica.play(table, 1)).reason == "GAME_CORRUPT"
+    assert stored(store, table) == before
+
+
+def test_a_damaged_receipt_is_reported_as_damage(store, replica):
+    table = replica.create(request_id="damaged-receipt-0")
+    key = KEYS.game(table.id)
+    store.send("HSET", key, next(name for name in store.send("HKEYS", key) if b"receipt" in name), b"\xff")
+    assert error_of(lambda: replica.create(request_id="damaged-receipt-0")).reason == "GAME_CORRUPT"
+
+
+def test_a_damaged_feed_entry_does_not_hide_the_others(store, replica):
+    before = replica.create()
+    store.send("XADD", KEYS.feed(0), "*", "e", b"\xff")
+    after = replica.create()
+    assert {before.id, after.id} <= {entry.game_id for entry in replica.feed()}
+    assert "feed_entry_skipped" in replica.output()
+
+
+def test_a_newer_format_is_left_alone_for_a_newer_replica(store, replica):
+    table = replica.create()
+    replica.play(table, 4)
+    move = replica.next_move(table)
+    rewrite_log(store, table, in_third_entry(edited(Commit, newer)))
+    assert error_of(lambda: replica.log(table)).code == "UNAVAILABLE"
+
+    rewrite_snapshot(store, table, edited(Snapshot, newer))
+    before = stored(store, table)
+    for call in (lambda: replica.move(*move), lambda: replica.call("DeleteGame", game_id=table.id)):
+        refused = error_of(call)
+        assert (refused.code, bool(refused.retry_after)) == ("UNAVAILABLE", True)
+    assert stored(store, table) == before
+    store.send("FLUSHALL")
+
+
+@pytest.mark.parametrize("seats", [[PERSON] * 3, [PERSON, {}, {}]], ids=["in play", "lobby"])
+@pytest.mark.parametrize("rule", [b"\xb8\x3e\x01", b"\x18\x63"], ids=["option 999", "rank order 99"])
+def test_a_game_with_a_rule_from_a_newer_release_is_left_alone(store, replica, seats, rule):
+    table = replica.create(*seats)
+    rewrite_snapshot(store, table, edited(Snapshot, lambda snapshot: snapshot.shared.rules.MergeFromString(rule)))
+    before = stored(store, table)
+    for method in ("GetGame", "EndGame", "DeleteGame"):
+        refused = error_of(replica.call, method, game_id=table.id)
+        assert (refused.code, refused.retry_after) == ("UNAVAILABLE", 1)
+        assert "newer release" in refused.message
+    assert stored(store, table) == before
+    store.send("FLUSHALL")
+
+
+def test_a_damaged_game_does_not_stop_the_timers_of_others(store, replica):
+    table = replica.create()
+    rewrite_snapshot(store, table, DAMAGED_SNAPSHOTS["noise"])
+    before = stored(store, table)
+    store.send("ZADD", KEYS.due(shard_of(table.id)), 1, table.id)
+    wait_until(lambda: "timer_failed" in replica.output())
+    replica.wait_for_end(replica.create(BOT, BOT, BOT))
+    assert stored(store, table) == before

@@ -132,7 +132,7 @@ def test_the_servers_time_is_known_from_the_first_update(server, rest, session_o
 @pytest.mark.parametrize("example", [0, 1], ids=["sync", "async"])
 def test_the_manuals_player_survives_a_restart(start_server, example):
     server = start_server()
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[example]
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/sdks.md").read_text(), re.DOTALL)[example]
     assert len([line for line in code.splitlines() if line]) <= 16
     with Proxy(server.grpc_port) as proxy:
         proxy.requests_to_hang.add(b"MakeMove")

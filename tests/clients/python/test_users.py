@@ -160,7 +160,7 @@ def test_a_rematch_keeps_the_user_and_the_signals(app_server, rest, session_of, 
 
 
 def test_the_manuals_user_plays_a_quick_match(app_server, user):
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[2]
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/sdks.md").read_text(), re.DOTALL)[2]
     at_once = 'name="Ada", game={"start_after": {}, "bot_delay": {}, "deal_count": 1}'
     names = {"current_jwt": user}
     exec(code.replace("localhost:50051", app_server.grpc_address).replace('name="Ada"', at_once), names)

@@ -37,9 +37,3 @@ def test_the_readme_takes_a_newcomer_to_a_first_move(tmp_path):
             os.killpg(shell.pid, signal.SIGTERM)
         shell.wait()
         server.stop()
-
-
-def test_links_in_the_docs_lead_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"

@@ -24,7 +24,7 @@ from tests.support.tables import request_id
 from tests.support.tools import ROOT, need
 from tests.system.javascript.node import SDK, node_command, with_packages
 
-PLAYER, USER = re.findall(r"(?s)```js\n(.*?)```", (ROOT / "docs/javascript.md").read_text(encoding="utf-8"))
+PLAYER, USER = re.findall(r"(?s)```js\n(.*?)```", (ROOT / "docs/sdks.md").read_text(encoding="utf-8"))
 QUICK_PLAYER = PLAYER.replace("dealCount: 1", 'dealCount: 1, botDelay: "0s"')
 
 

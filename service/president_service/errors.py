@@ -1,9 +1,9 @@
 """The errors of a call, in the one form that every transport sends."""
 
-from enum import StrEnum, auto
+from datetime import timedelta
+from enum import StrEnum
 from typing import Final
 
-from google.protobuf.duration_pb2 import Duration
 from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
@@ -14,72 +14,48 @@ DOMAIN: Final = "president"
 
 
 class Fault(StrEnum):
-    """The service's own reasons, beside the engine's."""
+    """The service's own reasons for an error, each with its gRPC code. The engine's are in `Reason`."""
 
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
-        return name
+    code: int
 
-    MALFORMED_REQUEST = auto()
-    REQUEST_ID_REUSED = auto()
-    INVALID_CURSOR = auto()
-    INVALID_PAGE_TOKEN = auto()
-    GAME_FULL = auto()
-    SEAT_TAKEN = auto()
-    NOT_A_PERSON = auto()
-    GAME_ALREADY_STARTED = auto()
-    GAME_NOT_OVER = auto()
-    STALE_TURN = auto()
-    GAME_NOT_FOUND = auto()
-    ROUTE_NOT_FOUND = auto()
-    METHOD_NOT_ALLOWED = auto()
-    BAD_CREDENTIAL = auto()
-    NOT_ALLOWED = auto()
-    RATE_LIMITED = auto()
-    TOO_LARGE = auto()
-    CURSOR_EXPIRED = auto()
-    STORE_UNAVAILABLE = auto()
-    SHUTTING_DOWN = auto()
-    GAME_CORRUPT = auto()
-    INTERNAL = auto()
-    REQUEST_TIMEOUT = auto()
-    OVERLOADED = auto()
-    TOO_MANY_SEAT_CHANGES = auto()
-    CREDENTIAL_EXPIRED = auto()
-    PROVIDER_UNAVAILABLE = auto()
-    GAME_PAUSED = auto()
+    def __new__(cls, name: str, code: int) -> "Fault":
+        fault = str.__new__(cls, name)
+        fault._value_, fault.code = name, code
+        return fault
+
+    MALFORMED_REQUEST = "MALFORMED_REQUEST", code_pb2.INVALID_ARGUMENT
+    REQUEST_ID_REUSED = "REQUEST_ID_REUSED", code_pb2.INVALID_ARGUMENT
+    INVALID_CURSOR = "INVALID_CURSOR", code_pb2.INVALID_ARGUMENT
+    INVALID_PAGE_TOKEN = "INVALID_PAGE_TOKEN", code_pb2.INVALID_ARGUMENT
+    GAME_FULL = "GAME_FULL", code_pb2.FAILED_PRECONDITION
+    SEAT_TAKEN = "SEAT_TAKEN", code_pb2.FAILED_PRECONDITION
+    NOT_A_PERSON = "NOT_A_PERSON", code_pb2.FAILED_PRECONDITION
+    GAME_ALREADY_STARTED = "GAME_ALREADY_STARTED", code_pb2.FAILED_PRECONDITION
+    GAME_NOT_OVER = "GAME_NOT_OVER", code_pb2.FAILED_PRECONDITION
+    GAME_PAUSED = "GAME_PAUSED", code_pb2.FAILED_PRECONDITION
+    STALE_TURN = "STALE_TURN", code_pb2.ABORTED
+    GAME_NOT_FOUND = "GAME_NOT_FOUND", code_pb2.NOT_FOUND
+    ROUTE_NOT_FOUND = "ROUTE_NOT_FOUND", code_pb2.NOT_FOUND
+    METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED", code_pb2.UNIMPLEMENTED
+    BAD_CREDENTIAL = "BAD_CREDENTIAL", code_pb2.UNAUTHENTICATED
+    CREDENTIAL_EXPIRED = "CREDENTIAL_EXPIRED", code_pb2.UNAUTHENTICATED
+    NOT_ALLOWED = "NOT_ALLOWED", code_pb2.PERMISSION_DENIED
+    RATE_LIMITED = "RATE_LIMITED", code_pb2.RESOURCE_EXHAUSTED
+    TOO_LARGE = "TOO_LARGE", code_pb2.RESOURCE_EXHAUSTED
+    TOO_MANY_SEAT_CHANGES = "TOO_MANY_SEAT_CHANGES", code_pb2.RESOURCE_EXHAUSTED
+    CURSOR_EXPIRED = "CURSOR_EXPIRED", code_pb2.OUT_OF_RANGE
+    STORE_UNAVAILABLE = "STORE_UNAVAILABLE", code_pb2.UNAVAILABLE
+    SHUTTING_DOWN = "SHUTTING_DOWN", code_pb2.UNAVAILABLE
+    OVERLOADED = "OVERLOADED", code_pb2.UNAVAILABLE
+    PROVIDER_UNAVAILABLE = "PROVIDER_UNAVAILABLE", code_pb2.UNAVAILABLE
+    GAME_CORRUPT = "GAME_CORRUPT", code_pb2.DATA_LOSS
+    INTERNAL = "INTERNAL", code_pb2.INTERNAL
+    REQUEST_TIMEOUT = "REQUEST_TIMEOUT", code_pb2.DEADLINE_EXCEEDED
 
 
-_CODES: Final[dict[Fault | Reason, int]] = {
-    Reason.UNKNOWN_CARD: code_pb2.INVALID_ARGUMENT,
-    Reason.UNKNOWN_PRESET: code_pb2.INVALID_ARGUMENT,
-    Reason.INVALID_RULES: code_pb2.INVALID_ARGUMENT,
-    Reason.INVALID_PLAYER_COUNT: code_pb2.INVALID_ARGUMENT,
-    Reason.INVALID_SCRIPTED_DEAL: code_pb2.INVALID_ARGUMENT,
-    Fault.MALFORMED_REQUEST: code_pb2.INVALID_ARGUMENT,
-    Fault.REQUEST_ID_REUSED: code_pb2.INVALID_ARGUMENT,
-    Fault.INVALID_CURSOR: code_pb2.INVALID_ARGUMENT,
-    Fault.INVALID_PAGE_TOKEN: code_pb2.INVALID_ARGUMENT,
-    Fault.STALE_TURN: code_pb2.ABORTED,
-    Fault.GAME_NOT_FOUND: code_pb2.NOT_FOUND,
-    Fault.ROUTE_NOT_FOUND: code_pb2.NOT_FOUND,
-    Fault.METHOD_NOT_ALLOWED: code_pb2.UNIMPLEMENTED,
-    Fault.BAD_CREDENTIAL: code_pb2.UNAUTHENTICATED,
-    Fault.CREDENTIAL_EXPIRED: code_pb2.UNAUTHENTICATED,
-    Fault.NOT_ALLOWED: code_pb2.PERMISSION_DENIED,
-    Fault.RATE_LIMITED: code_pb2.RESOURCE_EXHAUSTED,
-    Fault.TOO_LARGE: code_pb2.RESOURCE_EXHAUSTED,
-    Fault.REQUEST_TIMEOUT: code_pb2.DEADLINE_EXCEEDED,
-    Fault.CURSOR_EXPIRED: code_pb2.OUT_OF_RANGE,
-    Fault.STORE_UNAVAILABLE: code_pb2.UNAVAILABLE,
-    Fault.SHUTTING_DOWN: code_pb2.UNAVAILABLE,
-    Fault.OVERLOADED: code_pb2.UNAVAILABLE,
-    Fault.PROVIDER_UNAVAILABLE: code_pb2.UNAVAILABLE,
-    Fault.TOO_MANY_SEAT_CHANGES: code_pb2.RESOURCE_EXHAUSTED,
-    Fault.GAME_CORRUPT: code_pb2.DATA_LOSS,
-    Fault.INTERNAL: code_pb2.INTERNAL,
-}
-"""Every other reason is about the state of a game, and so FAILED_PRECONDITION."""
+_BAD_SETUP: Final = (Reason.INVALID_RULES, Reason.INVALID_PLAYER_COUNT, Reason.INVALID_SCRIPTED_DEAL)
+_INVALID_ARGUMENTS: Final = (Reason.UNKNOWN_CARD, Reason.UNKNOWN_PRESET, *_BAD_SETUP)
+"""The engine's other reasons are about the state of a game, and so FAILED_PRECONDITION."""
 
 
 class ApiError(Exception):
@@ -93,7 +69,9 @@ class ApiError(Exception):
 
     @property
     def code(self) -> int:
-        return _CODES.get(self.reason, code_pb2.FAILED_PRECONDITION)
+        if isinstance(self.reason, Fault):
+            return self.reason.code
+        return code_pb2.INVALID_ARGUMENT if self.reason in _INVALID_ARGUMENTS else code_pb2.FAILED_PRECONDITION
 
     @property
     def code_name(self) -> str:
@@ -103,9 +81,7 @@ class ApiError(Exception):
         status = Status(code=self.code, message=self.message)
         status.details.add().Pack(ErrorInfo(reason=self.reason.value, domain=DOMAIN))
         if self.retry_after is not None:
-            delay = Duration()
-            delay.FromMilliseconds(round(self.retry_after * 1000))
-            status.details.add().Pack(RetryInfo(retry_delay=delay))
+            status.details.add().Pack(RetryInfo(retry_delay=timedelta(milliseconds=round(self.retry_after * 1000))))
         return status
 
 

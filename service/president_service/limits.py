@@ -11,18 +11,18 @@ HEAD_BYTES: Final = 64 * 1024
 HEADERS: Final = 200
 PIPELINED_REQUESTS: Final = 128
 PAGE_BYTES: Final = 1024 * 1024
-"""A page ends early once it is larger than this in binary form."""
+"""A page of a list ends early once its protobuf encoding is larger than this."""
 
 CALLS: Final = 4000
-"""In flight in one process."""
+"""Calls in flight in one process."""
 CALL_RATE: Final = 200
-"""Each second, for one address or user: refused calls and, where strangers may create games, all but moves."""
+"""Calls a second from one address or user. Refusals count and, if strangers may create games, every call but a move."""
 CONNECTIONS_BESIDES_STREAMS: Final = 25_000
 BUFFERED_BYTES: Final = 32 * 1024 * 1024
-"""Of unfinished HTTP requests and unread answers, in one process."""
+"""The total size of unfinished HTTP requests and unread responses in one process."""
 LARGE_MESSAGE_BYTES: Final = 48 * 1024
 LARGE_MESSAGE_RATE_BYTES: Final = 512 * 1024
-"""Each second, for one address."""
+"""Bytes a second from one address, counting only messages above LARGE_MESSAGE_BYTES."""
 
 NAME_LENGTH: Final = 64
 EXTERNAL_ID_LENGTH: Final = 128
@@ -40,9 +40,9 @@ SIGNAL_WINDOW: Final = timedelta(seconds=10)
 
 DEALS: Final = 100
 CARDS: Final = 108
-"""In any one list: two decks with their jokers."""
+"""The longest list of cards in a request: two decks with their jokers."""
 SEAT_CHANGES: Final = 500
-"""To one seat, and as many pauses of a game. With DEALS, it bounds a game's log."""
+"""The most changes to one seat, and the most pauses of one game. With DEALS, this bounds the length of a game's log."""
 
 TURN_TIMEOUT: Final = timedelta(days=7)
 START_AFTER: Final = timedelta(days=1)

@@ -35,7 +35,7 @@ def configure(level: str) -> None:
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
-    # Libraries get only warnings through, whatever our level: below that, they log URLs and commands.
+    # Libraries stay at WARNING whatever our level is, because their lower levels log URLs and Redis commands.
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=stamps))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
@@ -49,7 +49,7 @@ def _add_ids(_logger: WrappedLogger, _level: str, entry: EventDict) -> EventDict
 
 
 def _describe_exception(_logger: WrappedLogger, _level: str, entry: EventDict) -> EventDict:
-    """Gives an exception's type and stack. Its message and locals could hold a hand or a token."""
+    """Logs only an exception's type and stack, because its message and locals could hold a hand or a token."""
     info = entry.pop("exc_info", None)
     error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
     if error:

@@ -64,7 +64,7 @@ class Settings:
 
     @cached_property
     def admits_strangers(self) -> bool:
-        """Whether callers without a key may create games. If not, every player is the platform's."""
+        """Whether callers without an API key may create games."""
         return self.public or self.has_users
 
     @cached_property

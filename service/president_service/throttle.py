@@ -1,4 +1,4 @@
-"""Limits how often a process does something that any caller can cause at will."""
+"""Caps how many times a second a process does something that callers can trigger, such as logging a refusal."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Who is calling, before any game is loaded: nobody known, a key, a user, or the holder of a game's token."""
+"""Who is calling, as known before a game is loaded: anonymous, an API key, a user, or the holder of a game's token."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -10,16 +10,16 @@ SHORT_KEY_LENGTH: Final = 16
 @dataclass(slots=True)
 class Caller:
     token: str = ""
-    """Their bearer credential, unless it is an API key or a user's. Only its game can check it."""
+    """The bearer credential, unless that is an API key or a JWT. It is verified once its game is loaded."""
     user: str = ""
     """The external id of a user, whose JWT has been verified."""
     has_key: bool = False
     is_trusted: bool = False
-    """Whether they may use the platform's calls and fields: with a key, or on a loopback-only server."""
+    """Whether the caller may use the platform's calls and fields: true with a key, or on a loopback-only server."""
     origin: str = ""
-    """Whom limits count against: the user, or else the client's address."""
+    """What rate limits are counted by: the user, or else the client's address."""
     signed_with: bytes | None = None
-    """The key that `token` has been found to be signed with, so that a stream's moves need not check it again."""
+    """The key that verified `token`. It spares a signature check for each move on a stream."""
 
 
 KEY_HOLDER: Final = Caller(has_key=True, is_trusted=True)

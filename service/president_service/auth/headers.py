@@ -13,13 +13,13 @@ from president_service.errors import ApiError, Fault
 from president_service.settings import Settings, is_loopback
 
 Headers: TypeAlias = Mapping[str, str]
-"""By lower-case name."""
+"""Header values by lower-case name."""
 
 _FORWARDING_HEADERS: Final = frozenset(
     ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 )
 _FORWARDED_LENGTH: Final = 512
-"""Enough for a dozen proxies."""
+"""How many characters at the end of X-Forwarded-For are read: enough for a dozen proxies."""
 _WITH_PORT: Final = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 _REMEDY: Final = "a server with no API key serves only this machine; start it with --api-key, --jwks-url or --public"
 
@@ -37,14 +37,14 @@ def check_is_local(settings: Settings, headers: Headers) -> None:
 
 
 def check_origin(settings: Settings, headers: Headers) -> None:
-    """For where CORS is no protection: a browser lets any page open a WebSocket, or send a request blindly."""
+    """Refuses other web origins. CORS does not stop a page from opening a WebSocket or sending a simple request."""
     origin, host = headers.get("origin"), headers.get("host", "localhost")
     if origin and not _is_same_host(origin, host) and {origin, "*"}.isdisjoint(settings.cors_origins):
         raise ApiError(Fault.NOT_ALLOWED, "this request came from another web origin; allow it with --cors-origin")
 
 
 def _is_same_host(origin: str, host: str) -> bool:
-    """React Native takes both from the socket's URL, and leaves capitals or a default port in only one of them."""
+    """Ignores case and a default port, because React Native normalises them in only one of the two headers."""
     scheme, _, authority = origin.lower().partition("://")
     default_port = ":443" if scheme == "https" else ":80"
     return authority.removesuffix(default_port) == host.lower().removesuffix(default_port)

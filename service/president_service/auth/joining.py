@@ -1,4 +1,4 @@
-"""Who may take which seat. A bot's seat in play shows a hand, so it is guarded most."""
+"""Who may take which seat. Taking over from a bot in mid-game reveals a hand, so that has the strictest checks."""
 
 from president.v1.game_pb2 import PLAYER_KIND_BOT, PLAYER_KIND_OPEN
 from president_engine.moves import NOBODY, Player
@@ -11,7 +11,7 @@ from president_service.game.views import Viewer
 
 
 def seat_to_return_to(game: StoredGame, caller: Caller, wanted: Player) -> Player:
-    """The seat that a user has left, while a bot has it. It needs no invitation."""
+    """The seat that the user left, if a bot still has it, or else NOBODY. Returning needs no invitation."""
     former = game.former_player(caller.user)
     if former and wanted in (NOBODY, former.player) and former.player in game.players_of_kind(PLAYER_KIND_BOT):
         return former.player
@@ -32,14 +32,14 @@ def check_invitation(game: StoredGame, caller: Caller, viewer: Viewer, typed_cod
 
 
 def bots_seat_to_take(game: StoredGame, caller: Caller, wanted: Player) -> Player:
-    """NOBODY if the caller is to take an open seat."""
+    """The seat in which the caller replaces a bot, or NOBODY if the caller is to take an open seat."""
     shared, bots = game.snapshot.shared, game.players_of_kind(PLAYER_KIND_BOT)
     if wanted in bots and (shared.allow_late_join or caller.has_key):
         return wanted
     are_reserved = shared.seats_reserved and not caller.has_key
     has_open_seat = bool(game.players_of_kind(PLAYER_KIND_OPEN))
     if bots and not wanted and shared.allow_late_join and (are_reserved or not has_open_seat):
-        # Last comes a seat that someone may want back.
+        # Prefer a seat that is not barred, and then one that no former player may want back.
         return min(bots, key=lambda player: (_is_barred(game, player), bool(game.seat(player).external_id)))
     if has_open_seat and are_reserved:
         raise ApiError(Fault.GAME_FULL, "this rematch's open seats are reserved for the players of the game before")

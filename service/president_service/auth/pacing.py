@@ -38,7 +38,7 @@ class Pacer:
             self._paid_at = max(self._paid_at, time.monotonic()) + seconds
 
     async def take_turn(self) -> None:
-        """One waiter goes in each pass of the event loop, so that others' calls never queue behind many."""
+        """Releases one waiting call per event loop iteration, so that other callers never queue behind a burst."""
         metrics.LIMITED.labels("pace").inc()
         self.waiting += 1
         try:

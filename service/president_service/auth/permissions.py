@@ -43,7 +43,7 @@ def may_create(caller: Caller, settings: Settings) -> bool:
 
 
 def check_caller(role: Role, caller: Caller, settings: Settings) -> None:
-    """For the roles that need no game. They are checked before the request is parsed."""
+    """Checks the roles that do not depend on a game. It runs before the request is parsed."""
     match role:
         case Role.CREATOR if not may_create(caller, settings):
             wanted = "a user's JWT or an API key" if settings.has_users else "an API key"
@@ -61,7 +61,7 @@ def check_caller(role: Role, caller: Caller, settings: Settings) -> None:
 
 
 def admit(role: Role, game: StoredGame, caller: Caller) -> Viewer:
-    """Who the caller is in a game. Raises if they lack the role."""
+    """Who the caller is in a game. Raises if the caller lacks the role."""
     viewer = identify(game, caller)
     match role:
         case Role.PLAYER if not viewer.can_move:

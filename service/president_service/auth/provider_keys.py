@@ -1,4 +1,4 @@
-"""An identity provider's signing keys, kept up to date in the background. Known keys outlast its outages."""
+"""An identity provider's signing keys, refreshed in the background. Cached keys stay valid while it is down."""
 
 import asyncio
 import time
@@ -17,18 +17,18 @@ from president_service.errors import ApiError, Fault
 from president_service.logs import log
 
 KeySet: TypeAlias = dict[str | None, PyJWK]
-"""By key id."""
+"""Keys by their `kid`."""
 
 _REFRESH_INTERVAL: Final = 300.0
 _COOL_DOWN: Final = 5.0
-"""After a fetch that failed, or that an unknown key id caused."""
+"""Seconds without a fetch, after one that failed or that an unknown key id caused."""
 _CALLERS_WAIT: Final = 5.0
 _FETCH_TIMEOUT: Final = 10.0
 _LARGEST_KEY_SET: Final = 1024 * 1024
 
 
 class FetchError(Exception):
-    """Its message is for the operator."""
+    """The key set could not be fetched. The message is for the operator."""
 
 
 class ProviderKeys:
@@ -47,7 +47,7 @@ class ProviderKeys:
         return self._keys.get(key_id)
 
     async def look_for(self, key_id: str | None) -> PyJWK:
-        """For a key that is not known. It waits for a fetch, unless one has just ended."""
+        """Fetches the key set again to find an unknown key, except during the cool-down. Raises if there is none."""
         is_up_to_date = True
         if not self._is_cooling_down:
             self._is_wanted.set()
@@ -121,7 +121,7 @@ def fetch_keys(url: str) -> KeySet:
 def _download(url: str) -> bytes:
     deadline, body = time.monotonic() + _FETCH_TIMEOUT, b""
     with urlopen(Request(url, headers={"User-Agent": "president"}), timeout=_FETCH_TIMEOUT) as response:
-        # The socket's timeout is for each read, so an answer that trickles in would never meet it.
+        # The socket's timeout applies to each read, so a response that trickles in needs a deadline of its own.
         while chunk := response.read1(_LARGEST_KEY_SET):
             body += chunk
             if len(body) > _LARGEST_KEY_SET:
@@ -138,12 +138,12 @@ def _is_public_signing_key(jwk: dict[str, object]) -> bool:
 
 @lru_cache(maxsize=256)
 def _parse_key(jwk: bytes) -> PyJWK:
-    """An unchanged key stays the same object, so a fetch does not have everyone's token verified again."""
+    """Cached so that an unchanged key stays the same object, which keeps `Users.recall` valid across fetches."""
     return PyJWK(orjson.loads(jwk))
 
 
 def _fetch_in_background(url: str) -> asyncio.Future[KeySet]:
-    """On a daemon thread. With `asyncio.to_thread`, the process could not exit while the provider kept it waiting."""
+    """Fetches on a daemon thread. With `asyncio.to_thread`, a provider that hangs would block the process's exit."""
     result: Future[KeySet] = Future()
     result.set_running_or_notify_cancel()
 

@@ -33,7 +33,7 @@ class RateLimiter:
             Activity.SEAT_CHANGE: settings.join_rate,
             Activity.FAILED_LOOKUP: settings.lookup_rate,
             Activity.WRONG_KEY: settings.lookup_rate,
-            # Elsewhere every player is the platform's, and may well call from its address.
+            # A key-only server does not limit hints, because its players may all share the platform's address.
             Activity.SEARCH_HINT: settings.hint_rate if settings.admits_strangers else 0,
         }
         self._lockouts: dict[str, asyncio.TimerHandle] = {}
@@ -48,7 +48,7 @@ class RateLimiter:
             raise _too_many(activity, wait)
 
     async def spend_signal(self, game_id: str, player: Player) -> None:
-        """This limit is a seat's, whoever sends for it."""
+        """Signals are counted per seat, not per caller."""
         if wait := await self._counters.spend("signal", f"{game_id}:{player}", limits.SIGNALS, 1, limits.SIGNAL_WINDOW):
             raise _too_many(Activity.SIGNAL, wait)
 

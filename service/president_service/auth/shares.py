@@ -1,4 +1,4 @@
-"""Shares one process among its callers, so that each address or user meets its own limits before it harms another."""
+"""Limits each address's or user's calls and streams, so that no caller can use up a process."""
 
 import asyncio
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from president_service.errors import ApiError, Fault
 from president_service.settings import Settings
 
 _CALLS_WITHOUT_TURNS: Final = 16
-_FORGETTING_INTERVAL: Final = 10.0
+_EVICTION_INTERVAL: Final = 10.0
 
 
 class Capacity:
-    """All that this process is serving."""
+    """The totals of calls and streams in this process, and each caller's `Share` of them."""
 
     def __init__(self, settings: Settings) -> None:
         self.calls = 0
@@ -33,23 +33,23 @@ class Capacity:
             return self._trusted
         if (share := self._by_origin.get(caller.origin)) is None:
             share = self._by_origin[caller.origin] = Share(self, is_limited=True)
-            self._forget_later(caller.origin)
+            self._evict_later(caller.origin)
         return share
 
-    def _forget_later(self, origin: str) -> None:
-        asyncio.get_running_loop().call_later(_FORGETTING_INTERVAL, self._forget_if_unused, origin, context=Context())
+    def _evict_later(self, origin: str) -> None:
+        asyncio.get_running_loop().call_later(_EVICTION_INTERVAL, self._evict_if_unused, origin, context=Context())
 
-    def _forget_if_unused(self, origin: str) -> None:
+    def _evict_if_unused(self, origin: str) -> None:
         if self._by_origin[origin].is_unused:
             del self._by_origin[origin]
         else:
-            self._forget_later(origin)
+            self._evict_later(origin)
 
 
 class Share:
-    """What one address or user is using. Trusted callers have one between them, which only the process's totals limit.
+    """The calls and streams of one address or user. All trusted callers use one, limited only by the process's totals.
 
-    Enter it for the length of each call.
+    Use it as a context manager around each call.
     """
 
     def __init__(self, capacity: Capacity, is_limited: bool) -> None:
@@ -68,7 +68,7 @@ class Share:
         free = limits.CALLS - self._capacity.calls
         if free <= 0:
             raise _limited("calls", Fault.OVERLOADED, "this server is too busy; try again shortly", 1)
-        # An address may hold only as many as are left, so however many addresses do that, a newcomer finds room.
+        # Caps each address at the number of free slots, which leaves room for a new caller.
         if self._is_limited and (self._calls >= free or self._pacer.is_overdrawn):
             raise _limited("address_calls", Fault.RATE_LIMITED, "this caller is asking for too much at once", 1)
         self._count_calls(+1)
@@ -77,28 +77,28 @@ class Share:
         self._count_calls(-1)
 
     def charge(self, calls: int = 0, size: int = 0) -> None:
-        """For work that was done. The address's later calls wait for it."""
+        """Charges for work that is already done. The debt delays the address's later calls."""
         if self._is_limited:
             self._pacer.charge(calls, size)
 
     async def pace(self, calls: int = 0, size: int = 0) -> None:
-        """For work that is to be done. It waits while the address is in debt, or has many calls running."""
+        """Charges for work that is about to start. Waits first if the address is in debt or has many calls running."""
         if self._is_limited:
             pacer = self._pacer
-            # A message is held while it waits, so its size counts at once, towards a refusal.
+            # A waiting message takes memory, so its size is charged before the wait, and can get later calls refused.
             pacer.charge(0, size)
             if pacer.is_in_debt or self._calls - pacer.waiting > _CALLS_WITHOUT_TURNS:
                 await pacer.take_turn()
             pacer.charge(calls, 0)
 
     async def pace_move(self, size: int) -> None:
-        """A move of the usual size does not wait for the address's debt: its game was paid for when it was made."""
+        """Only an oversized move is paced. The limit on new games already bounds the cost of ordinary moves."""
         if size > limits.LARGE_MESSAGE_BYTES:
             await self.pace(size=size)
 
     @contextmanager
     def stream(self, is_reserved: bool) -> Iterator[None]:
-        """Counts a call as a stream while it waits. Room is kept for a reserved one: a credential's first few."""
+        """Counts the call as a stream. Reserved streams, a credential's first few, may use the last tenth of slots."""
         self._check_room_for_stream(is_reserved)
         self._count_streams(+1, is_reserved)
         try:

@@ -60,14 +60,16 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
 def redeem(game: StoredGame, grant: Grant, caller: Caller) -> tuple[Credential, Viewer]:
     """The credential for a grant, and its holder as a viewer. Raises if it has been revoked since it was granted."""
     if caller.user and (player := game.player_of(caller.user)) and not game.player_with(grant.token_epoch):
-        grant = Grant(player=player, token_epoch=game.seat(player).token_epoch)  # The seat is theirs under any token.
+        grant = Grant(
+            player=player, token_epoch=game.seat(player).token_epoch
+        )  # A user keeps a seat whose token changed.
     issued = credential(game, grant)
     viewer = identify(game, Caller(issued.token, is_trusted=caller.is_trusted and not caller.has_key))
     return issued, identify(game, caller) if caller.user else viewer
 
 
 def is_host(game: StoredGame, caller: Caller) -> bool:
-    """For a caller who has been identified already, though their token may have ended since."""
+    """Does not verify the token, so call it only after `identify` has accepted the caller."""
     if caller.user:
         return caller.user == game.snapshot.host_user
     return caller.has_key or caller.token.startswith(_HOST_PREFIX)
@@ -82,7 +84,7 @@ def host_viewer(caller: Caller) -> Viewer:
 
 
 def is_jwt(token: str) -> bool:
-    """No game's token has a dot."""
+    """A JWT has dots, and a game's token has none."""
     return "." in token
 
 

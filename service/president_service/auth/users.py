@@ -22,7 +22,7 @@ _LONGEST_TOKEN: Final = 8 * 1024
 """Parsing takes time in proportion to the length, and comes before any rate limit."""
 _REMEMBERED_TOKENS: Final = 20_000
 _CLOCK_SKEW_SECONDS: Final = 30
-"""Allowed for `nbf`, since a new token is used at once. `exp` gets none."""
+"""The leeway for `nbf`, since a new token is used at once. `exp` has no leeway."""
 _BAD_SUBJECT: Final = f"`sub` must be a string of 1 to {limits.EXTERNAL_ID_LENGTH} characters"
 _PROBLEMS: Final[dict[type[jwt.PyJWTError], str]] = {
     jwt.InvalidSignatureError: "signature is wrong: it was signed with another key, or changed",
@@ -31,7 +31,7 @@ _PROBLEMS: Final[dict[type[jwt.PyJWTError], str]] = {
     jwt.InvalidIssuerError: "issuer (`iss`) is not the one that this server trusts",
     jwt.exceptions.InvalidSubjectError: _BAD_SUBJECT,
 }
-"""In our own words, since the library's can quote the token."""
+"""Our own messages, because PyJWT's can quote the token."""
 
 # Start-up warns of a short secret, in the log's own format.
 warnings.filterwarnings("ignore", category=jwt.warnings.InsecureKeyLengthWarning)
@@ -61,13 +61,19 @@ class Users:
         return None
 
     async def verify(self, token: str, address: Share) -> Caller:
-        """Only a refusal, or a wait for the provider, counts against the address, which many users may share."""
+        """Many users may share an address, so it is charged only for a refusal or a wait for the provider."""
         try:
-            return self._accept(token, await self._find_key(_key_id(token), address))
+            key = await self._find_key(_key_id(token), address)
+            claims = self._decode(token, key)
+            verified = _Verified(_caller(claims["sub"]), _check_times(claims), key)
         except ApiError:
             with address:
                 await address.pace(calls=1)
             raise
+        self._verified[_digest(token)] = verified
+        if len(self._verified) > _REMEMBERED_TOKENS:
+            self._verified.popitem(last=False)
+        return verified.caller
 
     async def _find_key(self, key_id: str | None, address: Share) -> jwt.PyJWK:
         if isinstance(self._keys, jwt.PyJWK):
@@ -77,20 +83,12 @@ class Users:
         with address:
             return await self._keys.look_for(key_id)
 
-    def _accept(self, token: str, key: jwt.PyJWK) -> Caller:
-        claims = self._decode(token, key)
-        caller = _caller(claims["sub"])
-        self._verified[_digest(token)] = _Verified(caller, _check_times(claims), key)
-        if len(self._verified) > _REMEMBERED_TOKENS:
-            self._verified.popitem(last=False)
-        return caller
-
     def _is_current(self, key: jwt.PyJWK) -> bool:
-        return key is self._keys or (isinstance(self._keys, ProviderKeys) and self._keys.get(key.key_id) is key)
+        return isinstance(self._keys, jwt.PyJWK) or self._keys.get(key.key_id) is key
 
     def _decode(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
         issuer, audience = self._settings.jwt_issuer, self._settings.jwt_audience
-        # PyJWT would take a string for a time, and has one leeway for both times, so `_check_times` does those.
+        # `_check_times` checks `exp` and `nbf`, because PyJWT accepts strings for them and has one leeway for both.
         options: jwt.types.Options = {
             "require": ["exp", "sub"],
             "verify_aud": bool(audience),
@@ -108,7 +106,7 @@ class Users:
 
 
 def check_keys(settings: Settings) -> None:
-    """A provider that is down must not stop a replica from starting, but a bad file or secret is a mistake."""
+    """Stops start-up for a bad key file or secret. A URL is not checked, so a replica starts during an outage."""
     if settings.jwks_url and settings.jwks_url.startswith("file:"):
         try:
             fetch_keys(settings.jwks_url)
@@ -127,7 +125,7 @@ def _secret_key(secret: str) -> jwt.PyJWK:
 
 
 def _key_id(token: str) -> str | None:
-    """Checks all that needs no key, so that what is plainly not a signed JWT causes no fetch."""
+    """The token's `kid`. Refuses a malformed or unsigned token first, so that one cannot cause a fetch of the keys."""
     if len(token) > _LONGEST_TOKEN:
         raise _bad(f"length is {len(token)} characters, but may be at most {_LONGEST_TOKEN}")
     if token.count(".") != 2 or not token.isascii():
@@ -167,7 +165,7 @@ def _time(claims: dict[str, Any], name: str) -> float:
 
 
 def _digest(token: str) -> bytes:
-    """Tokens are remembered by this, so that the memory taken does not depend on their length."""
+    """The cache key of a token. A digest keeps the cache's size independent of the tokens' length."""
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 

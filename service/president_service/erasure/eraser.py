@@ -22,13 +22,13 @@ class Eraser:
         self._forgotten = forgotten
         self._running: dict[str, asyncio.Task[None]] = {}
 
-    async def forget(self, user: str) -> None:
+    async def erase(self, user: str) -> None:
         """A scan can outlast a deadline, so it goes on without its caller, and a retry waits for the same one."""
         if user not in self._running:
-            self._running[user] = asyncio.create_task(self._forget(user))
+            self._running[user] = asyncio.create_task(self._erase(user))
         await asyncio.shield(self._running[user])
 
-    async def _forget(self, user: str) -> None:
+    async def _erase(self, user: str) -> None:
         erased, damaged = 0, set[str]()
         try:
             async for game_id in self._games_of(user):

@@ -23,7 +23,7 @@ class Periods:
     idle_ms: int
     """How long a game is kept after its last change."""
     finished_ms: int
-    """The same, once it is over."""
+    """How long a game is kept once it is over."""
     search_ms: int
     """How long the search bot is given."""
 
@@ -34,7 +34,7 @@ def pause_for_new_deal(change: Change) -> None:
 
 def start_turn(change: Change) -> None:
     # A person may move during the pause before a deal, but the next turn's clock still starts when the pause ends.
-    # A start beyond any pause was written by a replica whose clock was wrong.
+    # A start time later than the longest pause came from a replica with a wrong clock, and is replaced.
     snapshot, now = change.snapshot, change.now_ms
     if not now < snapshot.turn_start_ms <= now + snapshot.shared.deal_pause.ToMilliseconds() + _CLOCK_SKEW_MS:
         snapshot.turn_start_ms = now
@@ -51,13 +51,13 @@ def is_played_by_bot(game: StoredGame, player: Player) -> bool:
 
 
 def awaits_person(game: StoredGame) -> bool:
-    """Whether it is a turn in which the server moves only if time runs out."""
+    """Whether the player on turn is a person who must move: not away, and not passed for by `auto_pass`."""
     turn = game.turn
     return turn is not None and not is_played_by_bot(game, turn.player) and not passes_automatically(game)
 
 
 def awaits_timeout(game: StoredGame) -> bool:
-    """Whether the next thing due is the end of a person's time."""
+    """Whether the game's next timer is a person's turn timeout."""
     return awaits_person(game) and 0 < _deadline_ms(game) <= game.snapshot.move_due_ms
 
 
@@ -85,7 +85,7 @@ def set_due_times(change: Change, periods: Periods) -> None:
 
 
 def next_due_ms(game: StoredGame) -> int:
-    """A game in which the server has a start or a move to make is not idle, so it does not expire."""
+    """A game does not expire while the server has a start or a move to make in it."""
     return game.snapshot.move_due_ms or game.snapshot.expiry_ms
 
 

@@ -11,7 +11,7 @@ _USUAL_HAND: Final = 18
 
 
 def cost_of(plan: Snapshot) -> int:
-    """1 for a game of the default size."""
+    """How many games this one counts as: 1 for a game of the default size."""
     deals = _expected_deals(plan) * max(1, len(plan.seats) / _USUAL_SEATS)
     if plan.shared.rules.runs:
         # Each turn lists every run that its hand can make, and a script can deal one hand nearly the whole deck.
@@ -21,7 +21,7 @@ def cost_of(plan: Snapshot) -> int:
 
 
 def _expected_deals(plan: Snapshot) -> int:
-    """A leader has at least the mean of the points. Only a lasting tie can then keep a game from its target."""
+    """The leader scores at least the mean per deal, which bounds a game to `target_points` unless it stays tied."""
     shared, seats = plan.shared, len(plan.seats)
     points = shared.place_points[:seats] or list(range(seats))
     if shared.target_points and sum(points) > 0 and points.count(max(points)) == 1:

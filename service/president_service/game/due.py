@@ -48,6 +48,6 @@ def _least_move(state: State) -> Move:
 
 
 def _mark_automatic(logged: LoggedEvent, is_auto_pass: bool) -> None:
-    """The first event of a move is the move itself."""
+    """`logged` is the move's first event, which records the move itself."""
     getattr(logged.shared, logged.shared.WhichOneof("payload") or "").automatic = True
     logged.is_auto_pass = is_auto_pass

@@ -1,7 +1,5 @@
 """Creating a game, filling its open seats, and starting it."""
 
-from collections.abc import Sequence
-
 from president.v1.game_pb2 import (
     END_REASON_ABANDONED,
     GAME_STATUS_PLAYING,
@@ -89,7 +87,7 @@ def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str
 def start_now(change: Change, fill_with: BotLevel) -> None:
     """Fills the open seats with bots of level `fill_with`, or drops those seats if no level is given.
 
-    A rematch by consent has a level of its own.
+    A rematch by consent never drops seats: it falls back on the game's own `fill_with`.
     """
     change.refuse_if_over()
     if change.state:
@@ -122,7 +120,9 @@ def _start_if_full(change: Change) -> None:
 
 def _start(change: Change) -> None:
     snapshot = change.snapshot
-    lobby_numbers = _drop_seats(snapshot, change.players_of_kind(PLAYER_KIND_OPEN))
+    lobby_numbers = [player for player, seat in enumerate(snapshot.seats, 1) if seat.kind != PLAYER_KIND_OPEN]
+    for player in reversed(change.players_of_kind(PLAYER_KIND_OPEN)):
+        del snapshot.seats[player - 1]
     if len(lobby_numbers) < (fewest := fewest_players(rules_of(snapshot))):
         problem = f"the game needs at least {fewest} players, not {len(lobby_numbers)}: fill the open seats with bots"
         raise ApiError(Reason.INVALID_PLAYER_COUNT, problem)
@@ -131,11 +131,3 @@ def _start(change: Change) -> None:
     change.commit.changes_seats = True
     change.report(FEED_ENTRY_KIND_GAME_STARTED)
     advance(change, *new_game(setup_of(snapshot)))
-
-
-def _drop_seats(snapshot: Snapshot, dropped: Sequence[Player]) -> list[Player]:
-    """Returns the numbers that the remaining players had."""
-    kept = [player for player in range(1, len(snapshot.seats) + 1) if player not in dropped]
-    for player in reversed(dropped):
-        del snapshot.seats[player - 1]
-    return kept

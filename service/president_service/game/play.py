@@ -1,4 +1,4 @@
-"""Applies moves, each exactly once, and records what the engine makes of them."""
+"""Applies each move exactly once, and records the engine's resulting state and events."""
 
 import hashlib
 import random

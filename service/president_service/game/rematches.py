@@ -28,7 +28,7 @@ _NOT_INHERITED: Final = (
 
 
 def plan(game: StoredGame, asker: Player) -> Snapshot:
-    """The same settings and people. By consent, only the person who asks is seated."""
+    """The next game, with the same settings and people. With REMATCH_BY_CONSENT, only `asker` is seated at first."""
     old = game.snapshot
     if old.shared.rematch == REMATCH_OFF:
         raise not_allowed("this game has no rematch: it was created with `rematch` set to REMATCH_OFF")
@@ -68,7 +68,7 @@ def link(change: Change, next_game_id: str) -> None:
 
 
 def consent(change: Change, before: StoredGame, player: Player) -> None:
-    """Gives a player of the game before the seat that was reserved for them, unless they have it already."""
+    """Seats a player of the previous game in the seat reserved for them. Does nothing if they are seated already."""
     person = _carried_over(before, player)
     is_seated = change.player_with(person.token_epoch) or change.player_of(person.external_id)
     if is_seated or not change.snapshot.shared.seats_reserved:
@@ -89,7 +89,7 @@ def _carried_over(game: StoredGame, player: Player) -> Seat:
     seat = game.seat(player)
     if seat.kind == PLAYER_KIND_BOT:
         return seats.bot(player, seat.bot, seat.name, seat.metadata)
-    if not seat.token_epoch:  # The person has been forgotten.
+    if not seat.token_epoch:  # The person has been erased.
         return seats.bot(player, BOT_LEVEL_HEURISTIC)
     person = seats.person(seat.name, user_in(seat), seat.metadata)
     person.token_epoch = seat.final_epoch or seat.token_epoch

@@ -24,7 +24,7 @@ from president_service.schema.store_pb2 import Seat
 
 _MISSED_TURNS_UNTIL_AWAY: Final = 2
 _FORMER_PLAYERS: Final = 64
-"""Only so many are remembered. Whoever could push one out has accounts enough to come back under another."""
+"""How many a game remembers. Evicting a ban takes 64 accounts, and one more account evades a ban anyway."""
 
 
 def person(name: str, external_id: str, metadata: Mapping[str, str] | None = None) -> Seat:
@@ -69,7 +69,7 @@ def remove_person(change: Change, player: Player, level: BotLevel) -> None:
 
 
 def hand_to_bot(change: Change, player: Player) -> None:
-    """Removes a person and keeps no note of them."""
+    """Replaces an erased person with a bot, without listing the person as a former player."""
     _replace(change, player, bot(player, BOT_LEVEL_HEURISTIC))
     _announce(change, player, pb.SEAT_CHANGE_REMOVED)
 

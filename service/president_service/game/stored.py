@@ -21,7 +21,7 @@ from president_service.schema.store_pb2 import Commit, FormerPlayer, Seat, Snaps
 
 
 def user_in(seat: Seat) -> str:
-    """The external id of the person who is in a seat now. Its results may go to someone else."""
+    """The external id of the person in a seat now. After a late join, this differs from the seat's `external_id`."""
     if seat.kind != PLAYER_KIND_PERSON:
         return ""
     return seat.late_joiner if seat.HasField("late_joiner") else seat.external_id
@@ -94,7 +94,7 @@ class StoredGame:
         return next((former for former in self.snapshot.former_players if former.user == user), None)
 
     def removed_by(self, commit: Commit) -> "StoredGame":
-        """The game as that commit ended it. No snapshot of this is ever stored."""
+        """The game's final state after a commit that deletes it. Such a commit stores no snapshot."""
         snapshot, ended = deepcopy(self.snapshot), commit.events[-1].shared.game_ended
         snapshot.shared.sequence += len(commit.events)
         snapshot.shared.status, snapshot.shared.end_reason = ended.status, ended.reason

@@ -64,7 +64,7 @@ class Call:
     services: Services
     method: str
     role: Role
-    """What this call asks of its caller. `load` and `change` check it against the game."""
+    """The role that this call requires. `load` and `change` check it against the game."""
     caller: Caller
     share: Share
     transport: str
@@ -94,14 +94,14 @@ class Call:
         return outcome
 
     def log_change(self, outcome: Outcome) -> None:
-        """Leaves a trail of what keys and hosts do. The game's event at `sequence` has the details."""
+        """Writes an audit line for a change by a key holder or a host. The event at `sequence` has the details."""
         if outcome.changed:
             by = "key" if self.caller.has_key or self.role is Role.PLATFORM else "host"
             game = outcome.game
             log.info("changed_by_authority", method=self.method, game_id=game.game_id, by=by, sequence=game.sequence)
 
     async def change_seat(self, game_id: str, act: Action, request: IdempotentRequest) -> Outcome:
-        """A change that could be repeated without end, so it is limited both for the seat and for the caller."""
+        """Like `change`, for a change that could be repeated without end. It is limited per seat and per caller."""
 
         def act_and_count(change: Change, viewer: Viewer) -> None:
             act(change, viewer)
@@ -134,7 +134,7 @@ class Call:
         await self.services.rate_limiter.spend(activity, self.caller, cost)
 
     async def note_refusal(self, error: ApiError) -> None:
-        """Counts a wrong guess, and holds back the answer if the caller is being refused very often."""
+        """Counts a wrong id or credential, and delays the reply to a caller who is being refused very often."""
         if error.code != code_pb2.UNAVAILABLE:
             await self.share.pace(calls=1)
         if error.reason in (Fault.GAME_NOT_FOUND, Fault.BAD_CREDENTIAL):

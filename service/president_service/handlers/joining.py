@@ -33,7 +33,7 @@ _QUICK_DEFAULTS: Final = pb.CreateGameRequest(
 
 async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
     caller = call.caller
-    # A user who is going back to a seat need not be described again.
+    # A returning user may leave out `name`, and then gets their former name.
     described = None if caller.user and not request.name else planning.person(call, request, caller.user)
 
     def act(change: Change, viewer: Viewer) -> None:
@@ -66,7 +66,7 @@ async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinRe
     pool_id = hashlib.blake2b(bytes([call.caller.has_key]) + plan.SerializeToString(deterministic=True), digest_size=16)
     await call.spend(Activity.SEAT_CHANGE)
     outcome = await call.services.quick_match.seat(
-        pool_id.hexdigest(), plan, person, key, pay_for_table=partial(call.spend, Activity.CREATE, cost_of(plan))
+        pool_id.hexdigest(), plan, person, key, pay_for_lobby=partial(call.spend, Activity.CREATE, cost_of(plan))
     )
     if call.caller.has_key:
         call.log_change(outcome)

@@ -1,8 +1,7 @@
 """Calls that find games in the index."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from collections.abc import Callable
 from typing import Final
 
 from president.v1 import game_service_pb2 as pb
@@ -57,7 +56,7 @@ async def list_open_games(call: Call, request: pb.ListOpenGamesRequest) -> pb.Li
 
 
 async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteResponse:
-    # Here a code is the only secret, so a caller who has guessed too often is refused even a right one.
+    # The code is this call's only secret, so after too many wrong guesses even a correct code is refused.
     await call.spend(Activity.FAILED_LOOKUP, cost=0)
     code = codes.normalize(request.invite_code)
     positions, _ = await call.services.index.newest([index.invite_term(code)], "", 1)
@@ -83,7 +82,7 @@ async def _page(
     view: Callable[[StoredGame], Game | None],
     look_at: int = 0,
 ) -> tuple[list[Game], str]:
-    """Games that have all the terms, and the next page's token. If `view` may leave some out, `look_at` more."""
+    """Games that have all the terms, and the next page's token. `look_at` is how many to scan if `view` filters."""
     size = fields.page_size(request.page_size, _PAGE_SIZE, _LARGEST_PAGE)
     purpose = " ".join([call.services.settings.key_prefix, *terms])
     before = unseal(request.page_token, purpose) if request.page_token else b""
@@ -94,26 +93,19 @@ async def _page(
     room = limits.PAGE_BYTES
     async with call.share.slow_calls:
         positions, rest = await call.services.index.newest(terms, before.decode(errors="replace"), look_at or size)
-        async with aclosing(_games_at(call, positions)) as games:
-            async for position, game in games:
+        # Loads a few games at a time, since the page may be full long before the last position.
+        for start in range(0, len(positions), _LOADED_AT_ONCE):
+            batch = positions[start : start + _LOADED_AT_ONCE]
+            await call.share.pace(calls=len(batch))
+            games = await asyncio.gather(*(_listed(call, position) for position in batch))
+            for position, game in zip(batch, games, strict=True):
                 # The game may have changed since the index was read.
                 if game and index.terms_of(game.snapshot).issuperset(terms) and (seen := view(game)):
                     page.append(seen)
                     room -= seen.ByteSize()
                 if (room < 0 or len(page) == size) and position != positions[-1]:
-                    rest = position
-                    break
+                    return page, seal(position.encode(), purpose)
     return page, rest and seal(rest.encode(), purpose)
-
-
-async def _games_at(call: Call, positions: list[str]) -> AsyncGenerator[tuple[str, StoredGame | None]]:
-    """Loads a few at a time, since the page may be full long before the last."""
-    for start in range(0, len(positions), _LOADED_AT_ONCE):
-        batch = positions[start : start + _LOADED_AT_ONCE]
-        await call.share.pace(calls=len(batch))
-        games = await asyncio.gather(*(_listed(call, position) for position in batch))
-        for each in zip(batch, games, strict=True):
-            yield each
 
 
 async def _listed(call: Call, position: str) -> StoredGame | None:

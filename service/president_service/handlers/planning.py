@@ -47,7 +47,7 @@ def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
         allow_spectators=request.allow_spectators if request.HasField("allow_spectators") else not call.caller.has_key,
     )
     _set_pace(request, shared)
-    _set_table_policy(call, request, shared)
+    _set_policies(call, request, shared)
     return Snapshot(
         shared=shared,
         seats=[_seat(call, player, entry) for player, entry in enumerate(request.players, 1)],
@@ -58,7 +58,7 @@ def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
 
 
 def person(call: Call, entry: pb.NewPlayer | pb.JoinGameRequest | pb.QuickJoinRequest, user: str, at: str = "") -> Seat:
-    """`at` leads the names of the entry's fields in errors."""
+    """`at` is the prefix of the entry's field names in error messages, such as `players[0].`."""
     if entry.external_id:
         call.require_key_for(f"{at}external_id")
     return seats.person(
@@ -81,7 +81,7 @@ def _set_pace(request: pb.CreateGameRequest, shared: Game) -> None:
     shared.deal_pause.FromTimedelta(deal_pause)
 
 
-def _set_table_policy(call: Call, request: pb.CreateGameRequest, shared: Game) -> None:
+def _set_policies(call: Call, request: pb.CreateGameRequest, shared: Game) -> None:
     fill_with = fields.bot_level(request.fill_with, "fill_with")
     if request.HasField("start_after"):
         shared.start_after.FromTimedelta(fields.duration(request.start_after, "start_after", limits.START_AFTER))

@@ -38,7 +38,7 @@ async def forget_player(call: Call, request: pb.ForgetPlayerRequest) -> pb.Forge
     call.idempotency_key(request)
     if not fields.text(request.external_id, "external_id", limits.EXTERNAL_ID_LENGTH):
         raise malformed("external_id", "is required")
-    await call.services.eraser.forget(request.external_id)
+    await call.services.eraser.erase(request.external_id)
     return pb.ForgetPlayerResponse()
 
 

@@ -85,7 +85,7 @@ async def play_game(
 
 
 async def _take_messages(call: Call, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch) -> None:
-    """Answers only what is refused or repeated. A message that cannot be parsed ends the stream."""
+    """Handles a stream's moves and signals, and replies only to a refusal or a repeat. A parse error ends it."""
     try:
         async for request in requests:
             take = _take_signal if request.HasField("signal") else _take_move

@@ -1,8 +1,8 @@
 """Seats strangers together: each exactly once, whichever replicas they call.
 
-A pool fills one table at a time, and a seat is taken by an ordinary commit. A request is tied to its table before it
-tries, and moves on only from a table that has closed without it. So every repeat of it tries the same table, where it
-is recognised.
+A pool fills one lobby at a time, and a seat is taken by an ordinary commit. Each request is assigned a lobby in Redis
+before it tries to join, and gets another only if that lobby closed without it. So a retry goes to the same lobby,
+which has its idempotency record.
 """
 
 import asyncio
@@ -38,7 +38,7 @@ class QuickMatch:
         plan: Snapshot,
         person: Seat,
         key: IdempotencyKey | None,
-        pay_for_table: Callable[[], Awaitable[None]],
+        pay_for_lobby: Callable[[], Awaitable[None]],
     ) -> Outcome:
         """`plan` is the game that everyone in this pool has asked for."""
         closed, request = "", key.receipt_name if key else ""
@@ -46,7 +46,7 @@ class QuickMatch:
             while True:
                 game_id, is_new = await self._pools.find_table(pool_id, request, closed, codes.new_game_id())
                 if is_new:
-                    await pay_for_table()
+                    await pay_for_lobby()
                 try:
                     if is_new and (outcome := await self._create(pool_id, game_id, plan, person, key)).grants:
                         return outcome
@@ -62,7 +62,7 @@ class QuickMatch:
         """A process seats one caller of a pool at a time, since their commits could only conflict."""
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS) as patience, self._turns.setdefault(pool_id, asyncio.Lock()):
-                # Otherwise, behind a long queue, every caller's time would run out just as their turn began.
+                # Restart the timeout, or behind a long queue every caller would time out just after getting the lock.
                 patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE_SECONDS)
                 yield
         except TimeoutError:
@@ -72,14 +72,14 @@ class QuickMatch:
     async def _create(
         self, pool_id: str, game_id: str, plan: Snapshot, person: Seat, key: IdempotencyKey | None
     ) -> Outcome:
-        """The outcome has no grant if another caller created the table first."""
+        """The outcome has no grant if another caller created the lobby first."""
         outcome = await self._games.create(game_id, partial(_open, game_id, plan, person), key)
         with suppress(StoreUnavailable):
             await self._pools.note_created(pool_id, game_id)
         return outcome
 
     async def _join(self, game_id: str, person: Seat, key: IdempotencyKey | None) -> Outcome:
-        """The outcome has no grant if the table has closed."""
+        """The outcome has no grant if the lobby has closed."""
         outcome = await self._games.change(game_id, partial(_sit, person), key)
         if key and outcome.grants and not (outcome.changed or outcome.is_repeat):
             await self._games.remember(outcome, key)
@@ -101,6 +101,6 @@ def _sit(person: Seat, change: Change) -> None:
         return
     lobby.check_may_return(change, person.external_id)
     lobby.join(change, NOBODY, person)
-    # Coming and going must not grow the log without end, and a refusal here would shut the whole pool.
+    # Start early if joins and leaves have made the log too long. Refusing the join would block the whole pool.
     if change.is_waiting and change.sequence > limits.SEAT_CHANGES:
         lobby.start_when_due(change)

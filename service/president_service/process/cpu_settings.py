@@ -5,7 +5,6 @@ import gc
 import math
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
@@ -15,36 +14,14 @@ _LEAST_GROWTH: Final = 1_000_000
 """The heap must grow by this many memory blocks, about 60 MiB, between two full collections."""
 
 
-def available_cores(root: Path = Path("/")) -> int:
-    """The cores that this process may run on, or its container's CPU limit, rounded up, if that is lower."""
-    if sys.platform != "linux":
-        return os.cpu_count() or 1
-    return min([len(os.sched_getaffinity(0)), *map(math.ceil, _cgroup_quotas(root))])
-
-
-def _cgroup_quotas(root: Path) -> Iterator[float]:
-    """The CPU quota, in cores, of this process's cgroup and of each ancestor that has one."""
-    for line in _read(root / "proc/self/cgroup").splitlines():
-        _, controllers, path = line.split(":", 2)
-        if not controllers:
-            mount, files = "sys/fs/cgroup", ["cpu.max"]
-        elif "cpu" in controllers.split(","):
-            mount, files = "sys/fs/cgroup/cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
-        else:
-            continue
-        # A container may be shown the host's path, though its own cgroup is at the top of the mount.
-        group = Path(path.lstrip("/"))
-        for folder in (group, *group.parents):
-            match [word for name in files for word in _read(root / mount / folder / name).split()]:
-                case [quota, period] if quota.isdigit():  # No limit is "max" in cgroup v2, and -1 in v1.
-                    yield int(quota) / int(period)
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text()
-    except OSError:
-        return ""
+def available_cores(cpu_limit: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The cores that this process may run on, or its container's cgroup v2 CPU limit, rounded up, if that is lower."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # Outside a container there is no such file, and without a limit the quota is "max".
+    with suppress(OSError, ValueError):
+        quota, period = map(int, cpu_limit.read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 def stop_threads_preempting() -> None:

@@ -16,7 +16,7 @@ from typing import Any, Final, NoReturn
 from president_service.logs import log
 
 SHUTDOWN_SECONDS: Final = 13
-"""After `--drain-delay`. Calls in flight get 10 s, and the private Redis must also have stopped by 15 s."""
+"""Counted from the end of `--drain-delay`. Calls in flight get 10 s, and everything must have stopped by 15 s."""
 STOP_SIGNALS: Final = (signal.SIGTERM, signal.SIGINT)
 
 

@@ -5,8 +5,6 @@ import os
 import resource
 import socket
 import ssl
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -121,13 +119,10 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
 
 
 def _allow_many_connections() -> None:
-    """Each stream is an open file, and the usual soft limit is 1,024, or 256 on macOS."""
-    limit = hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    # If this fails, `_warnings` reports a limit that is too low.
-    with suppress(ValueError, OSError, subprocess.CalledProcessError):
-        if sys.platform == "darwin":  # Its hard limit is "unlimited", but it refuses a soft one above this.
-            limit = min(hard, int(subprocess.check_output(["/usr/sbin/sysctl", "-n", "kern.maxfilesperproc"])))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+    """Raises the soft limit on open files, usually 1,024, to the hard limit. `_warnings` reports one that stays low."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def _banner(settings: Settings, data: str) -> str:

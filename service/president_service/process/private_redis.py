@@ -17,7 +17,7 @@ from president_service.process.redis_process import RedisProcess
 _START_TIMEOUT: Final = 120.0
 _CHECK_INTERVAL: Final = 1.0
 _MOST_MISSED_PINGS: Final = 10
-"""A ping takes up to two seconds. Counting pings, and not time, keeps a machine's sleep from looking like a hang."""
+"""A missed ping takes up to 2 s. Pings are counted instead of seconds, so that a suspended machine is not a hang."""
 
 
 @contextmanager

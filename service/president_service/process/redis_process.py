@@ -40,7 +40,7 @@ class RedisProcess:
         options: list[str | Path] = [
             *("--port", "0", "--unixsocket", socket_path, "--unixsocketperm", "700"),
             *("--dir", data_dir, "--appendonly", "yes", "--save", ""),
-            # Under any other policy, Redis acknowledges a write that it could not append, and exits with 0 without it.
+            # With any other policy, Redis acknowledges a write that it could not append, and loses it on a clean exit.
             *("--appendfsync", "always"),
         ]
         with (data_dir / "redis.lock").open("w") as lock:
@@ -70,7 +70,7 @@ class RedisProcess:
 
     @property
     def last_warnings(self) -> str:
-        """After `stop`, these say why Redis exited."""
+        """Redis's last few warnings. After `stop`, they say why it exited."""
         return "; ".join(self._warnings)
 
     def ping(self) -> bytes:

@@ -1,4 +1,4 @@
-"""Does what is due in one game, unless it has to wait: a timeout after an outage, or an expiry for the rematch."""
+"""Does what is due in one game. It delays a timeout after an outage, and an expiry while the rematch exists."""
 
 import asyncio
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _LONGEST_HOLD_MS: Final = 15_000
 
 @dataclass(slots=True)
 class Search:
-    """Begun with the bot's turn, so that when it moves does not depend on how long it thought."""
+    """A search that starts with the bot's turn. The move is made at the due time, however long the search took."""
 
     game: StoredGame
     task: asyncio.Task[Move | None]
@@ -40,7 +40,7 @@ class DueWork:
     async def run(self, game_id: str, search: Search | None) -> Outcome:
         before, searched = self._games.cached(game_id), None
         if before and awaits_timeout(before):
-            # Read first: a commit that is sent to a Redis that hangs is still applied when it wakes.
+            # Check first that Redis answers. A hung Redis would apply the timeout on waking, before anyone could move.
             await self._games.load(game_id)
 
         def decide(change: Change) -> None:
@@ -62,7 +62,7 @@ class DueWork:
         return outcome
 
     def hold_ms(self, game: StoredGame) -> int:
-        """How long a person's timeout must still wait, since they may have been unable to move until lately."""
+        """How much longer a person's timeout is delayed, because a recent outage may have kept them from moving."""
         if not awaits_timeout(game):
             return 0
         owed_ms = min(game.snapshot.shared.turn_timeout.ToMilliseconds(), _LONGEST_HOLD_MS)

@@ -25,9 +25,9 @@ _GRACE_MS: Final = 250
 _CLAIM_MS: Final = 5_000
 _FAULT_PAUSE_MS: Final = 60_000
 _IN_FLIGHT: Final = 256
-"""Games waiting for Redis at once: enough to keep pace when it is far away."""
+"""How many games are worked on at once: enough to keep up when Redis has a high latency."""
 _BACKLOG: Final = 1024
-"""Due games beyond which this process leaves sweeping to the others."""
+"""With this many due games queued, the process claims no more, and leaves them to other processes."""
 
 
 class Timers:
@@ -67,7 +67,7 @@ class Timers:
                 game_id = await self._queue.get()
                 await self._room.acquire()
                 tasks.create_task(self._work(game_id, self._queued.pop(game_id)))
-                # One game in each pass of the event loop: however many bots are due, people's calls go in between.
+                # Start one game per event loop iteration, so that people's calls run between the bots' moves.
                 await asyncio.sleep(0)
                 os.sched_yield()  # On a shared core, gRPC's threads would otherwise wait out a whole time slice.
 

@@ -24,7 +24,7 @@ _NICENESS: Final = 8
 
 
 class Searcher:
-    """A pool of processes, which takes searches in the order that they come."""
+    """A pool of processes that runs searches first come, first served."""
 
     def __init__(self, games: Games, processes: int, budget: float, is_urgent: bool) -> None:
         self._games = games
@@ -63,14 +63,14 @@ class Searcher:
         running = set(multiprocessing.active_children())
         search = self._pool.submit(search_process.search, view(state, turn.player), commits, self._budget, deadline)
         for started in set(multiprocessing.active_children()) - running:
-            # Set from here, since its imports take as long as a thousand moves.
+            # The parent lowers the priority, so that the child's imports, which cost a thousand moves, run at it too.
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, started.pid or 0, os.nice(0) + _NICENESS)
         return await asyncio.wrap_future(search)
 
 
 def kill_search_processes() -> None:
-    """For shutdown. They hold nothing worth waiting for, and on a busy machine they would be slow to leave."""
+    """For shutdown. Search processes hold no state, and at their low priority a clean exit could be slow."""
     for process in multiprocessing.active_children():
         process.kill()
 

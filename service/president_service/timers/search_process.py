@@ -22,7 +22,7 @@ _LEAST_OF_BUDGET: Final = 0.2
 
 def prepare(is_urgent: bool) -> None:
     if not is_urgent and sys.platform == "linux":
-        # However nice it is, a process keeps its core for a whole time slice. An idle one gives way at once.
+        # A process of any niceness keeps its core for a whole time slice. Under SCHED_IDLE it is preempted at once.
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -38,7 +38,7 @@ def to_json(message: Message) -> bytes:
 
 
 def to_dict(message: Message) -> Any:
-    """Its parts may be shared, so it must not be changed."""
+    """The result shares parts with a cache, so the caller must not modify it."""
     return _converter(message.DESCRIPTOR)(message)
 
 

@@ -58,16 +58,16 @@ def page_routes(readiness: Readiness) -> list[BaseRoute]:
         # Relative, like the page's own links, so that it works behind a proxy that adds a path prefix.
         return RedirectResponse("../docs")
 
-    pages, table = _Pages(directory=_WEB), _Pages(directory=_CLIENTS / "web")
+    pages, web_table = _Pages(directory=_WEB), _Pages(directory=_CLIENTS / "web")
     return [
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         Route("/metrics", prometheus),
-        table.route("/", "index.html"),
+        web_table.route("/", "index.html"),
         pages.route("/docs", "docs/index.html"),
         Route("/docs/", to_docs),
         pages.route("/openapi.json", "openapi.json"),
         Mount("/table/sdk", _Pages(directory=_CLIENTS / "javascript/src")),
-        Mount("/table", table),
+        Mount("/table", web_table),
         Mount("/docs", _Pages(directory=_WEB / "docs")),
     ]

@@ -2,12 +2,10 @@ import os
 import re
 import resource
 import subprocess
-import sys
 
 import httpx
 import pytest
 
-from president_service.process import launch
 from tests.support.processes import PRESIDENT, free_port
 
 
@@ -62,21 +60,14 @@ def test_a_short_key_and_too_few_open_files_get_warnings(start_server):
     assert "warning" not in start_server("--api-key", long_key, "--max-streams", 100).output()
 
 
-def test_the_open_file_limit_is_raised_where_the_hard_limit_is_refused(monkeypatch):
-    """As on macOS, which reports no hard limit and refuses anything above kern.maxfilesperproc."""
-    limits = [256, 2**63 - 1]
-
-    def setrlimit(_, wanted):
-        if wanted[0] > 24_576:
-            raise ValueError("current limit exceeds maximum limit")
-        limits[:] = wanted
-
-    monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(limits))
-    monkeypatch.setattr(resource, "setrlimit", setrlimit)
-    monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(subprocess, "check_output", lambda command: {"kern.maxfilesperproc": b"24576\n"}[command[-1]])
-    launch._allow_many_connections()
-    assert limits == [24_576, 2**63 - 1]
+def test_the_open_file_limit_is_raised_to_the_hard_limit(start_server):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+    try:
+        output = start_server("--max-streams", hard + 1).output()
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert f"The open-file limit is {hard}," in output
 
 
 @pytest.mark.parametrize(

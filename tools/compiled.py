@@ -1,4 +1,4 @@
-"""The package with its engine compiled, beside the checkout's plain one."""
+"""Builds the package with its engine compiled by mypyc, leaving the checkout as it is."""
 
 import os
 import subprocess

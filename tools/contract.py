@@ -114,7 +114,7 @@ def _comments(file: FileDescriptorProto) -> Iterator[tuple[str, str]]:
     for location in file.source_code_info.location:
         if not location.leading_comments or len(location.path) % 2:
             continue
-        # A path alternates between the number of a list in the descriptor and a place in that list.
+        # A path alternates between the number of a repeated field in the descriptor and an index into that field.
         declaration: Message = file
         names = [file.package]
         for number, place in zip(location.path[::2], location.path[1::2], strict=True):

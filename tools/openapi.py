@@ -67,7 +67,7 @@ def _operation(contract: Contract, method: MethodDescriptor, route: Route) -> Js
 
 
 def _event_schema(message: Json) -> Json:
-    """One server-sent event. OpenAPI 3.1 has no word for a stream's items, so tools take its schema for that."""
+    """One server-sent event. OpenAPI 3.1 cannot describe a stream, so tools read this as the schema of each item."""
     contents = {"anyOf": [message, reference_to("ErrorResponse")]}
     data = {"type": "string", "contentMediaType": "application/json", "contentSchema": contents}
     properties = {"event": {"type": "string"}, "id": {"type": "string"}, "data": data}

@@ -1,4 +1,4 @@
-// What the events tell and a view does not: who sat where at the time, and what is still to be seen on the felt.
+// Turns each event into a "moment": the event, the players' names at that time, and the "scene" of cards on the felt.
 
 const NO_CARDS = { plays: [], end: null, transfer: null };
 const NOTES_SHOWN = 2;
@@ -6,7 +6,7 @@ const NOTES_SHOWN = 2;
 /** The moment before a game's first event. */
 export const BEGINNING = { names: [], scene: { ...NO_CARDS, notes: [], phase: "", onTurn: 0 } };
 
-/** Who made the move that an event tells of, and whether the server made it for them. */
+/** For an event that records a move: its `player`, and whether it was `automatic`. */
 export function moveIn({ cardsPlayed, passed, cardsDiscarded, cardsMoved }) {
   if (cardsPlayed) return !cardsPlayed.play.fromStock && { ...cardsPlayed, player: cardsPlayed.play.player };
   if (!cardsMoved) return passed ?? cardsDiscarded;
@@ -33,7 +33,7 @@ function namesAfter(names, { gameCreated, seatChanged, gameStarted }) {
   return gameStarted ? gameStarted.lobbyNumbers.map((number) => names[number - 1]) : names;
 }
 
-/** A trick stays after its `end`, until other cards take its place. `notes` are the moments that tell its outcome. */
+/** A finished trick stays on show until the next cards. `notes` are the moments that describe its outcome. */
 function sceneChange(scene, moment) {
   const { event } = moment;
   const notes = [...scene.notes, moment].slice(-NOTES_SHOWN);

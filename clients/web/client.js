@@ -28,7 +28,7 @@ export async function call(name, request, options) {
   }
 }
 
-/** For what is nice to know: one attempt, which gives an `error` in place of the answer if it fails. */
+/** Makes an optional call, with no retries. If it fails, the result is `{ error }` and nothing is thrown. */
 export const peek = (name, request, options) =>
   client[name](request, { ...options, patienceMs: 0 }).catch((error) => ({ error }));
 

@@ -7,7 +7,7 @@ import { isOver } from "./watch.js";
 export class MyGames {
   #news = new Map();
 
-  /** Each has its `keys` and, once the server has answered, its `game`. A game that is over has a `rematch` to join. */
+  /** Each entry has its saved `keys` and, once fetched, its `game`. A finished game is listed only with a `rematch`. */
   get list() {
     const all = savedGames()
       .filter(tokenOf)

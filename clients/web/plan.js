@@ -1,4 +1,4 @@
-// The game that the first screen describes.
+// The settings of a new game, as chosen on the first screen.
 
 import { listOf, t } from "./i18n.js";
 import { catalogue, optionLabel, presetNamed } from "./options.js";
@@ -6,8 +6,8 @@ import { recall } from "./saved.js";
 
 const HAND_FOR_TWO = 17;
 
-/** Two can play with a hand size, which a game that starts by collecting cannot have. */
-export const smallestTable = (preset, rules = preset.rules) => (rules.collectPhase ? preset.minPlayers : 2);
+/** Setting `handSize` allows two players, but a game with `collectPhase` cannot set it. */
+export const fewestAllowed = (preset, rules = preset.rules) => (rules.collectPhase ? preset.minPlayers : 2);
 
 export class Plan {
   name = recall("name") ?? "";
@@ -34,7 +34,7 @@ export class Plan {
   }
 
   get fewestPlayers() {
-    return smallestTable(this.preset, this.rules);
+    return fewestAllowed(this.preset, this.rules);
   }
 
   get #overrides() {
@@ -72,7 +72,7 @@ export class Plan {
     };
   }
 
-  /** Only the preset is asked for, so that as many people as possible meet. */
+  /** A quick match sends no options, since players are matched only if their settings are equal. */
   get quickRequest() {
     return { name: this.name.trim(), pool: "web table", game: { preset: this.preset.name, botDelay: "1s" } };
   }

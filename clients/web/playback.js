@@ -21,7 +21,7 @@ const HOLD_MS = {
 };
 const FROM_STOCK_MS = 900;
 const PENALTY_MS = 2000;
-/** When more than this is waiting to be shown, the holds shrink to fit. */
+/** If the waiting events would take longer than this to show, each is held for less time. */
 const BACKLOG_MS = 4000;
 const URGENT_BACKLOG_MS = 1000;
 const NEWS_KEPT = 8;

@@ -1,4 +1,4 @@
-// Finds the rematches of games that were played in this browser. A game's stream has ended by then.
+// Polls for the rematches of games that were played in this browser, since a game's stream ends with the game.
 
 import { peek, poll } from "./client.js";
 import { lookUp, savedGame, savedGames } from "./saved.js";
@@ -21,8 +21,8 @@ export function mayJoin(game, next) {
 }
 
 /**
- * Calls `onNews` with the rematch until it has started. It asks again and again, because a long poll would hold one of
- * the six connections that a browser shares between its tabs.
+ * Calls `onNews` with the rematch until it has started. It uses short polls, because a long poll would hold one of the
+ * six connections that a browser shares between its tabs.
  */
 export function followRematch(game, keys, onNews, signal) {
   const look = async () => {
@@ -40,7 +40,7 @@ export function followRematch(game, keys, onNews, signal) {
   );
 }
 
-/** The keys of the saved game that has `gameId` as its rematch, if a seat in it can still be had. */
+/** The keys of the saved game whose rematch is `gameId`, if this browser can still take its seat in that rematch. */
 export async function gameBefore(gameId, signal) {
   const seats = savedGames()
     .filter(({ credential }) => credential)

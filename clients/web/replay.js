@@ -1,5 +1,4 @@
-// A finished deal, move by move, with every hand open. The events say what happened, and the deal's record has the
-// cards that they hid.
+// Replays a finished deal with every hand open, by filling in the events' hidden cards from the exported record.
 
 import { applyEvent } from "./sdk/index.js";
 

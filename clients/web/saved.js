@@ -37,7 +37,7 @@ export function saveGame(gameId, changes) {
   remember("games", [game, ...otherGames(gameId)].sort((one, other) => other.time - one.time).slice(0, GAMES_KEPT));
 }
 
-/** The token that sees the most of a saved game. */
+/** The token to watch a saved game with: the player's if there is one, or else the host's. */
 export const tokenOf = ({ credential, hostToken }) => credential?.token ?? hostToken;
 
 /** Asks the server for a saved game, and forgets one that is gone. */

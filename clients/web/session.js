@@ -1,4 +1,4 @@
-// This browser's part in one game: its keys, the game as they let it be seen, and every call that it makes with them.
+// This browser's session in one game: its saved tokens (`keys`), its view of the game, and the calls that it makes.
 
 import { call, newRequestId, peek } from "./client.js";
 import { redraw } from "./dom.js";
@@ -15,7 +15,7 @@ export class Session {
   turn;
   /** Why the game cannot be watched, if it cannot. */
   refusal = null;
-  /** The rematch, as far as it may be seen. */
+  /** The rematch: its view, or only its id if this browser may not watch it. */
   next = null;
   /** Whether a request of the user's is pending. */
   busy = false;

@@ -6,7 +6,7 @@ import { Playback } from "./playback.js";
 
 export const EMOTES = ["hello", "nice", "oops", "thinking", "thanks", "goodGame"];
 const EMOTE_MS = 4000;
-/** An event that arrives later than this was missed, and is not played out. */
+/** An event that is older than this when it arrives is shown at once, without animation. */
 const MISSED_MS = 3000;
 
 export const isOver = (game) => game.status === "GAME_STATUS_FINISHED" || game.status === "GAME_STATUS_ABORTED";
@@ -38,7 +38,7 @@ export class Watch {
     });
   }
 
-  /** Resolves when the game is over or, with true, when its history has changed and must be read again. */
+  /** Resolves to true if the game's history has changed and must be read again. Otherwise, resolves when it is over. */
   async run(onUpdate) {
     for await (const update of this.#stream.updates) {
       if (update.reset) return true;

@@ -13,7 +13,8 @@ spec:
       targetPort: grpc
       appProtocol: kubernetes.io/h2c
 ---
-# A Service balances connections, and a gRPC client makes only one. This one lists the pods, for `round_robin`.
+# A Service balances connections, but a gRPC client opens only one. This headless Service lists the pods, so that the
+# client can balance its calls with `round_robin`.
 apiVersion: v1
 kind: Service
 metadata:

@@ -18,7 +18,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} does not answer."
-          description: Any other replica serves its games, with less room to spare.
+          description: The other replicas serve its games, with less spare capacity.
 
       - alert: PresidentStoreDown
         expr: president_store_up == 0
@@ -72,7 +72,7 @@ groups:
           severity: warning
         annotations:
           summary: Bots and turn clocks run more than 2.5 s late.
-          description: They give way to people's moves, so this is an early sign of overload. Add replicas.
+          description: People's moves take priority over timers, so this is an early sign of overload. Add replicas.
 
       - alert: PresidentStreamsNearLimit
         # 80% of the default --max-streams, for one worker.

@@ -17,7 +17,7 @@ from president_engine.bots import legal_moves
 
 DONE = JOKER + 1
 MOST = 108
-"""No count is larger than two decks."""
+"""The upper bound of every count in an observation: the number of cards in two decks."""
 
 
 class PresidentEnv(AECEnv):

@@ -1,4 +1,4 @@
-# Plays a whole game against two bots, on Godot 3. It knows no rules, and outlives a restart of the server.
+# Plays a whole game against two bots, on Godot 3. It knows no rules, and survives a restart of the server.
 #
 #     godot3-server --path examples/godot -s play.gd --url=http://localhost:8080 --preset=president
 extends SceneTree

@@ -1,4 +1,4 @@
-// Each virtual user is a table of four, who play whole games over PlayGame streams. The API comes by reflection.
+// Each virtual user plays whole games as four players, over PlayGame streams. k6 gets the protos by gRPC reflection.
 //
 //   k6 run examples/k6/play.js
 //   k6 run --vus 50 --duration 1m -e GRPC=127.0.0.1:50051 -e API_KEY=… -e PRESET=tycoon examples/k6/play.js

@@ -33,7 +33,7 @@ def program(purpose: str, default_database: str, schema: str) -> click.Group:
     @click.pass_context
     def main(context: click.Context, server: str, database: Path) -> None:
         try:
-            # It names users, and may hold request ids, which bring back tokens. So it is for its owner alone.
+            # Only the owner may read the file: it has user ids, and request ids that can be replayed to get tokens.
             database.touch(mode=0o600)
             db = sqlite3.connect(database)
             db.executescript(_CURSOR_SCHEMA + schema)

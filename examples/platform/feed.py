@@ -14,7 +14,7 @@ PAGE_SIZE = 500
 LONG_POLL = timedelta(seconds=30)
 
 Record = Callable[[sqlite3.Connection, FeedEntry], None]
-"""Stores what an entry means to the platform. An entry that comes again must replace what it wrote before."""
+"""Writes one feed entry's effects to the database. It must be idempotent, since an entry can be delivered twice."""
 
 
 def read_page(platform: Platform, record: Record, wait: timedelta | None, page_size: int = PAGE_SIZE) -> int:

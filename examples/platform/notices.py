@@ -66,7 +66,7 @@ def send(platform: Platform, url: str, secret: str) -> None:
         raise click.UsageError("the secret must be whsec_, and then base64") from None
     while True:
         if read_page(platform, record, wait=timedelta(seconds=1)) == PAGE_SIZE:
-            continue  # Far behind: most of these turns are over.
+            continue  # Catch up with the feed before sending, since most of these turns are over.
         due = platform.db.execute("SELECT id, body, deadline FROM outbox WHERE due <= ?", [time.time()]).fetchall()
         for message_id, body, deadline in due:
             done = deadline <= time.time() or deliver(http, url, webhook, message_id, body)

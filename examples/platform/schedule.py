@@ -36,7 +36,7 @@ def draw_up(
 
 
 def arguments_of(plan: Sequence[CreateGameRequest]) -> str:
-    """The arguments of `start` that give such a plan. The order of the entrants makes no difference."""
+    """The arguments of `start` that would produce this plan. The order of the entrants makes no difference."""
     entrants = sorted({player.external_id for request in plan for player in request.players if player.external_id})
     boards = len({request.labels["board"] for request in plan})
     return f"{shlex.join(entrants)} --boards {boards}" + (" --simulate" if plan[0].HasField("bot_delay") else "")

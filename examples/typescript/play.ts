@@ -1,4 +1,4 @@
-// Plays a whole game against two bots. It knows no rules, and outlives a restart of the server.
+// Plays a whole game against two bots. It knows no rules, and survives a restart of the server.
 
 import { parseArgs } from "node:util";
 import { createClient, moveFrom } from "president-client";

@@ -38,7 +38,7 @@ def write(model: Model, path: Path) -> None:
 @click.option("--deals", type=click.IntRange(1), help="How many to play.  [default: as for the weights that ship]")
 @click.option("--out", type=click.Path(file_okay=False, exists=True, path_type=Path), default=_FOLDER, help="A folder.")
 def main(name: str, deals: int | None, out: Path) -> None:
-    """Fit shedding first: collecting learns from its judgement of the hands."""
+    """Fit shedding first: the collecting network is trained on the shedding network's predictions."""
     plan = PLANS[name]
     for model in train(Model.untrained(plan.input_count, plan.widths), plan.episodes, deals or plan.deals):
         write(model, out / f"{name}.py")

@@ -1,7 +1,7 @@
 """Deals in which some seats are learning, and the others play as the heuristic does.
 
-An episode is a generator. It yields a learner's seat with the outlook after each of its moves, and is sent the index of
-the move to make. It returns each learner's place.
+An episode is a generator. At a learner's turn it yields the seat and the `Outlook` after each legal move, and is
+sent the index of the move to make. It returns each learner's place.
 """
 
 from collections.abc import Generator
@@ -22,8 +22,8 @@ from president_engine.shedding import position_of
 Episode: TypeAlias = Generator[tuple[Seat, list[Outlook]], int, dict[Seat, float]]
 
 _SHARES: Final = {"president": 6, "presidentin_koira": 5, "daifugo": 6}
-"""How often each preset is played. The others have 1."""
-_TABLE_SIZES: Final = (2, 3, 3, 5, 5, 6, 8, *[4] * 18)
+"""The relative frequency of each preset in training. A preset that is not listed has 1."""
+_PLAYER_COUNTS: Final = (2, 3, 3, 5, 5, 6, 8, *[4] * 18)
 _LEARNERS: Final = (1, 1, 1, 1, 1, 1, 2, 2, 2, 4)
 _WITH_TITLES: Final = 0.2
 
@@ -46,7 +46,7 @@ def collecting_episodes(rng: Random) -> Generator[Episode, None, None]:
 
 def _dealt(name: str, rng: Random) -> State:
     chosen = preset(name)
-    players = min(rng.choice(_TABLE_SIZES), chosen.max_players)
+    players = min(rng.choice(_PLAYER_COUNTS), chosen.max_players)
     if players == 2 and chosen.rules.collect_phase:
         players = 3
     rules = replace(chosen.rules, hand_size=17) if players == 2 else chosen.rules
@@ -81,7 +81,7 @@ def _shed(state: State, learners: list[Seat]) -> Episode:
 
 
 def _collect(state: State, learners: list[Seat], rng: Random) -> Episode:
-    """It ends when shedding begins, with the places that the shedding network expects."""
+    """An episode of collecting. It ends when shedding begins, with the places that the shedding network predicts."""
     while state.turn and state.phase is not Phase.SHED:
         player = state.turn.player
         if state.is_collecting() and (seat := state.seating.index(player)) in learners:

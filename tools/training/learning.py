@@ -15,7 +15,7 @@ from tools.training.model import Model
 
 _LAMBDA: Final = 0.6
 _NOISE: Final = 0.04
-"""In places. Added to each move's outlook, so that close moves all get tried."""
+"""Exploration noise, measured in finishing places. It is added to each move's value, so close moves all get tried."""
 _AT_RANDOM: Final = 0.04
 _BATCH: Final = 512
 

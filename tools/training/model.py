@@ -24,7 +24,7 @@ class Model:
     """Each layer's weights, and then its biases."""
     momenta: list[Array]
     squares: list[Array]
-    """With `momenta`, the state of Adam."""
+    """Adam's second moments. `momenta` are its first."""
 
     @staticmethod
     def untrained(input_count: int, widths: tuple[int, int]) -> "Model":

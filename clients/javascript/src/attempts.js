@@ -36,7 +36,7 @@ export class Attempts {
       // An identity provider cannot refresh a token while the device is offline.
       throw noAnswer(`the token function failed: ${cause}`, cause);
     }
-    // `fetch` would report a bad header as it does a lost connection.
+    // Checked here, because `fetch` throws the same error for a bad header as for a lost connection.
     if (typeof token !== "string" || /[^ -~]/.test(token.trim())) {
       throw new TypeError("a token must be a string of printable ASCII characters");
     }

@@ -1,4 +1,4 @@
-// From the choices that the server lists to a move. No rules are needed.
+// Builds a move from one of the choices that the server lists. This needs no knowledge of the rules.
 
 /** @import * as sdk from "../types/index.js" */
 

@@ -1,4 +1,4 @@
-// The errors that the SDK throws, and which of them an error from the server is.
+// The SDK's error classes, and the conversion of the server's errors to them.
 
 /** @import * as sdk from "../types/index.js" */
 

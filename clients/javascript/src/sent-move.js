@@ -1,4 +1,4 @@
-// Works out what became of a move that went up the socket, where an accepted one is answered only by its events.
+// Tracks the outcome of a move sent on the socket. The server confirms an accepted move only through its events.
 
 /** @import { Event, MoveInput, MoveStatus, Turn, Update } from "../types/index.js" */
 
@@ -19,7 +19,7 @@ export class SentMove {
   constructor(turn, move) {
     this.#turn = turn;
     this.#move = move;
-    /** @type {Promise<boolean>} False if only a repeat can tell. It rejects if the move was refused. */
+    /** @type {Promise<boolean>} False if the outcome is unknown, so the move must be resent. Rejects on a refusal. */
     this.isAccepted = new Promise((resolve, reject) => {
       this.#resolve = resolve;
       this.#reject = reject;

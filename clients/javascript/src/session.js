@@ -8,7 +8,7 @@ import { call } from "./calls.js";
 import { Queue } from "./queue.js";
 import { Stream } from "./stream.js";
 
-/** A late signal is worth little. */
+/** A signal is retried only briefly, since a late emote or line of chat is confusing. */
 const SIGNAL_PATIENCE_MS = 2000;
 
 /** @implements {sdk.Session} */
@@ -110,7 +110,7 @@ export class Session {
   }
 
   /**
-   * The socket is the cheap way. When it leaves any doubt, a repeat over REST settles it, even after the game's end.
+   * Sends the move on the socket. If the outcome is unknown, repeats it over REST, which works even after the end.
    * @param {sdk.TurnMoveInput} request
    */
   async #move(request) {

@@ -102,7 +102,7 @@ export class Stream {
         await this.#take(message);
       }
     } catch (error) {
-      // A failed handshake never says why. GetGame does, if the reason will last.
+      // A failed WebSocket handshake gives no reason, so call GetGame, which throws any permanent error.
       if (!socket.hasOpened) await this.#callOnce("getGame");
       // A move that cannot be parsed ends the socket. Its caller gets the error from REST, and the session goes on.
       throw error instanceof InvalidRequest && this.#sentMove ? noAnswer(error.message) : error;
@@ -124,7 +124,7 @@ export class Stream {
   /** @param {PlayGameResponse} message */
   async #take(message) {
     const { game } = /** @type {Update} */ (this.latest);
-    // A fetch may have gone past the socket.
+    // Skips events that ListEvents has already delivered.
     const events = message.events.filter((event) => event.sequence > game.sequence);
     this.#noteTime(message);
     if (message.moveStatus) {
@@ -146,7 +146,7 @@ export class Stream {
     for (;;) {
       const request = { afterSequence: afterSequence + events.length, pageSize: 1000, includeGame: true };
       const page = await this.#callOnce("listEvents", request).catch((error) => {
-        // A failover has just shortened the log. The next socket brings the reset.
+        // A failover has just shortened the log. Reconnect, and the new socket's first view resets the session.
         throw error.reason === "CURSOR_EXPIRED" ? noAnswer(error.message) : error;
       });
       events.push(...page.events);
@@ -155,7 +155,7 @@ export class Stream {
   }
 
   /**
-   * If it fails, the stream reconnects, which `connection` shows.
+   * Makes a call with no retries. On a failure the whole stream reconnects, so that `connection` shows the outage.
    * @template {"getGame" | "listEvents"} Name
    * @param {Name} name
    */

@@ -4,7 +4,9 @@
 export interface Calls<Options> {
   /** Lists the games that can be played, with their rules. Anyone may call it. */
   listPresets(request?: ListPresetsRequest, options?: Options): Promise<ListPresetsResponse>;
-  /** Creates a game, which starts as soon as no seat is open. For users, keys and, on a public server, anyone. */
+  /**
+   * Creates a game, which starts as soon as no seat is open. For users and API keys, or for anyone on a public server.
+   */
   createGame(request?: CreateGameRequest, options?: Options): Promise<CreateGameResponse>;
   /** Returns the game as the caller may see it. */
   getGame(request: GetGameRequest, options?: Options): Promise<GetGameResponse>;
@@ -25,7 +27,10 @@ export interface Calls<Options> {
   issueCredential(request: IssueCredentialRequest, options?: Options): Promise<IssueCredentialResponse>;
   /** Has a bot play for the caller, until they turn it off or move. For players, with `allow_autoplay`. */
   setAutoplay(request: SetAutoplayRequest, options?: Options): Promise<SetAutoplayResponse>;
-  /** Starts a new game with the same players and rules, the same one for every caller. For players, once it is over. */
+  /**
+   * Creates the next game, with the same players and rules. Every caller gets the same next game. For players, once
+   * this game is over.
+   */
   rematch(request: RematchRequest, options?: Options): Promise<RematchResponse>;
   /** Answers a turn. It is always safe to retry: a repeat of the caller's latest move changes nothing. For players. */
   makeMove(request: MakeMoveRequest, options?: Options): Promise<MakeMoveResponse>;
@@ -79,7 +84,7 @@ export type BotLevel =
   | "BOT_LEVEL_RANDOM"
   /** Follows rules of thumb. */
   | "BOT_LEVEL_HEURISTIC"
-  /** Plays out deals that fit what it has seen. On a busy server it follows rules of thumb. */
+  /** Searches by determinized Monte Carlo. On a busy server it plays as BOT_LEVEL_HEURISTIC. */
   | "BOT_LEVEL_SEARCH";
 
 /** Takes cards from a hand, and out of the deal. */
@@ -190,11 +195,11 @@ export interface CreateGameRequest {
   readonly requestId?: string;
   /** Starts the game this long after its creation, up to a day, or ends it if no person is seated by then. */
   readonly startAfter?: Duration;
-  /** The bots that then take the open seats. The default is BOT_LEVEL_HEURISTIC. */
+  /** The level of the bots that take the open seats when `start_after` is up. The default is BOT_LEVEL_HEURISTIC. */
   readonly fillWith?: BotLevel;
   /**
-   * Shows the lobby in ListOpenGames, and lets whoever may call that join with no code. Such a game has no scripted
-   * deals and, without an API key, names one person at most.
+   * Shows the lobby in ListOpenGames, and lets anyone who may create games join without the invite code. A listed game
+   * cannot have scripted deals. Without an API key, `players` may name at most one person.
    */
   readonly listed?: boolean;
   /** Lets JoinGame take a bot's seat, with its cards and points, when no seat is open. */
@@ -210,11 +215,11 @@ export interface CreateGameRequest {
   /** Whether players may call SuggestMove. The default is true. */
   readonly allowHints?: boolean;
   /**
-   * The default is true. If false, SetAutoplay is refused, a person who is away keeps getting the weakest move at each
-   * deadline, and one who leaves cannot return.
+   * Whether a bot plays for a person who is away. The default is true. If false, SetAutoplay is refused, the server
+   * passes or makes the weakest move at each of that person's deadlines, and a person who leaves cannot return.
    */
   readonly allowAutoplay?: boolean;
-  /** Puts each turn that waits for a person in the platform's feed, for push notices. Needs an API key. */
+  /** Puts each turn that waits for a person in the platform's feed, for push notifications. Needs an API key. */
   readonly feedTurns?: boolean;
   /**
    * Points for first place, second and so on: up to 14 numbers, each from -1,000,000 to 1,000,000. Later places get 0.
@@ -237,7 +242,7 @@ export interface CreateGameResponse {
   readonly credentials: readonly Credential[];
 }
 
-/** One person's keys to one seat. They stop working when the person leaves or is removed, or they are revoked. */
+/** One person's tokens for one seat. They stop working when they are revoked, or the person leaves or is removed. */
 export interface Credential {
   /** The seat's number now. It can change when the game starts, if open seats are dropped. */
   readonly player: number;
@@ -287,7 +292,7 @@ export interface DealStarted {
 export interface DeleteGameRequest {
   /** The game's id. */
   readonly gameId: string;
-  /** Makes a retry succeed, where it would find no game. 16 to 128 random characters. */
+  /** If set, deleting a game that does not exist succeeds, which makes a retry safe. 16 to 128 random characters. */
   readonly requestId?: string;
 }
 
@@ -296,11 +301,11 @@ export type DeleteGameResponse = Readonly<Record<string, never>>;
 
 /** How a person came to lose their seat after the game had started. */
 export type Departure =
-  /** They did not. */
+  /** The person did not lose the seat. */
   | "DEPARTURE_UNSPECIFIED"
   /** They left. */
   | "DEPARTURE_LEFT"
-  /** The host or a key removed them. */
+  /** The host or a key holder removed them. */
   | "DEPARTURE_REMOVED";
 
 /** Asks to stop early. */
@@ -395,7 +400,7 @@ export type ExchangeReturn =
   | "EXCHANGE_RETURN_UNSPECIFIED"
   /** Any. */
   | "EXCHANGE_RETURN_ANY"
-  /** Their worst, after the gift. */
+  /** Their worst cards, counting those that they have just been given. */
   | "EXCHANGE_RETURN_WORST";
 
 /** Asks for a game's record. */
@@ -434,7 +439,7 @@ export interface FeedEntry {
   readonly result?: DealResult;
   /** For the end of the game, why it ended. */
   readonly endReason: EndReason;
-  /** For a rematch, the game before it. A player asked for this game, whatever its labels say. */
+  /** For a rematch, the game before it. A rematch inherits that game's labels, though a player created it. */
   readonly previousGameId: string;
   /** For a quick match and its rematches, the pool. Any user can name any pool. */
   readonly pool: string;
@@ -442,7 +447,10 @@ export interface FeedEntry {
   readonly scripted: boolean;
   /** For the start of a turn, the turn. */
   readonly turn?: Turn;
-  /** For the start of a turn, the id of the person who is to move. After a late join it is not the seat's. */
+  /**
+   * For the start of a turn, the id of the person who is to move. After a late join, this differs from the seat's
+   * `external_id`.
+   */
   readonly externalId: string;
 }
 
@@ -473,13 +481,13 @@ export interface FeedPlayer {
   readonly externalId: string;
   /** Points over all finished deals. */
   readonly points: number;
-  /** How the seat first lost its person. It is cleared if the one with this `external_id` gets the seat back. */
+  /** How the seat first lost its person. It is cleared if the person with this `external_id` gets the seat back. */
   readonly departure: Departure;
   /** Whether the person in the seat has turned autoplay on, or run out of time twice in a row. */
   readonly away: boolean;
   /** The seat's moves so far, apart from those of `auto_pass`. */
   readonly moves: number;
-  /** How many of them no person made: a bot's moves, and those made when time ran out. */
+  /** How many of `moves` the server made: a bot's moves, and those made when time ran out. */
   readonly automaticMoves: number;
   /** The standing by `points`, from 1. Equal points share a place. 0 until a deal has been finished. */
   readonly place: number;
@@ -526,7 +534,7 @@ export type FollowRank =
 export interface ForgetPlayerRequest {
   /** The platform's own id for the person, or a user's `sub`. An id that no game has is no error. */
   readonly externalId?: string;
-  /** Accepted as on other changes, though this call is safe to retry without one. */
+  /** Optional: this call is safe to retry without a request id. 16 to 128 random characters. */
   readonly requestId?: string;
 }
 
@@ -541,7 +549,7 @@ export interface Game {
   readonly preset: string;
   /** The rules in force, with every field set. */
   readonly rules: Rules;
-  /** How many deals the game has: at most, with `target_points`. */
+  /** How many deals the game has. With `target_points`, the game may end sooner. */
   readonly dealCount: number;
   /** Whether the game's creator laid out any deal, and so knows its cards. */
   readonly scripted: boolean;
@@ -595,9 +603,9 @@ export interface Game {
   readonly nextGameId: string;
   /** How long after its creation the lobby starts by itself. Unset if it waits for its players or its host. */
   readonly startAfter?: Duration;
-  /** When that is. It stays as it is if the game starts sooner. */
+  /** When `start_after` is up. It does not change if the game starts sooner. */
   readonly startTime?: Timestamp;
-  /** The bots that then take the open seats. */
+  /** The level of the bots that take the open seats at `start_time`. */
   readonly fillWith: BotLevel;
   /** Whether the lobby is in ListOpenGames. */
   readonly listed: boolean;
@@ -613,9 +621,9 @@ export interface Game {
   readonly endWhenAbandoned: boolean;
   /** Whether this is a rematch by consent, whose open seats are kept for the players of the game before. */
   readonly seatsReserved: boolean;
-  /** Whether players may call SuggestMove. Unset, as by an earlier release, means true. */
+  /** Whether players may call SuggestMove. Unset means true. */
   readonly allowHints?: boolean;
-  /** Whether a bot may play for a person who can then take the seat back. Unset means true. */
+  /** Whether a bot plays for a person who is away, and a person who leaves may return. Unset means true. */
   readonly allowAutoplay?: boolean;
   /** Whether people's turns are put in the platform's feed. */
   readonly feedTurns: boolean;
@@ -670,23 +678,25 @@ export interface GameRecord {
   readonly startTime?: Timestamp;
   /** When it ended, if it has. */
   readonly endTime?: Timestamp;
-  /** Who held each seat when: those who began, by player number, and then the others as they came. */
+  /**
+   * Everyone who held a seat: first those who began the game, by player number, then later holders in order of arrival.
+   */
   readonly holders: readonly SeatHolder[];
   /** The deal in which the game was stopped. Only with `include_unfinished_deal`. */
   readonly unfinishedDeal?: RecordedDeal;
-  /** As in Game. */
+  /** The game's `place_points`. */
   readonly placePoints: readonly number[];
-  /** As in Game. */
+  /** The game's `target_points`. */
   readonly targetPoints: number;
 }
 
-/** Sets `status` to playing. Open seats are dropped, the numbers close up, and `seating` is 1, 2, 3… */
+/** Sets `status` to playing. Open seats are dropped, the players are renumbered, and `seating` is 1, 2, 3… */
 export interface GameStarted {
   /** The number that each player had in the lobby, by new number. */
   readonly lobbyNumbers: readonly number[];
 }
 
-/** Where a game is in its life. */
+/** Whether a game is waiting, playing or over. */
 export type GameStatus =
   /** Never sent. As a filter, any status. */
   | "GAME_STATUS_UNSPECIFIED"
@@ -721,7 +731,7 @@ export interface GetInviteRequest {
 
 /** The game that an invitation is for. */
 export interface GetInviteResponse {
-  /** The game as a spectator sees it. If it allows none, only its settings, seats and results. */
+  /** The game as a spectator sees it. If the game allows no spectators, only its settings, seats and results. */
   readonly game: Game;
 }
 
@@ -746,7 +756,10 @@ export interface IssueCredentialRequest {
   readonly gameId: string;
   /** The seat. A player may send 0 for their own. */
   readonly player?: number;
-  /** Ends the old credential and its streams, which everyone is told. Always so when the host asks. */
+  /**
+   * Revokes the old credential and ends its streams. Everyone sees this as an event. It is implied when the host asks
+   * for another player's credential.
+   */
   readonly revokeOld?: boolean;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
@@ -766,7 +779,7 @@ export interface JoinGameRequest {
   readonly inviteCode?: string;
   /** The person's name: 1 to 64 characters. A user who is going back to their seat needs none. */
   readonly name?: string;
-  /** The seat to take, or 0 for the first open one. A bot's needs `allow_late_join`, or an API key. */
+  /** The seat to take, or 0 for the first open one. Taking a bot's seat needs `allow_late_join`, or an API key. */
   readonly player?: number;
   /** The platform's own id for this person, up to 128 characters. Needs an API key. */
   readonly externalId?: string;
@@ -803,9 +816,9 @@ export interface LeaveGameRequest {
   readonly requestId?: string;
 }
 
-/** The game left behind. */
+/** The game after the caller has left. */
 export interface LeaveGameResponse {
-  /** The game as a spectator sees it. Unset if it allows none. */
+  /** The game as a spectator sees it. Unset if the game allows no spectators. */
   readonly game?: Game;
 }
 
@@ -813,7 +826,10 @@ export interface LeaveGameResponse {
 export interface ListEventsRequest {
   /** The game's id. */
   readonly gameId: string;
-  /** Starts with the events after this one. The default is 0, for all. One beyond the log gets CURSOR_EXPIRED. */
+  /**
+   * Starts with the events after this one. The default is 0, for all. A value beyond the last event gets
+   * CURSOR_EXPIRED.
+   */
   readonly afterSequence?: number;
   /** The most events to return. The default is 200, and more than 1000 counts as 1000. */
   readonly pageSize?: number;
@@ -1026,7 +1042,7 @@ export type Phase =
   | "PHASE_COLLECT"
   /** Players who tied in a collecting trick play on for the pile. */
   | "PHASE_CONTEST"
-  /** Players who came away empty draw blind from the others. */
+  /** Players who won no cards, or hold none, draw blind from the others. See `blind_draw`. */
   | "PHASE_DRAW"
   /** The best and the worst placed of the last deal trade cards. */
   | "PHASE_EXCHANGE"
@@ -1097,9 +1113,7 @@ export interface PlayGameResponse {
   readonly serverTime?: Timestamp;
   /** The error that SendSignal would give, for a signal that was refused. The stream stays open. */
   readonly signalStatus?: Status;
-  /**
-   * Only on a WebSocket, whose last message it is: code 0 if the game is over, or else the error that ended the stream.
-   */
+  /** Set only in a WebSocket's last message: code 0 if the game is over, or else the error that ended the stream. */
   readonly end?: Status;
 }
 
@@ -1158,9 +1172,11 @@ export type PlayerKind =
   /** One of the server's bots. */
   | "PLAYER_KIND_BOT";
 
-/** Who is there. It is not part of the game, and has no sequence. */
+/** Which players are connected. It is not part of the game, and has no sequence. */
 export interface Presence {
-  /** The players who have a stream open, on any replica. One who closes theirs is gone within 3 s. */
+  /**
+   * The players who have a stream open, on any replica. A player is dropped within 3 s of closing their last stream.
+   */
   readonly connected: readonly number[];
 }
 
@@ -1186,7 +1202,9 @@ export interface QuickJoinRequest {
   readonly name?: string;
   /** Notes that everyone sees, such as an avatar: up to 1 KiB of keys and values, in UTF-8. */
   readonly metadata?: Readonly<Record<string, string>>;
-  /** Keeps callers apart, such as by region: up to 128 characters. Anyone can name any pool. */
+  /**
+   * Only callers who name the same pool, such as a region, are matched. Up to 128 characters. Anyone can name any pool.
+   */
   readonly pool?: string;
   /**
    * The game to play: open seats and bots, with no scripted deals, `listed` or `allow_late_join`. Here the defaults are
@@ -1239,7 +1257,7 @@ export interface ReadFeedRequest {
 export interface ReadFeedResponse {
   /** The entries. Only an empty page means that the reader is up to date. */
   readonly entries: readonly FeedEntry[];
-  /** Where to go on from. Store it together with the effects of these entries. */
+  /** The `cursor` for the next call. Store it in the same transaction as the effects of these entries. */
   readonly cursor: string;
 }
 
@@ -1257,7 +1275,7 @@ export interface RecordedDeal {
   readonly finishOrder: readonly number[];
 }
 
-/** One move, and what chance made of it. */
+/** One move, with the outcome of a blind draw. */
 export interface RecordedMove {
   /** Who moved. */
   readonly player: number;
@@ -1267,7 +1285,7 @@ export interface RecordedMove {
   readonly drawnCards: readonly string[];
   /** Whether the server made this move for a person who was away, out of time or, with `auto_pass`, had no play. */
   readonly automatic: boolean;
-  /** Who held the seat: a position in `holders`, from 1. It is 0 in a record without them. */
+  /** Who held the seat: a position in `holders`, from 1. It is 0 in a record that has no `holders`. */
   readonly holder: number;
   /** When the move was made. */
   readonly time?: Timestamp;
@@ -1281,7 +1299,7 @@ export type Rematch =
   | "REMATCH_AT_ONCE"
   /** Each call seats its caller. The next game starts when all have called, or after 30 s with bots for the rest. */
   | "REMATCH_BY_CONSENT"
-  /** It is refused. */
+  /** Rematch is refused. */
   | "REMATCH_OFF";
 
 /** Sets `next_game_id`. */
@@ -1294,7 +1312,7 @@ export interface RematchCreated {
 export interface RematchRequest {
   /** The id of the game that is over. */
   readonly gameId: string;
-  /** Accepted as on other changes, though a rematch is safe to retry without one. */
+  /** Optional: a rematch is safe to retry without a request id. 16 to 128 random characters. */
   readonly requestId?: string;
 }
 
@@ -1310,7 +1328,7 @@ export interface RematchResponse {
 export type Revolution =
   /** Not a valid choice. */
   | "REVOLUTION_UNSPECIFIED"
-  /** It does not. */
+  /** The order is never reversed. */
   | "REVOLUTION_OFF"
   /** Until the trick ends. */
   | "REVOLUTION_TRICK"
@@ -1335,7 +1353,7 @@ export interface RuleOption {
 
 /** The options of a game. In a request, each field that is set overrides the preset; in a response, all are set. */
 export interface Rules {
-  /** How many decks: 1, 2, or 0 for two from eight players and otherwise one. */
+  /** How many decks: 1 or 2. With 0, one deck for up to seven players, and two for eight or more. */
   readonly decks: number;
   /** Jokers in each deck, 0 to 2. */
   readonly jokers: number;
@@ -1396,7 +1414,8 @@ export interface Rules {
   /** Whether the president takes the worst free place when someone else comes first. */
   readonly presidentFalls: boolean;
   /**
-   * Cards dealt to each player, or 0 for all. The rest stay out unseen. It allows two players, but no `collect_phase`.
+   * Cards dealt to each player, or 0 for the whole deck. The rest stay out of the deal, unseen. Setting it allows a
+   * game of two players, and rules out `collect_phase`.
    */
   readonly handSize: number;
   /** When a player may add the natural cards that make four of the rank on top. Needs `four_on_table_clears`. */
@@ -1413,7 +1432,7 @@ export interface Rules {
 
 /** The options of a game. In a request, each field that is set overrides the preset; in a response, all are set. */
 export interface RulesInput {
-  /** How many decks: 1, 2, or 0 for two from eight players and otherwise one. */
+  /** How many decks: 1 or 2. With 0, one deck for up to seven players, and two for eight or more. */
   readonly decks?: number;
   /** Jokers in each deck, 0 to 2. */
   readonly jokers?: number;
@@ -1474,7 +1493,8 @@ export interface RulesInput {
   /** Whether the president takes the worst free place when someone else comes first. */
   readonly presidentFalls?: boolean;
   /**
-   * Cards dealt to each player, or 0 for all. The rest stay out unseen. It allows two players, but no `collect_phase`.
+   * Cards dealt to each player, or 0 for the whole deck. The rest stay out of the deal, unseen. Setting it allows a
+   * game of two players, and rules out `collect_phase`.
    */
   readonly handSize?: number;
   /** When a player may add the natural cards that make four of the rank on top. Needs `four_on_table_clears`. */
@@ -1529,7 +1549,7 @@ export type SeatChange =
   | "SEAT_CHANGE_LEFT"
   /** The host put a bot in an open seat, or in place of another bot. */
   | "SEAT_CHANGE_BOT_SEATED"
-  /** The host or a key put a bot in place of the person. */
+  /** The host or a key holder put a bot in place of the person. */
   | "SEAT_CHANGE_REMOVED"
   /** The person turned autoplay on, or ran out of time twice in a row. */
   | "SEAT_CHANGE_WENT_AWAY"
@@ -1594,7 +1614,7 @@ export interface SendSignalRequest {
   readonly requestId?: string;
 }
 
-/** The signal is on its way. */
+/** The signal was published. */
 export type SendSignalResponse = Readonly<Record<string, never>>;
 
 /** Turns autoplay on or off. */
@@ -1607,7 +1627,7 @@ export interface SetAutoplayRequest {
   readonly requestId?: string;
 }
 
-/** The game after the switch. */
+/** The game after the change. */
 export interface SetAutoplayResponse {
   /** The game as the player sees it. */
   readonly game: Game;
@@ -1623,7 +1643,7 @@ export interface SetPausedRequest {
   readonly requestId?: string;
 }
 
-/** The game after the switch. */
+/** The game after the change. */
 export interface SetPausedResponse {
   /** The game as the host sees it. */
   readonly game: Game;
@@ -1662,8 +1682,8 @@ export interface StartGameRequest {
   /** The game's id. */
   readonly gameId: string;
   /**
-   * Fills the open seats with bots of this level. Without it they are dropped, and the numbers close up, except in a
-   * rematch by consent, where bots always take them.
+   * Fills the open seats with bots of this level. If unset, the open seats are dropped and the players are renumbered.
+   * In a rematch by consent, bots always fill the open seats.
    */
   readonly bot?: BotLevel;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
@@ -1723,7 +1743,7 @@ export type Title =
 export type TrickEnd =
   /** Never sent. */
   | "TRICK_END_UNSPECIFIED"
-  /** Nobody was left to play on it. */
+  /** Nobody was left to play on the top play. */
   | "TRICK_END_ALL_PASSED"
   /** A set of `set_limit` cards. */
   | "TRICK_END_SET_LIMIT"
@@ -1756,7 +1776,7 @@ export interface Turn {
   readonly player: number;
   /** When the server moves instead. Unset when there is no clock, and while the game is paused. */
   readonly deadline?: Timestamp;
-  /** For a draw or a gift, the player on the other side of it. */
+  /** The player to draw from, or to give to. */
   readonly otherPlayer: number;
   /** For a draw, a gift or a discard, how many cards. */
   readonly count: number;

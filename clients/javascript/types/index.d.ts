@@ -110,7 +110,7 @@ export interface Update {
   readonly events: readonly Event[];
   /** The earlier events are not this game's history, as after a failover. Drop them, and go on from `game`. */
   readonly reset: boolean;
-  /** With `includeSignals`, the newest word on who is connected, once the server has sent any. */
+  /** With `includeSignals`, the latest list of connected players, once the server has sent one. */
   readonly presence: Presence | undefined;
   /** With `includeSignals`, the signal that this update brings. */
   readonly signal: Signal | undefined;
@@ -130,7 +130,7 @@ export function applyEvent(game: Game, event: Event): Game | undefined;
  */
 export function fits(choice: Choice, selection: readonly string[] | readonly number[]): boolean;
 
-/** Makes the choice's move with the selection, or else with the first that will do. Throws RangeError on a misfit. */
+/** Builds the choice's move from the selection, by default its first cards. Throws RangeError unless that `fits`. */
 export function moveFrom(choice: Choice, selection?: readonly string[] | readonly number[]): Move;
 
 /** A call or a stream failed. Its `message` is for people. */

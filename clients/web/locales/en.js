@@ -55,7 +55,7 @@ export default {
     "You join whoever else is looking for this game, with its usual rules. Bots take the seats that are still open after 10 seconds.",
   "home.join": "Join a table",
   "home.find": "Find",
-  "home.noTables": "No table is open to everyone just now.",
+  "home.noLobbies": "No table is open to everyone just now.",
   "home.openSeats": { one: "{count} open seat", other: "{count} open seats" },
   "setup.game": "Choose a game",
   "setup.players": "{min}–{max} players",

@@ -55,7 +55,7 @@ export default {
     "Pelaat tavallisilla säännöillä muiden samaa peliä etsivien kanssa. Botit täyttävät vapaat paikat 10 sekunnin kuluttua.",
   "home.join": "Liity pöytään",
   "home.find": "Etsi",
-  "home.noTables": "Yksikään pöytä ei ole juuri nyt avoin kaikille.",
+  "home.noLobbies": "Yksikään pöytä ei ole juuri nyt avoin kaikille.",
   "home.openSeats": { one: "{count} vapaa paikka", other: "{count} vapaata paikkaa" },
   "setup.game": "Valitse peli",
   "setup.players": "{min}–{max} pelaajaa",

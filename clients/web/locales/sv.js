@@ -55,7 +55,7 @@ export default {
     "Du spelar med andra som söker samma spel, med de vanliga reglerna. Bottar tar de platser som är lediga efter 10 sekunder.",
   "home.join": "Gå med vid ett bord",
   "home.find": "Sök",
-  "home.noTables": "Inget bord är öppet för alla just nu.",
+  "home.noLobbies": "Inget bord är öppet för alla just nu.",
   "home.openSeats": { one: "{count} ledig plats", other: "{count} lediga platser" },
   "setup.game": "Välj spel",
   "setup.players": "{min}–{max} spelare",

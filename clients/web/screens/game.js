@@ -1,4 +1,4 @@
-// One game's screen: a way in, the lobby or the table, depending on the link, the game and this browser's keys.
+// One game's screen: the invitation, the lobby or the table, depending on the link, the game and the saved keys.
 
 import { peek } from "../client.js";
 import { h, redraw } from "../dom.js";
@@ -20,7 +20,7 @@ import { isOver, isWaiting } from "../watch.js";
 
 export function gameScreen({ gameId, ...link }, signal) {
   const session = new Session(gameId, signal);
-  /** Someone who has no seat: their link, what they have typed, and what they have been told. */
+  /** The state of a visitor who has no seat: their link, what they have typed, and any refusal. */
   const guest = { ...link, name: recall("name") ?? "", bot: "BOT_LEVEL_HEURISTIC", refusal: null };
   const countdown = setInterval(() => hasCountdown(session) && redraw(), 500);
   signal.addEventListener("abort", () => clearInterval(countdown));

@@ -10,16 +10,16 @@ import { gameLink } from "../route.js";
 import { remember, saveGame } from "../saved.js";
 import { Refused } from "../sdk/index.js";
 import { deadEnd } from "../views/dead-end.js";
-import { joinPanel } from "../views/open-tables.js";
+import { joinPanel } from "../views/join-panel.js";
 import { setupForm } from "../views/setup.js";
 import { myGamesPanel, welcome } from "../views/welcome.js";
 
-const TABLES_SHOWN = 8;
+const LOBBIES_SHOWN = 8;
 const REFRESH_MS = 4000;
 
 export function homeScreen(signal) {
   const mine = new MyGames();
-  let openTables = [];
+  let lobbies = [];
   let plan;
   let refusal;
   let busy = false;
@@ -33,10 +33,10 @@ export function homeScreen(signal) {
     attempt(makePlan, (error) => (refusal = error));
   }
 
-  async function listOpenTables(round) {
+  async function listLobbies(round) {
     if (round && document.hidden) return false;
-    const { games, error } = await peek("listOpenGames", { pageSize: TABLES_SHOWN }, { signal });
-    openTables = games ?? [];
+    const { games, error } = await peek("listOpenGames", { pageSize: LOBBIES_SHOWN }, { signal });
+    lobbies = games ?? [];
     return error instanceof Refused;
   }
 
@@ -69,7 +69,7 @@ export function homeScreen(signal) {
   }
 
   load();
-  for (const look of [listOpenTables, listMyGames]) poll(look, () => REFRESH_MS, signal);
+  for (const look of [listLobbies, listMyGames]) poll(look, () => REFRESH_MS, signal);
 
   return () => {
     if (refusal) return { content: deadEnd(refusal, { onRetry: load }) };
@@ -79,7 +79,7 @@ export function homeScreen(signal) {
       playNow: () => start("quickJoin", plan.quickRequest),
       create: () => start("createGame", plan.request),
     });
-    const aside = h("div.ways-in", {}, myGamesPanel(mine.list), joinPanel(openTables, plan, signal));
+    const aside = h("div.ways-in", {}, myGamesPanel(mine.list), joinPanel(lobbies, plan, signal));
     const { preset, rules, targetPoints } = plan;
     const settings = { preset: preset.name, rules, targetPoints, placePoints: [], allowHints: true };
     return { settings, content: h("main.home", {}, welcome(), aside, form) };

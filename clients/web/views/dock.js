@@ -67,7 +67,7 @@ function blindDraw(game, selection) {
 const wonCards = ({ you }) =>
   you.wonCards.length > 0 && h("p.won-cards", { tabindex: 0 }, t("dock.won"), " ", cardChips(you.wonCards));
 
-/** It takes the place of the prompt, so that nothing else has to move. */
+/** Shown in place of the prompt, so that the layout does not shift. */
 function jokerChoice(selection) {
   const { readings, jokerAs } = selection;
   const option = (reading) => {

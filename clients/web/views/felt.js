@@ -18,7 +18,7 @@ function sides({ seating, you }) {
   return { near: [viewer], left: others.slice(0, flank), far: others.slice(flank, end), right: others.slice(end) };
 }
 
-/** A click on the felt skips to the present. */
+/** A click on the felt skips the events that are waiting to be shown. */
 export function felt(session) {
   const { game, playback } = session;
   const flags = { compact: game.players.length > 6 || shortScreen.matches, reversed: game.reversed };

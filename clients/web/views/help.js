@@ -6,7 +6,7 @@ import { known, t } from "../i18n.js";
 import { optionLabel, optionValue, presetNamed, presetTitle } from "../options.js";
 
 const KEYS = { "← →": "move", " ": "choose", Enter: "play", P: "pass", H: "hint", J: "jump", Esc: "clear" };
-/** The options that the paragraphs tell of, whatever their values. */
+/** The options that the help's paragraphs already cover, so they are left out of the list of rules. */
 const IN_PROSE = "collectPhase blindDraw rankOrder followCount followRank loneJokers completion".split(" ");
 
 export function help({ preset, rules, allowHints, ...scoring }) {
@@ -42,7 +42,7 @@ function paragraphs(rules, { placePoints, targetPoints }) {
   ];
 }
 
-/** The options that are on, and those that the preset has but this table has turned off. */
+/** The options that are on, and those that the preset has but this game has turned off. */
 function ruleLists(rules, usual) {
   const isOn = (value) => Boolean(value) && !String(value).endsWith("_OFF");
   const isMoot = {

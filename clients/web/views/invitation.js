@@ -8,7 +8,7 @@ import { deadEnd, waysOn } from "./dead-end.js";
 import { form, nameField, selectField } from "./fields.js";
 import { namesOf, openSeats, seated } from "./player.js";
 
-/** The refusals of a join that leave nothing to try, and what the page calls them. */
+/** The refusals of a join that are final, each with the reason that the page shows for it. */
 const FINAL = { GAME_FULL: "GAME_FULL", GAME_ALREADY_STARTED: "GAME_FULL", BAD_CREDENTIAL: "BAD_INVITE" };
 
 /** `game` is null if the guest may see nothing of it before they have joined. */
@@ -58,7 +58,7 @@ export function joinForm(session, guest, game, inviteCode) {
   );
 }
 
-/** It asks first, so that a program that opens the link for a preview takes nothing. */
+/** Asks before moving the seat, so that a chat program's link preview cannot use up the link. */
 export function arrival(session, guest) {
   if (guest.refusal) return deadEnd(guest.refusal);
   const onRefusal = (error) =>

@@ -5,7 +5,7 @@ import { t } from "../i18n.js";
 import { botLevel, fewestPlayers } from "../options.js";
 import { botField } from "./fields.js";
 import { joinForm } from "./invitation.js";
-import { codeForm } from "./open-tables.js";
+import { codeForm } from "./join-panel.js";
 import { avatar, isOffline, named, nameOf, openSeats, seated, youTag } from "./player.js";
 import { endButton, inviteFields, leaveButton, removeButton } from "./table-menu.js";
 

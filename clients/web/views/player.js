@@ -1,4 +1,4 @@
-// Who is at a table, and their names, faces and titles wherever they appear.
+// Who is in a game, and their names, faces and titles wherever they appear.
 
 import { h, joined } from "../dom.js";
 import { known, t } from "../i18n.js";

@@ -12,7 +12,7 @@ import { sentence } from "./sentences.js";
 
 export function reviewButton(session) {
   const { game, keys } = session;
-  // Whoever laid the cards out may want to use them again, so only the host is shown them.
+  // Only the host may export a scripted game, since its deals may be used again.
   if (!game.results.length || (game.scripted && !keys.hostToken)) return null;
   const open = async () => {
     const { record } = await session.call("exportGame", {}, keys.hostToken && { token: keys.hostToken });

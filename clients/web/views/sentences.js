@@ -9,7 +9,7 @@ const cardsOrCount = (cards, count) => (cards.length ? cardChips(cards) : t("log
 /** A reason that this page does not know falls back on the plain sentence. */
 const variant = (key, reason) => (known(`${key}.${reason}`) ? `${key}.${reason}` : key);
 
-/** Each is given the event's payload, a function from a number to a name, and the moment. Other kinds are not told. */
+/** Each takes the event's payload, a function from a number to a name, and the moment. Other events get no text. */
 const SENTENCES = {
   dealStarted: ({ dealNumber, dealer }, who) => say("log.dealt", { number: dealNumber, name: who(dealer) }),
   cardsPlayed: ({ play: { player, cards, jokerAs, fromStock } }, who, { isJump }) => [

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { known, t } from "../i18n.js";
 import { catalogue, optionLabel, optionValue, presetTitle, valuesOf } from "../options.js";
-import { smallestTable } from "../plan.js";
+import { fewestAllowed } from "../plan.js";
 import { botField, checkField, form, nameField, selectField } from "./fields.js";
 
 const DEAL_COUNTS = [1, 2, 3, 5, 7, 10, 20];
@@ -42,7 +42,7 @@ function presetCard(preset, plan) {
     h("input", { type: "radio", name: "preset", value: preset.name, checked: preset === plan.preset, onchange }),
     h("strong", {}, presetTitle(preset.name)),
     h("span.about", {}, about(preset)),
-    h("small", {}, t("setup.players", { min: smallestTable(preset), max: preset.maxPlayers })),
+    h("small", {}, t("setup.players", { min: fewestAllowed(preset), max: preset.maxPlayers })),
   );
 }
 

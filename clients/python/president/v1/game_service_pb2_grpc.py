@@ -172,7 +172,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateGame(self, request, context):
-        """Creates a game, which starts as soon as no seat is open. For users, keys and, on a public server, anyone.
+        """Creates a game, which starts as soon as no seat is open. For users and API keys, or for anyone on a public server.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -236,7 +236,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """Starts a new game with the same players and rules, the same one for every caller. For players, once it is over.
+        """Creates the next game, with the same players and rules. Every caller gets the same next game. For players, once
+        this game is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class PlatformServiceStub:
-    """Looks after all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
+    """Manages all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
     """
 
     def __init__(self, channel):
@@ -58,7 +58,7 @@ class PlatformServiceStub:
 
 
 class PlatformServiceServicer:
-    """Looks after all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
+    """Manages all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
     """
 
     def ListGames(self, request, context):
@@ -122,7 +122,7 @@ def add_PlatformServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlatformService:
-    """Looks after all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
+    """Manages all games, for a platform's back end. It needs an API key, unless the server runs for loopback only.
     """
 
     @staticmethod

@@ -5,7 +5,7 @@ import { moveFrom } from "../table/sdk/index.js";
 export const notes = {
   /** Values for request fields of the same name. */
   fields: {},
-  /** The current game's tokens, by whose they are. */
+  /** The current game's tokens, by their holder's label, such as "Host". */
   tokens: new Map(),
   /** What to send on a call about one game. */
   token: "",
@@ -41,7 +41,7 @@ export function takeNotes(response) {
   noteTaking.dispatchEvent(new Event("change"));
 }
 
-/** Notes the weakest legal move, unless one was suggested. The answer to a call may be older than the stream's news. */
+/** Notes the weakest legal move, unless one was suggested. Ignores a turn older than the one that the stream showed. */
 function noteTurn(turn, choices = []) {
   const isNew = turn?.number > (notes.fields.turnNumber ?? 0);
   if (!isNew && (turn?.number !== notes.fields.turnNumber || !choices.length || turn.number === suggestedTurn)) return;

@@ -1,4 +1,4 @@
-// Ways into other people's games: by an invite code, or at a table that is listed.
+// Ways into other people's games: by an invite code, or from the list of open lobbies.
 
 import { call } from "../client.js";
 import { h } from "../dom.js";
@@ -10,7 +10,7 @@ import { field, form } from "./fields.js";
 import { namesOf, openSeats, seated } from "./player.js";
 import { gameRow } from "./welcome.js";
 
-export function joinPanel(tables, plan, signal) {
+export function joinPanel(lobbies, plan, signal) {
   const keepName = () => remember("name", plan.name);
   const row = (game) => {
     const status = h("span.status", {}, t("home.openSeats", { count: openSeats(game).length }));
@@ -18,15 +18,15 @@ export function joinPanel(tables, plan, signal) {
     return gameRow(link, game.preset, status, namesOf(game, seated(game)), { onclick: keepName });
   };
   return h(
-    "section.sheet.open-tables",
+    "section.sheet.join-panel",
     { "aria-label": t("home.join") },
     h("h2", {}, t("home.join")),
     codeForm(signal, keepName),
-    tables.length ? tables.map(row) : h("small", {}, t("home.noTables")),
+    lobbies.length ? lobbies.map(row) : h("small", {}, t("home.noLobbies")),
   );
 }
 
-/** It takes a whole invite link too. */
+/** The form for an invite code. It also accepts a whole invite link. */
 export function codeForm(signal, onFound = () => {}) {
   async function find(typed) {
     dismissNotice();

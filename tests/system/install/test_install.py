@@ -1,12 +1,8 @@
 """The package works from a clean environment outside the checkout, with nothing but its declared dependencies."""
 
-import json
-import os
-import subprocess
 import sys
 import tomllib
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
@@ -18,27 +14,7 @@ from tests.support.api import Grpc, Rest
 from tests.support.processes import Server
 from tests.support.tables import BOT, Table, people
 from tests.support.tools import ROOT, need
-
-UV = Path(sys.executable).with_name("uv")
-
-
-def run(*command):
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"UV_NO_CONFIG": "1"})
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def install(source, folder):
-    """A new environment, and the names of all that is in it."""
-    environment = folder / "environment"
-    run(UV, "venv", "--python", sys.executable, environment)
-    run(UV, "pip", "install", "--python", environment, "-c", ROOT / "requirements/runtime.txt", source)
-    return environment, set(versions_in(environment))
-
-
-def versions_in(environment):
-    listed = json.loads(run(UV, "pip", "list", "--python", environment, "--format=json"))
-    return {each["name"]: Version(each["version"]) for each in listed}
+from tests.system.install.environments import UV, install, run, versions_in
 
 
 def floors_of(project):

@@ -1,5 +1,5 @@
 # For `promtool test rules`. Each case lists all the alerts that fire after 20 minutes of its series.
-rule_files: [../../deploy/prometheus/alerts.yaml]
+rule_files: [../../../deploy/prometheus/alerts.yaml]
 
 tests:
   - name: a healthy service, with an old error

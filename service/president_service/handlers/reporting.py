@@ -5,8 +5,6 @@ from functools import cache
 from types import TracebackType
 from typing import Final
 
-from prometheus_client import Counter, Histogram
-
 from president_engine.refusals import Refusal
 from president_service import metrics
 from president_service.errors import ApiError, Fault
@@ -15,6 +13,9 @@ from president_service.store.link import cause_of
 from president_service.throttle import is_within_rate
 
 _REFUSALS_LOGGED_A_SECOND: Final = 100
+# Cached, because `labels` validates its arguments and takes a lock on every call.
+_calls: Final = cache(metrics.CALLS.labels)
+_seconds: Final = cache(metrics.CALL_SECONDS.labels)
 
 
 class Report:
@@ -56,13 +57,3 @@ def _as_api_error(raised: Exception) -> ApiError:
     if isinstance(raised, Refusal):
         return ApiError(raised.reason, raised.message)
     return ApiError(Fault.INTERNAL, f"the server failed; its log has the details under request {request_id.get()}")
-
-
-@cache
-def _calls(method: str, transport: str, code: str) -> Counter:
-    return metrics.CALLS.labels(method, transport, code)
-
-
-@cache
-def _seconds(method: str) -> Histogram:
-    return metrics.CALL_SECONDS.labels(method)

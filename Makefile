@@ -2,19 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
+# The tests start hundreds of processes, and without bytecode files each would compile the package anew.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 QUICK_TESTS := tests/engine tests/service/convert tests/service/game tests/service/handlers
 PROTOS := $(sort $(wildcard proto/president/v1/*.proto))
 
-.PHONY: run test test-quick soak bench lint generate lock
+.PHONY: run test test-system test-quick soak bench lint generate lock
 
 run: .venv/runnable ## Start the service. Pass flags as ARGS='--http-port 9000'.
 	@exec $(BIN)/president serve $(ARGS)
 
-test: .venv/installed ## Run the tests.
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+# Tests spend much of their time waiting for servers, so there are more workers than a small machine has cores.
+test: .venv/installed ## Run the tests that need no outside program.
+	$(PYTEST) -n 6 --ignore tests/system $(ARGS)
+
+test-system: .venv/installed ## Run the rest: browsers, stock clients, installs, proxies and soaks.
+	$(PYTEST) -n 3 -o testpaths=tests/system $(ARGS)
 
 test-quick: .venv/installed ## Run the tests of the rules, the game and the API, in under a minute.
-	$(BIN)/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) $(ARGS)
+	$(PYTEST) -q -n 3 $(QUICK_TESTS) $(ARGS)
 
 soak: .venv/installed ## Play 200 games on replicas that keep being killed and restarted.
 	SOAK_GAMES=200 SOAK_RESUME_SECONDS=2 $(BIN)/pytest -s tests/system/soak/test_soak.py $(ARGS)

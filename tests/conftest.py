@@ -1,5 +1,5 @@
 import signal
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
@@ -25,11 +25,34 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def shared_redis(tmp_path_factory):
+    """Gives the flags for a new key prefix in the one Redis that a worker's tests share. Nothing may disturb it."""
+    started = RedisServer(tmp_path_factory.mktemp("redis")).start()
+    yield lambda: ("--redis-url", started.url, "--key-prefix", request_id())
+    started.kill()
+
+
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory, shared_redis):
+    """Runs a server for a `with` block. Unless it is given a Redis, it has a prefix of its own in the shared one."""
+
+    @contextmanager
+    def serving(*flags, shares_redis=True, **options):
+        redis = shared_redis() if shares_redis and "--redis-url" not in flags else ()
+        server = Server(tmp_path_factory.mktemp("server"), *redis, *flags, **options)
+        try:
+            yield server.start()
+        finally:
+            server.stop()
+
+    return serving
+
+
+@pytest.fixture(scope="session")
+def server(serving):
     """One server in loopback mode, shared by all tests that leave it running."""
-    started = Server(tmp_path_factory.mktemp("server")).start()
-    yield started
-    started.stop()
+    with serving() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
@@ -80,12 +103,11 @@ def provider():
 
 
 @pytest.fixture(scope="session")
-def app_server(tmp_path_factory, provider):
+def app_server(serving, provider):
     """One server that has `provider`'s users, the key KEY, and no rate limits."""
     unlimited = ("--create-rate", "0", "--join-rate", "0", "--lookup-rate", "0")
-    started = Server(tmp_path_factory.mktemp("server"), *provider.flags, "--api-key", KEY, *unlimited).start()
-    yield started
-    started.stop()
+    with serving(*provider.flags, "--api-key", KEY, *unlimited) as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
@@ -108,30 +130,23 @@ def new_user(provider):
 
 
 @pytest.fixture(scope="session")
-def platform_server(tmp_path_factory):
+def platform_server(serving):
     """Has a key, and is public too, so that there are callers of both kinds."""
     flags = ("--api-key", PLATFORM_KEY, "--public", "--lookup-rate", "0", "--create-rate", "0")
-    started = Server(tmp_path_factory.mktemp("platform"), *flags).start()
-    yield started
-    started.stop()
+    with serving(*flags) as started:
+        yield started
 
 
 @pytest.fixture
-def start_server(tmp_path_factory):
-    """Starts servers with the given flags, and stops them after the test."""
-    started = []
-
-    def start(*flags, env=None):
-        started.append(Server(tmp_path_factory.mktemp("server"), *flags, env=env))
-        return started[-1].start()
-
-    yield start
-    for each in started:
-        each.stop()
+def start_server(serving):
+    """Starts servers as `serving` does, and stops them after the test."""
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(serving(*flags, **options))
 
 
 @pytest.fixture
 def redis_server(tmp_path_factory):
+    """For a test that looks into its Redis, or disturbs it."""
     started = RedisServer(tmp_path_factory.mktemp("redis")).start()
     yield started
     started.kill()

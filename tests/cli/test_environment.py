@@ -42,7 +42,8 @@ def test_workers_serve_with_all_three_secrets_from_files(start_server, redis_ser
     keys = [f"old-{SECRET}", f"new-{SECRET}"]
     for variable, content in zip(FIELDS, ("\n".join(keys), SECRET, redis_server.url), strict=True):
         (tmp_path / variable).write_text(content + "\n")
-    server = start_server("--workers", 2, env={f"{variable}_FILE": str(tmp_path / variable) for variable in FIELDS})
+    files = {f"{variable}_FILE": str(tmp_path / variable) for variable in FIELDS}
+    server = start_server("--workers", 2, env=files, shares_redis=False)
     with closing(Rest(server)) as rest:
         user = jwt.encode({"sub": "ada", "exp": time.time() + 3600}, SECRET)
         game_id = rest.call("CreateGame", user, players=[{}] * 3).game.game_id

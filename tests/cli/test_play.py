@@ -12,9 +12,9 @@ from president_service.schema.store_pb2 import Snapshot
 from president_service.store.keys import Keys
 from tests.support import tables
 from tests.support.api import Rest
-from tests.support.processes import free_port
+from tests.support.certificates import self_signed
+from tests.support.ports import free_port
 from tests.support.tables import PASS, Table
-from tests.support.tools import self_signed
 
 QUICK = ("--bot-delay", "0", "--deals", "1")
 

@@ -89,8 +89,9 @@ def test_simulate_plays_them(file):
     assert data(f"heuristic random --presets {file} --preset club-duel")["rules"]["hand_size"] == 17
 
 
-def test_a_server_offers_them_and_a_game_outlives_its_preset(file, start_server, redis_server):
-    with_file, without = (start_server("--redis-url", redis_server.url, *more) for more in (["--presets", file], []))
+def test_a_server_offers_them_and_a_game_outlives_its_preset(file, start_server, shared_redis):
+    redis = shared_redis()
+    with_file, without = (start_server(*redis, *more) for more in (["--presets", file], []))
     with closing(Rest(with_file)) as rest, closing(Rest(without)) as later:
         assert [each.name for each in rest.call("ListPresets").presets[-2:]] == ["club", "club_duel"]
         assert refusal(Table, later, preset="club", players=people(3)).reason == "UNKNOWN_PRESET"

@@ -6,9 +6,11 @@ from datetime import timedelta
 from president_cli.commands.environment import variables_of
 from president_cli.commands.serve import serve
 from president_service import limits, metrics
+from tests.support import launcher
 from tests.support.tools import ROOT
 
 MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("operations.md", "monitoring.md"))
+REQUEST_TIME = "The time for a request"
 
 
 def table_under(heading):
@@ -38,8 +40,23 @@ def test_every_limit_is_listed():
             return [limit.total_seconds()]
         return [limit // 1024 if name.endswith("BYTES") else limit]
 
-    listed = [[int(number) for number in re.findall(r"\d+", limit)] for _, limit in table_under("Fixed limits")]
+    rows = [limit for what, limit in table_under("Fixed limits") if not what.startswith(REQUEST_TIME)]
+    listed = [[int(number) for number in re.findall(r"\d+", limit)] for limit in rows]
     assert listed == [numbers(name, limit) for name, limit in vars(limits).items() if name.isupper()]
+
+
+def test_the_waits_that_other_tests_shorten_are_as_documented():
+    def seconds(pattern, page="operations.md"):
+        return int(re.search(pattern, " ".join((ROOT / "docs" / page).read_text().split()))[1])
+
+    assert launcher.defaults() == {
+        "request_time": seconds(rf"{REQUEST_TIME}[^|]*\| (\d+) s"),
+        "worker_silence": seconds(r"`--workers` \|.*? for (\d+) s"),
+        "shutdown_time": seconds(r"(\d+) s after `--drain-delay`"),
+        # A ping takes up to 2 s, so a private Redis gets as long as a worker.
+        "missed_redis_pings": seconds(r"`--workers` \|.*? for (\d+) s") / 2,
+        "presence_lease": seconds(r"(\d+) s of their replica's death", "api.md") / 2,
+    }
 
 
 def test_every_metric_is_listed():

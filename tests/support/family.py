@@ -1,22 +1,24 @@
 """The processes that a server has started."""
 
-import subprocess
+from contextlib import suppress
 
-from tests.support.tools import need
+import psutil
 
 
 def living():
-    """The parent and command of every process, by its id."""
-    columns = ("-o", "pid=", "-o", "ppid=", "-o", "stat=", "-o", "args=")
-    listing = subprocess.run(
-        [need("ps"), "-Aww", *columns], capture_output=True, text=True, errors="replace", check=True
-    )
-    rows = (line.split(None, 3) for line in listing.stdout.splitlines())
-    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
+    """The ids of all processes that have not exited."""
+    return {each.pid for each in psutil.process_iter(["status"]) if each.info["status"] != psutil.STATUS_ZOMBIE}
 
 
 def children(pid, named=""):
-    return [child for child, (parent, command) in living().items() if parent == pid and named in command]
+    """The ids of those that have not exited, and whose command has `named` in it."""
+    found = []
+    with suppress(psutil.NoSuchProcess):
+        for child in psutil.Process(pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if child.status() != psutil.STATUS_ZOMBIE and named in " ".join(child.cmdline()):
+                    found.append(child.pid)
+    return sorted(found)
 
 
 def descendants(pid):

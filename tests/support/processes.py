@@ -1,15 +1,13 @@
 """Real servers on loopback, for tests to start, stop and kill."""
 
+import json
 import math
 import os
-import random
 import re
 import resource
-import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -18,9 +16,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.usage import cpu_seconds
 from president_service.process.redis_program import find_server
+from tests.support.ports import free_port
 
 PRESIDENT = str(Path(sys.executable).with_name("president"))
-_ports_given = set()
+_LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 def wait_until(condition, timeout=60, interval=0.02):
@@ -30,16 +29,6 @@ def wait_until(condition, timeout=60, interval=0.02):
         assert time.monotonic() < deadline, f"still not true after {timeout} s"
         time.sleep(interval)
     return value
-
-
-def free_port():
-    """One below the range that outgoing connections use, so that it stays free while its server restarts."""
-    while True:
-        port = random.SystemRandom().randrange(10_000, 32_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            if port not in _ports_given:
-                _ports_given.add(port)
-                return port
 
 
 def clean_environment(additions):
@@ -97,15 +86,17 @@ class Process:
 
 
 class Server(Process):
-    """`president serve`. A restart keeps the ports and the data."""
+    """`president serve`. A restart keeps the ports and the data. `waits` are those of `launcher.py`."""
 
-    def __init__(self, folder, *flags, env=None, program=PRESIDENT):
+    def __init__(self, folder, *flags, env=None, program=PRESIDENT, waits=None):
         self.http_port, self.grpc_port = free_port(), free_port()
         self.http_url = f"{'https' if '--tls-cert' in flags else 'http'}://127.0.0.1:{self.http_port}"
         self.grpc_address = f"127.0.0.1:{self.grpc_port}"
         self.data_dir = Path(folder) / "data"
         ports = ("--http-port", self.http_port, "--grpc-port", self.grpc_port)
-        super().__init__([program, "serve", *ports, "--data-dir", self.data_dir, *flags], folder, env)
+        # Without -P, the modules beside the launcher would hide the standard library's.
+        president = [sys.executable, "-P", _LAUNCHER, json.dumps(waits)] if waits else [program]
+        super().__init__([*president, "serve", *ports, "--data-dir", self.data_dir, *flags], folder, env)
 
     def is_ready(self):
         return b"President is ready" in self._log.read_bytes()[self._log_start :]

@@ -5,8 +5,9 @@ import subprocess
 import redis
 
 from president_service.store.games import _COMMIT
-from tests.support.processes import PRESIDENT, RedisServer, free_port, wait_until
-from tests.support.tools import self_signed
+from tests.support.certificates import self_signed
+from tests.support.ports import free_port
+from tests.support.processes import PRESIDENT, RedisServer, wait_until
 
 COMMIT = _COMMIT._sha.encode()
 """Marks a commit on its way to Redis."""
@@ -19,8 +20,8 @@ class Security:
 
     password = "open/se#same"
 
-    def __init__(self, folder):
-        self.cert, self.key = self_signed(folder)
+    def __init__(self, folder, dns_name=None):
+        self.cert, self.key = self_signed(folder, dns_name)
         self.tls = {"ssl_ca_certs": str(self.cert), "ssl_certfile": str(self.cert), "ssl_keyfile": str(self.key)}
         self.query = "&".join(f"{name}={path}" for name, path in self.tls.items())
 

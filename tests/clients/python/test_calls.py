@@ -23,7 +23,7 @@ from president_client import (
     move_from,
 )
 from tests.support.api import METHOD
-from tests.support.processes import free_port
+from tests.support.ports import free_port
 from tests.support.proxy import Proxy
 from tests.support.tables import PASS, SHORT_HANDS, Table, people, request_id
 

@@ -9,8 +9,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from president.v1.game_service_pb2 import ListPresetsRequest
 from tests.support.api import Grpc, Rest, error_from_json, error_from_rpc, frames, refusal
+from tests.support.certificates import self_signed
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id
-from tests.support.tools import self_signed
 
 KEY, OTHER_KEY = "first-key-0123456789", "second-key-0123456789"
 THREE = {"players": people(3)}
@@ -80,8 +80,8 @@ def test_on_a_public_server_anyone_creates_but_the_platforms_part_needs_a_key(se
     assert rest.http.get("/v1/presets", headers={"Host": "games.example"}).status_code == 200
 
 
-def test_rates_are_shared_by_replicas_and_spare_key_holders(redis_server, serve):
-    flags = ("--redis-url", redis_server.url, "--public", "--api-key", KEY, "--create-rate", "2", "--join-rate", "1")
+def test_rates_are_shared_by_replicas_and_spare_key_holders(shared_redis, serve):
+    flags = (*shared_redis(), "--public", "--api-key", KEY, "--create-rate", "2", "--join-rate", "1")
     first, second = serve(*flags), serve(*flags)
     table = Table(first, players=[OPEN] * 3)
     Table(second, **THREE)

@@ -15,7 +15,8 @@ from president_service.auth.provider_keys import FetchError, fetch_keys
 from tests.service.auth.verifier import Verifier
 from tests.support.api import Rest, refusal
 from tests.support.identity import NEW_KEY, Provider, claims_of, public_jwk, signed
-from tests.support.processes import free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import wait_until
 
 NEVER = 1000
 STRANGER = NEW_KEY["EdDSA"]()

@@ -39,8 +39,9 @@ def test_a_jump_can_be_repeated_by_its_maker_alone(any_api):
     assert refusal(table.move, 2, PASS, turn=2).reason == "STALE_TURN"
 
 
-def test_of_two_jumps_the_turn_and_the_clock_on_two_replicas_one_move_is_made(start_server, redis_server):
-    one, other = (start_server("--redis-url", redis_server.url) for _ in range(2))
+def test_of_two_jumps_the_turn_and_the_clock_on_two_replicas_one_move_is_made(start_server, shared_redis):
+    redis = shared_redis()
+    one, other = (start_server(*redis) for _ in range(2))
     # The clock leads player 1's seven, and is due again 200 ms later. The race moves from well before that to after it.
     hands = ("7C KC", "8C 9C", "7D 7H 7S 5C", "7D 7H 7S 6C")
     clock = {"turn_timeout": timedelta(milliseconds=200), "deal_pause": timedelta()}

@@ -6,13 +6,14 @@ import re
 import socket
 import ssl
 import sys
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import httpx
 import pytest
 
 from president_service import limits
 from tests.support.api import Rest
+from tests.support.certificates import self_signed
 from tests.support.processes import Server, wait_until
 from tests.support.sockets import (
     CREATE,
@@ -26,7 +27,6 @@ from tests.support.sockets import (
     until_closed,
 )
 from tests.support.tables import SHORT_HANDS, Table, play
-from tests.support.tools import self_signed
 
 pytestmark = pytest.mark.long
 
@@ -35,14 +35,20 @@ LARGE_ANSWER = b"GET /openapi.json HTTP/1.1\r\n\r\n"
 needs_two_addresses = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of 127.0.0.0/8")
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@contextmanager
+def quiet_server(serving, **options):
     """It sends no heartbeat in the time of a test, and nothing that these tests do may show in its log."""
-    started = Server(tmp_path_factory.mktemp("server"), "--heartbeat=1h").start()
-    at_start = complaints(started)
-    yield started
-    assert started.stop() == 0
-    assert complaints(started) == at_start
+    with serving("--heartbeat=1h", **options) as started:
+        at_start = complaints(started)
+        yield started
+        assert started.stop() == 0
+        assert complaints(started) == at_start
+
+
+@pytest.fixture(scope="module")
+def server(serving):
+    with quiet_server(serving) as started:
+        yield started
 
 
 @pytest.fixture
@@ -134,9 +140,13 @@ def test_a_stream_ends_with_its_client_even_with_a_request_behind_it(server, res
     wait_until(lambda: server.metric("president_open_streams") == 0)
 
 
-def test_nothing_waits_for_a_client_for_long_but_streams_and_long_polls(server, rest, start_server, tmp_path, keep):
+def test_nothing_waits_for_a_client_for_long_but_streams_and_long_polls(serving, start_server, tmp_path, keep):
+    waits = {"request_time": 4}
+    server = keep(quiet_server(serving, waits=waits))
+    rest = keep(closing(Rest(server)))
     cert, key = self_signed(tmp_path)
-    secure, context = start_server("--tls-cert", cert, "--tls-key", key), ssl.create_default_context(cafile=cert)
+    secure = start_server("--tls-cert", cert, "--tls-key", key, waits=waits)
+    context = ssl.create_default_context(cafile=cert)
     secure_start = complaints(secure)
 
     def over_tls(sent, **options):

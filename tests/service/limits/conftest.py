@@ -1,4 +1,5 @@
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 
@@ -9,7 +10,7 @@ from tests.support.api import Grpc
 @pytest.fixture
 def public(start_server):
     """Starts a server that is open to anyone, and that believes the address that a client claims."""
-    return lambda *flags: start_server("--public", "--api-key", KEY, "--trusted-proxy", "127.0.0.1", *flags)
+    return partial(start_server, "--public", "--api-key", KEY, "--trusted-proxy", "127.0.0.1")
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from tests.support.api import Rest, error_of, refusal
 from tests.support.tables import OPEN, Table, people
 
 
-def test_after_too_many_guesses_a_short_key_is_answered_like_a_wrong_one_on_every_replica(public, client, redis_server):
-    flags = ("--api-key", "sesam", "--lookup-rate", "5", "--redis-url", redis_server.url)
+def test_after_too_many_guesses_a_short_key_is_answered_like_a_wrong_one_on_every_replica(public, client, shared_redis):
+    flags = ("--api-key", "sesam", "--lookup-rate", "5", *shared_redis())
     server, other = public(*flags), public(*flags)
     table = Table(client(server), players=[OPEN] * 3)
     greedy, elsewhere = client(server, GREEDY), client(other, GREEDY)

@@ -74,7 +74,7 @@ def test_a_feed_poll_counts_as_a_stream(public, client):
 
 
 def test_calls_that_never_send_a_request_are_counted_and_closed(public, client, held):
-    server = public("--max-streams", "20")
+    server = public("--max-streams", "20", waits={"request_time": 5})
     greedy, done = client(server, GREEDY), threading.Event()
     held.callback(done.set)
     mute = held.enter_context(socket.create_connection(("127.0.0.1", server.grpc_port), timeout=90))

@@ -39,14 +39,14 @@ def send(start, tmp_path, monkeypatch):
             os.kill(pid, number)
 
     yield send
-    for pid in signalled & living().keys():
+    for pid in signalled & living():
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGCONT)
 
 
 def test_stuck_processes_are_replaced_but_not_those_that_were_slow_or_suspended_together(start, send):
-    stuck = start(Replica, "--workers", "2")
-    suspended = start(Replica, "--workers", "2")
+    waits = {"worker_silence": 6, "missed_redis_pings": 3}
+    stuck, suspended = (start(Replica, "--workers", "2", waits=waits) for _ in range(2))
     table = stuck.create()
     stopped, hung = stuck_workers = children(stuck.pid, named=SPAWNED)
     redis, group = private_redis(stuck), [suspended.pid, *descendants(suspended.pid)]
@@ -59,19 +59,20 @@ def test_stuck_processes_are_replaced_but_not_those_that_were_slow_or_suspended_
     (report,) = logged(stuck, "worker_stack")
     assert any("stuck_here" in frame for frame in report["stack_trace"])
     assert retried(lambda: stuck.view(table)).turn.number == 1
-    assert living().keys().isdisjoint([*stuck_workers, redis])
+    assert living().isdisjoint([*stuck_workers, redis])
 
     send(signal.SIGCONT, *(pid for pid in group if pid != slow_worker))
     time.sleep(3)
     send(signal.SIGCONT, slow_worker)
     assert retried(suspended.create)
-    assert set(group) <= living().keys()
+    assert set(group) <= living()
     assert "_hung" not in suspended.output()
 
 
 def test_shutdown_ends_whatever_is_stuck(start, store, send):
-    alone = start(Replica)
-    supervisor = start(Replica, "--workers", "2", "--redis-url", store.url)
+    waits = {"shutdown_time": 2}
+    alone = start(Replica, waits=waits)
+    supervisor = start(Replica, "--workers", "2", "--redis-url", store.url, waits=waits)
     with_stopped_redis = start(Replica)
     table = with_stopped_redis.create()
     servers = (alone, supervisor, with_stopped_redis)
@@ -91,4 +92,4 @@ def test_shutdown_ends_whatever_is_stuck(start, store, send):
     assert (alone.process.wait(60), supervisor.process.wait(60)) == (1, 1)
     assert any("stuck_here" in frame for frame in logged(alone, "shutdown_timed_out")[0]["stack_trace"])
     assert [entry["pid"] for entry in logged(supervisor, "shutdown_timed_out")] == [worker]
-    wait_until(lambda: living().keys().isdisjoint(family))
+    wait_until(lambda: living().isdisjoint(family))

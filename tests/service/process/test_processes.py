@@ -35,7 +35,7 @@ def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(sta
     assert list(tmp_path.iterdir())
 
     server.kill()
-    wait_until(lambda: living().keys().isdisjoint(family))
+    wait_until(lambda: living().isdisjoint(family))
     assert not list(tmp_path.iterdir())
 
     server.command += ["--workers", "1"]
@@ -76,7 +76,7 @@ def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
 
     family = descendants(server.pid)
     assert server.stop() == 0
-    wait_until(lambda: living().keys().isdisjoint(family))
+    wait_until(lambda: living().isdisjoint(family))
 
 
 def test_a_worker_that_cannot_start_is_tried_less_often_and_leaves_no_files(start, store, tmp_path, monkeypatch):

@@ -33,7 +33,7 @@ def test_streams_are_told_to_reconnect_and_long_polls_are_answered(start):
         assert (ending.code, ending.reason, bool(ending.retry_after)) == ("UNAVAILABLE", "SHUTTING_DOWN", True)
     assert not polling.result().events
     assert server.process.wait(60) == 0
-    wait_until(lambda: living().keys().isdisjoint(family))
+    wait_until(lambda: living().isdisjoint(family))
     server.start()
     assert retried(lambda: server.view(table)).sequence == game.sequence
 

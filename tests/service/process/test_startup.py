@@ -6,7 +6,8 @@ import subprocess
 import httpx
 import pytest
 
-from tests.support.processes import PRESIDENT, free_port
+from tests.support.ports import free_port
+from tests.support.processes import PRESIDENT
 
 
 def one_line_from(tmp_path, *flags, env=None):
@@ -15,6 +16,12 @@ def one_line_from(tmp_path, *flags, env=None):
     assert stopped.returncode != 0
     (line,) = (stopped.stdout + stopped.stderr).splitlines()
     return line
+
+
+@pytest.fixture(scope="module")
+def server(serving):
+    with serving(shares_redis=False) as started:
+        yield started
 
 
 def test_start_up_prints_the_addresses_and_where_data_is_kept(server):

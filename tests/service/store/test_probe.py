@@ -10,7 +10,8 @@ from president_service.store import address
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import cause_of
 from president_service.store.probe import probe
-from tests.support.processes import free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import wait_until
 from tests.support.stores import ClusterNode, Node, form_cluster
 
 KEYS = Keys("president")

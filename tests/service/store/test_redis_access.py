@@ -1,16 +1,14 @@
 """Reaching Redis: URLs, passwords, TLS, prefixes, and what start-up checks."""
 
-import subprocess
-
 import pytest
 
 from president_service.errors import StartupError
 from president_service.store.address import RedisAddress
 from tests.support.api import error_of
-from tests.support.processes import free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import wait_until
 from tests.support.replicas import PERSON, Replica, Watcher
 from tests.support.stores import ClusterNode, Node, Security, Sentinel, complaint, form_cluster
-from tests.support.tools import need
 
 RIGHTS = ("on", ">secret", "~president:*", "+@all", "-@dangerous", "+info")
 
@@ -57,9 +55,7 @@ def test_an_unknown_certificate_is_refused(start, security):
 
 
 def test_a_cluster_whose_certificate_lacks_the_nodes_addresses_needs_the_name_check_off(start, tmp_path):
-    security = Security(tmp_path)
-    subject = ("-subj", "/CN=redis.example", "-addext", "subjectAltName=DNS:redis.example")
-    subprocess.run([need("openssl"), "req", "-x509", "-key", security.key, *subject, "-out", security.cert], check=True)
+    security = Security(tmp_path, dns_name="redis.example")
     security.tls["ssl_check_hostname"] = False
     node, _ = form_cluster([start(ClusterNode, security=security) for _ in range(2)])
     url = f"rediss+cluster://:{security.password}@{node.address}?{security.query}"

@@ -16,7 +16,9 @@ from tests.support.stores import url_with_least_rights
 pytestmark = pytest.mark.long
 
 KEYS = Keys("president")
-PROMISED_SECONDS = 30
+LEASE_SECONDS = 5
+PROMISED_SECONDS = 2 * LEASE_SECONDS
+"""As the manual's 30 s is to the real lease."""
 
 
 @pytest.fixture
@@ -37,10 +39,10 @@ def await_renewals(store, count):
 
 def test_a_player_whose_replica_is_killed_is_gone_in_time_and_back_when_they_resume(start, store, cluster, listen):
     """On one Redis and on a cluster at once, to share the wait."""
-    scenes = []
+    scenes, waits = [], {"presence_lease": LEASE_SECONDS}
     for nodes in ([store], cluster):
         url = url_with_least_rights(nodes, nodes[0].address)
-        here, there, victim = (start(Replica, "--redis-url", url) for _ in range(3))
+        here, there, victim = (start(Replica, "--redis-url", url, waits=waits) for _ in range(3))
         table = here.create()
         watcher, peer, cut = (
             listen(*each) for each in ((here, table, 1), (there, table, 2), (victim, table, 3, "sse"))

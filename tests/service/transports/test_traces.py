@@ -10,7 +10,7 @@ import pytest
 
 from president.v1 import game_service_pb2 as pb
 from tests.support.api import TIMEOUT, Grpc, bearer
-from tests.support.processes import Server, wait_until
+from tests.support.processes import wait_until
 from tests.support.tables import AT_ONCE, BOT, SHORT_HANDS, Table, play
 
 TRACE, PARENT = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
@@ -20,10 +20,9 @@ CONNECT = "/president.v1.GameService"
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    started = Server(tmp_path_factory.mktemp("server"), "--log-level", "debug", "--cors-origin", ORIGIN).start()
-    yield started
-    started.stop()
+def server(serving):
+    with serving("--log-level", "debug", "--cors-origin", ORIGIN) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")

@@ -12,11 +12,11 @@ from websockets.frames import Frame, Opcode
 
 from president_service import limits
 from tests.support.api import bearer, error_from_json, error_from_status, refusal
+from tests.support.certificates import self_signed
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
 from tests.support.sockets import answer, complaints, connect, limited, refused, until_closed
 from tests.support.tables import PASS, SHORT_HANDS, Table, play
-from tests.support.tools import self_signed
 from tests.support.websocket import BINARY, WebSocket, opened
 
 pytestmark = pytest.mark.long

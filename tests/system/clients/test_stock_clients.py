@@ -19,7 +19,6 @@ from google.rpc.status_pb2 import Status
 
 from president.v1.game_service_pb2 import GetGameRequest, GetGameResponse, WatchGameRequest, WatchGameResponse
 from tests.support.api import METHOD, Rest, bearer, error_from_status
-from tests.support.processes import Server
 from tests.support.proxy import Proxy
 from tests.support.tables import BOT, SHORT_HANDS, Table, people, play
 from tests.support.tools import need
@@ -40,10 +39,9 @@ def site():
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    started = Server(tmp_path_factory.mktemp("server"), "--cors-origin=*", "--heartbeat=1h").start()
-    yield started
-    started.stop()
+def server(serving):
+    with serving("--cors-origin=*", "--heartbeat=1h") as started:
+        yield started
 
 
 @pytest.fixture

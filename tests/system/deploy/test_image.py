@@ -4,8 +4,9 @@ import re
 
 from president_cli.commands.environment import variables_of
 from president_cli.commands.serve import serve
-from tests.support.processes import free_port
-from tests.support.tools import ROOT, self_signed
+from tests.support.certificates import self_signed
+from tests.support.ports import free_port
+from tests.support.tools import ROOT
 from tests.system.deploy.manifests import DEPLOY, attempt, run
 
 

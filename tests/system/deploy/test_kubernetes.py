@@ -60,7 +60,7 @@ def test_without_redis_a_pod_is_unready_but_not_restarted(resources, start_serve
     (tmp_path / "api-key").write_text(KEY)
     (tmp_path / "redis-url").write_text(redis_server.url)
     env = {each["name"]: each["value"].replace(mount, str(tmp_path)) for each in container["env"]}
-    server = start_server(env=the("ConfigMap", resources)["data"] | env)
+    server = start_server(env=the("ConfigMap", resources)["data"] | env, shares_redis=False)
     assert "Access  API key" in server.output()
 
     def passing():

@@ -10,7 +10,8 @@ import grpc
 import httpx
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
-from tests.support.processes import Process, RedisServer, free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import Process, RedisServer, wait_until
 from tests.support.replicas import Replica
 from tests.support.tools import need
 from tests.system.deploy.manifests import compose_services

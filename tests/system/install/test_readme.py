@@ -4,7 +4,8 @@ import re
 import signal
 import subprocess
 
-from tests.support.processes import Process, free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import Process, wait_until
 from tests.support.tools import ROOT, need
 
 README = (ROOT / "README.md").read_text()

@@ -10,7 +10,7 @@ from president_engine import Reason
 from president_service.errors import ApiError, Fault
 from president_service.transports.asgi import error_json
 from president_service.transports.json_output import to_dict
-from tests.support.processes import free_port
+from tests.support.ports import free_port
 from tests.support.tables import people, request_id
 from tests.system.javascript.node import SDK
 

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.api import Rest
-from tests.support.processes import free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
 from tests.support.tables import BOT, SHORT_HANDS, Table, play
 from tests.system.javascript.node import SDK, kinds, view, with_packages

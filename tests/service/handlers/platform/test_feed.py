@@ -6,7 +6,8 @@ import pytest
 
 from president_client import Refused
 from tests.support.platform import KEY, PEOPLE, Api, damaged, kinds
-from tests.support.processes import RedisServer, free_port, wait_until
+from tests.support.ports import free_port
+from tests.support.processes import RedisServer, wait_until
 from tests.support.tables import OPEN, request_id
 
 

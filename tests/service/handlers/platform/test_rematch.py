@@ -11,8 +11,9 @@ def rematch(api, game, player):
     return api.act(game.id, "rematch", game.tokens[player])
 
 
-def test_callers_racing_on_two_replicas_get_one_game_and_each_their_own_seat(start_server, redis_server):
-    replicas = [Api(start_server("--api-key", KEY, "--redis-url", redis_server.url)) for _ in range(2)]
+def test_callers_racing_on_two_replicas_get_one_game_and_each_their_own_seat(start_server, shared_redis):
+    redis = shared_redis()
+    replicas = [Api(start_server("--api-key", KEY, *redis)) for _ in range(2)]
     api, callers = replicas[0], [1, 2, 3, 1, 2, 3]
     for _ in range(5):
         game = api.finished_game()

@@ -1,0 +1,37 @@
+"""`president`, with long waits shortened. The first argument is a JSON object of new values, by the names below."""
+
+import json
+import sys
+from functools import partial
+from importlib import import_module
+
+from president_cli import main
+from president_cli.commands.serve import serve
+from president_service.settings import Settings
+
+_SETTINGS = ("request_time", "worker_silence")
+# These take effect in the first process, and not in those that `--workers` adds.
+_CONSTANTS = {
+    "shutdown_time": ("president_service.process.deadline", "SHUTDOWN_SECONDS"),
+    "missed_redis_pings": ("president_service.process.private_redis", "_MOST_MISSED_PINGS"),
+    "presence_lease": ("president_service.streams.presence", "_LEASE_SECONDS"),
+}
+
+
+def defaults():
+    constants = {wait: getattr(import_module(module), name) for wait, (module, name) in _CONSTANTS.items()}
+    return {wait: getattr(Settings, wait) for wait in _SETTINGS} | constants
+
+
+def _shorten(wait, value):
+    if wait in _SETTINGS:
+        serve.callback = partial(serve.callback, **{wait: value})
+    else:
+        module, name = _CONSTANTS[wait]
+        setattr(import_module(module), name, value)
+
+
+if __name__ == "__main__":
+    for wait_and_value in json.loads(sys.argv.pop(1)).items():
+        _shorten(*wait_and_value)
+    main()

@@ -96,7 +96,7 @@ def _route_lines(transports: str) -> Iterator[str]:
 
 
 def _error_lines(transports: str) -> Iterator[str]:
-    error_json = import_module(f"{transports}.asgi").error_json
+    error_json = import_module(f"{transports}.http_call").error_json
     reasons: list[Reason | Fault] = [*Reason, *Fault]
     for reason in reasons:
         error = error_json(ApiError(reason, ""))["error"]

@@ -12,6 +12,7 @@ from president_service.auth.rate_limits import RateLimiter
 from president_service.erasure.eraser import Eraser
 from president_service.game.clock import Periods
 from president_service.handlers.call import Services
+from president_service.http.server import HttpServer
 from president_service.logs import log
 from president_service.matching.quick_match import QuickMatch
 from president_service.process import cpu_settings
@@ -38,7 +39,7 @@ from president_service.timers.scheduler import Timers
 from president_service.timers.search import HANDOVER_SECONDS, Searcher, kill_search_processes
 from president_service.transports.dispatcher import Dispatcher
 from president_service.transports.grpc import GrpcServer
-from president_service.transports.http import HttpServer
+from president_service.transports.site import site
 
 _DRAIN_SECONDS: Final = 10
 _MOST_SEARCH_PROCESSES: Final = 4
@@ -72,12 +73,12 @@ async def _serve(
 
         users = Users(settings)
     dispatcher = Dispatcher(services, users)
-    grpc_server, http_server = GrpcServer(dispatcher, readiness), HttpServer(dispatcher, readiness)
+    grpc_server, http_server = GrpcServer(dispatcher, readiness), HttpServer(settings, site(dispatcher, readiness))
     await grpc_server.open(authority(settings.host, settings.grpc_port))
+    await http_server.open(http_listener)
 
-    # If a task fails, the process exits: a replica without its timers or its HTTP port is worse than none.
+    # If a task fails, the process exits: a replica without its timers or its subscriber is worse than none.
     async with asyncio.TaskGroup() as tasks:
-        serving_http = tasks.create_task(http_server.serve(http_listener))
         jobs = (
             timers.run(),
             subscriber.run(),
@@ -96,8 +97,7 @@ async def _serve(
         readiness.drain()
         await asyncio.sleep(settings.drain_delay)
         services.hub.close()
-        http_server.stop(_DRAIN_SECONDS)
-        await asyncio.gather(grpc_server.close(_DRAIN_SECONDS), serving_http)
+        await asyncio.gather(grpc_server.close(_DRAIN_SECONDS), http_server.close(_DRAIN_SECONDS))
         for task in background:
             task.cancel()
     await presence.end_lease()

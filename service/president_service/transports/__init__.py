@@ -1,1 +1,1 @@
-"""The transports: gRPC, REST, SSE, Connect and gRPC-Web, all built from one method table."""
+"""The transports: gRPC, the WebSocket, REST, SSE, Connect and gRPC-Web, all built from one method table."""

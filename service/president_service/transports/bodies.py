@@ -2,7 +2,9 @@
 
 import binascii
 import re
+import struct
 import zlib
+from base64 import urlsafe_b64decode
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, TypeAlias
@@ -11,14 +13,17 @@ from google.protobuf.message import Message
 
 from president_engine.refusals import quoted
 from president_service import limits
-from president_service.errors import ApiError, malformed
+from president_service.errors import ApiError, malformed, too_large
+from president_service.http.requests import Request
 from president_service.transports.dispatcher import RequestInfo
 from president_service.transports.protobuf_input import check_size
 
 Reader: TypeAlias = Callable[[], Message]
 """The dispatcher calls it, so that an unreadable request is reported like any refusal."""
 
-_ENVELOPE_BYTES: Final = 5
+ENVELOPE: Final = struct.Struct(">BI")
+"""The flags and the length that gRPC-Web and Connect's streams put before each message."""
+
 _GZIP_FORMAT: Final = 16 + zlib.MAX_WBITS
 _PLAIN: Final = ("", "identity", "utf-8")
 """Programs that use Apache's HttpClient often give their charset as the encoding."""
@@ -29,10 +34,16 @@ _MOST_BASE64_PIECES: Final = 1024
 def largest_on_the_wire(content_type: bytes) -> int:
     """The size limit, plus what the protocol adds to a message."""
     if content_type.startswith(b"application/grpc-web-text"):
-        return (limits.REQUEST_BYTES + _ENVELOPE_BYTES) * 4 // 3 + 4 * _MOST_BASE64_PIECES
+        return (limits.REQUEST_BYTES + ENVELOPE.size) * 4 // 3 + 4 * _MOST_BASE64_PIECES
     if content_type.startswith((b"application/grpc", b"application/connect")):
-        return limits.REQUEST_BYTES + _ENVELOPE_BYTES
+        return limits.REQUEST_BYTES + ENVELOPE.size
     return limits.REQUEST_BYTES
+
+
+def body_of(request: Request) -> bytes:
+    if request.body is None:
+        raise too_large()
+    return request.body
 
 
 def reader(info: RequestInfo, body: bytes, encoding: str, parse: Callable[[bytes], Message]) -> Reader:
@@ -69,3 +80,10 @@ def from_base64(body: bytes) -> bytes:
     except binascii.Error:
         pass
     raise malformed("the body", "must be base64, as its content type says")
+
+
+def from_url_base64(text: bytes) -> bytes:
+    try:
+        return urlsafe_b64decode(text + b"==")
+    except binascii.Error:
+        raise malformed("message", "must be base64, as the query says") from None

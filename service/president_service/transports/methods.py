@@ -7,6 +7,7 @@ from typing import Any, Final
 from google.api import annotations_pb2
 from google.api.http_pb2 import HttpRule
 from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -31,6 +32,9 @@ class Method:
     client_streaming: bool
     server_streaming: bool
     can_long_poll: bool
+    waits: bool
+    """Whether it is a stream or a long poll, which must end when its client goes."""
+    only_reads: bool
     verb: str
     """Like `route`, empty for a method that REST does not offer."""
     route: str
@@ -41,6 +45,7 @@ class Method:
 def _method(descriptor: MethodDescriptor) -> Method:
     rule: HttpRule = descriptor.GetOptions().Extensions[annotations_pb2.http]  # type: ignore[index]
     verb = rule.WhichOneof("pattern") or ""
+    can_long_poll = "wait" in descriptor.input_type.fields_by_name
     return Method(
         descriptor=descriptor,
         name=descriptor.name,
@@ -49,7 +54,9 @@ def _method(descriptor: MethodDescriptor) -> Method:
         response_type=GetMessageClass(descriptor.output_type),
         client_streaming=descriptor.client_streaming,
         server_streaming=descriptor.server_streaming,
-        can_long_poll="wait" in descriptor.input_type.fields_by_name,
+        can_long_poll=can_long_poll,
+        waits=can_long_poll or descriptor.server_streaming,
+        only_reads=descriptor.GetOptions().idempotency_level == MethodOptions.NO_SIDE_EFFECTS,
         verb=verb.upper(),
         route=getattr(rule, verb) if verb else "",
         handler=HANDLERS[descriptor.name],

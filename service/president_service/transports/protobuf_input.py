@@ -3,11 +3,7 @@
 from google.protobuf.message import DecodeError, Message
 
 from president_service import limits, metrics
-from president_service.errors import ApiError, Fault, malformed
-
-
-def too_large() -> ApiError:
-    return ApiError(Fault.TOO_LARGE, f"a request may be at most {limits.REQUEST_BYTES // 1024} KiB")
+from president_service.errors import malformed, too_large
 
 
 def check_size(size: int) -> None:

@@ -28,17 +28,17 @@ class Query:
     last_event_id: str = ""
 
 
-def split_query(query_string: bytes) -> Query:
-    query = Query()
-    if not query_string:
-        return query
+def parameters_in(query_string: bytes, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    text = query_string.decode(encoding, errors="replace")
     try:
-        given = parse_qsl(
-            query_string.decode(errors="replace"), keep_blank_values=True, max_num_fields=_MOST_PARAMETERS
-        )
+        return parse_qsl(text, keep_blank_values=True, encoding=encoding, max_num_fields=_MOST_PARAMETERS)
     except ValueError:
         raise malformed("the query", f"may have at most {_MOST_PARAMETERS} parameters") from None
-    for name, value in given:
+
+
+def split_query(query_string: bytes) -> Query:
+    query = Query()
+    for name, value in parameters_in(query_string) if query_string else ():
         if name in _WATCH_TOKEN:
             query.watch_token = value if query.watch_token is None else query.watch_token
         elif name in _LAST_EVENT_ID:

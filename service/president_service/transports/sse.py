@@ -4,57 +4,40 @@ from contextlib import aclosing
 from functools import lru_cache
 from typing import Final
 
-from starlette.types import Scope, Send
-
 from president.v1.game_service_pb2 import WatchGameResponse
 from president_service.errors import ApiError
 from president_service.streams.broadcast import Outlet
 from president_service.transports import json_output
-from president_service.transports.asgi import error_json, send_error, send_head
 from president_service.transports.bodies import Reader
-from president_service.transports.dispatcher import Dispatcher, RequestInfo
+from president_service.transports.dispatcher import Dispatcher
+from president_service.transports.http_call import UNBUFFERED, HttpCall, error_json
 from president_service.transports.methods import Method
 
-_HEADERS: Final = ((b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no"))
+_HEADERS: Final = ((b"content-type", b"text/event-stream; charset=utf-8"), UNBUFFERED)
 
 
-async def serve(
-    dispatcher: Dispatcher,
-    method: Method,
-    info: RequestInfo,
-    read_request: Reader,
-    scope: Scope,
-    send: Send,
-) -> None:
-    is_open, verb, connection = False, scope["method"], scope["connection"]
+async def serve(dispatcher: Dispatcher, method: Method, call: HttpCall, read_request: Reader) -> None:
+    exchange, verb = call.exchange, call.request.method
     # The add-ons that POST skip an event with no name. `message` is the name that such an event has by default.
-    default_name = b"event: message\n" if verb == "POST" else b""
-
-    async def write(frame: bytes, more: bool = True) -> None:
-        nonlocal is_open
-        if not is_open:
-            is_open = True
-            await send_head(send, info, 200, _HEADERS)
-        await send({"type": "http.response.body", "body": frame, "more_body": more})
-
-    outlet = Outlet(connection.is_writable, lambda update: connection.write_chunk(_frame(update, default_name)))
+    name = b"event: message\n" if verb == "POST" else b""
+    outlet = Outlet(exchange.is_writable, lambda update: exchange.write(_frame(update, name)))
     try:
-        async with aclosing(dispatcher.stream(method, info, read_request, outlet=outlet)) as updates:
+        async with aclosing(dispatcher.stream(method, call.info, read_request, outlet=outlet)) as updates:
             async for update in updates:
-                await write(b": open\n\n" if update is None else _frame(update, default_name))
+                await call.start(200, *_HEADERS)
+                exchange.write(b": open\n\n" if update is None else _frame(update, name))
                 if verb == "HEAD":
                     break
+                await exchange.drain()
     except ApiError as error:
         # EventSource never reconnects after any status but 200, so a retryable error is sent as an event in a 200.
-        if is_open or error.retry_after is not None:
-            await write(_status_frame(error), more=False)
+        if call.is_started or error.retry_after is not None:
+            await call.answer(200, _status_frame(error), *_HEADERS)
         else:
-            await send_error(send, info, error)
-        return
-    if not is_open:
-        # The client has seen the whole game. A 204 stops EventSource from reconnecting.
-        await send_head(send, info, 204, ())
-    await send({"type": "http.response.body"})
+            await call.refuse(error)
+    else:
+        # If nothing was sent, the client has seen the whole game, and a 204 stops EventSource from reconnecting.
+        await call.answer(204, b"")
 
 
 @lru_cache(maxsize=64)

@@ -10,31 +10,24 @@ from google.protobuf.message import Message
 from google.rpc import code_pb2
 from google.rpc.status_pb2 import Status
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
-from websockets.datastructures import Headers
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
-from websockets.typing import Subprotocol
 
 from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse
 from president_service.auth.headers import check_is_local, check_origin
 from president_service.auth.permissions import Role
-from president_service.errors import ApiError, Fault, malformed
+from president_service.errors import ApiError, malformed
+from president_service.http.websocket import WebSocket, accept
 from president_service.streams.broadcast import Outlet, Update, encoded
 from president_service.transports import json_input, json_output, protobuf_input
-from president_service.transports.asgi import request_info, send_error
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
-from president_service.transports.http_connection import OFFERED_UPGRADE, HttpConnection
+from president_service.transports.http_call import Endpoint, HttpCall
 from president_service.transports.methods import METHODS
-from president_service.transports.websocket_connection import NO_LOG, WebSocket
 
 ROUTE: Final = "/v1/games/{game_id}:play"
 
-_BINARY: Final = Subprotocol("president.v1.proto")
+_BINARY: Final = "president.v1.proto"
 _METHOD: Final = replace(next(method for method in METHODS if method.name == "PlayGame"), role=Role.VIEWER)
 """Anyone who may watch may open it, since some clients have no other stream."""
-_HANDSHAKE_HEADERS: Final = ("sec-websocket-key", "sec-websocket-protocol", "sec-websocket-version")
 _HEADERS_KEPT: Final = ("authorization", "traceparent", "x-forwarded-for")
 _parse_binary: Final = partial(protobuf_input.parse, PlayGameRequest)
 _parse_text: Final = partial(json_input.parse, PlayGameRequest, source="the message")
@@ -46,52 +39,31 @@ _CLOSE_CODES: Final[dict[int, CloseCode]] = {
 
 
 def websocket_route(dispatcher: Dispatcher) -> Route:
-    return Route(ROUTE, _Handshake(dispatcher))
+    return Route(ROUTE, Endpoint("websocket", partial(_serve_handshake, dispatcher)))
 
 
-class _Handshake:
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        self._dispatcher = dispatcher
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        info = request_info("websocket", scope)
-        if scope["method"] != "GET":
-            error = ApiError(Fault.METHOD_NOT_ALLOWED, f"this route takes GET, not {scope['method']}")
-            await send_error(send, info, error, (b"allow", b"GET"))
-            return
-        try:
-            async with self._dispatcher.reporting_refusal(_METHOD.name, info):
-                self._upgrade(scope["connection"], info, scope)
-        except ApiError as error:
-            await send_error(send, info, error)
-
-    def _upgrade(self, connection: HttpConnection, info: RequestInfo, scope: Scope) -> None:
-        check_is_local(self._dispatcher.settings, info.headers)
-        check_origin(self._dispatcher.settings, info.headers)
-        if scope["query_string"]:
-            raise malformed("the query", "must be empty: send `token` and `watch` in the first message")
-        answer = _accept(info)
-        socket = WebSocket(connection, partial(self._dispatcher.pace_address, info))
-        connection.upgrade(answer.serialize(), socket)
-        # A browser sends a dozen headers, which would be held for the whole game.
-        info.headers = {name: info.headers[name] for name in _HEADERS_KEPT if name in info.headers}
-        play = _Play(socket, scope["path_params"]["game_id"], "Sec-WebSocket-Protocol" in answer.headers)
-        socket.start(play.serve(self._dispatcher, info))
+async def _serve_handshake(dispatcher: Dispatcher, call: HttpCall) -> None:
+    if call.request.method != "GET":
+        return await call.refuse_verb("GET")
+    try:
+        async with dispatcher.reporting_refusal(_METHOD.name, call.info):
+            _upgrade(dispatcher, call, call.info)
+    except ApiError as error:
+        await call.refuse(error)
 
 
-def _accept(info: RequestInfo) -> Response:
-    if not (upgrade := info.headers.get(OFFERED_UPGRADE)):
-        raise malformed("the request", "must open a WebSocket, and any proxy must pass on `Upgrade` and `Connection`")
-    headers = Headers({"connection": "upgrade", "upgrade": upgrade})
-    headers.update({name: value for name, value in info.headers.items() if name in _HANDSHAKE_HEADERS})
-    handshake = ServerProtocol(
-        select_subprotocol=lambda _, offered: _BINARY if _BINARY in offered else None, logger=NO_LOG
-    )
-    answer = handshake.accept(Request(ROUTE, headers))
-    if handshake.handshake_exc:
-        raise malformed("the WebSocket handshake", f"failed: {handshake.handshake_exc!s:.100}")
+def _upgrade(dispatcher: Dispatcher, call: HttpCall, info: RequestInfo) -> None:
+    check_is_local(dispatcher.settings, info.headers)
+    check_origin(dispatcher.settings, info.headers)
+    if call.request.query:
+        raise malformed("the query", "must be empty: send `token` and `watch` in the first message")
+    answer = accept(info.headers, _BINARY)
     answer.headers["X-Request-Id"] = info.request_id
-    return answer
+    socket = WebSocket(call.exchange.take_over(), partial(dispatcher.pace_address, info))
+    # A browser sends a dozen headers, which would be held for the whole game.
+    info.headers = {name: info.headers[name] for name in _HEADERS_KEPT if name in info.headers}
+    play = _Play(socket, call.path_fields["game_id"], "Sec-WebSocket-Protocol" in answer.headers)
+    socket.start(answer, play.serve(dispatcher, info))
 
 
 class _Play:
@@ -104,7 +76,7 @@ class _Play:
         self._frame = _binary_frame if is_binary else _text_frame
 
     def send(self, update: Update) -> None:
-        self._socket.connection.write(self._frame(update))
+        self._socket.write(self._frame(update))
 
     async def serve(self, dispatcher: Dispatcher, info: RequestInfo) -> None:
         try:
@@ -118,13 +90,13 @@ class _Play:
     async def _stream(self, dispatcher: Dispatcher, info: RequestInfo) -> None:
         first = await dispatcher.first_message(_METHOD.name, info, self._socket.message())
         read_first = partial(self._read_first, first)
-        outlet = Outlet(self._socket.connection.is_writable, self.send)
+        outlet = Outlet(self._socket.is_writable, self.send)
         async with aclosing(dispatcher.stream(_METHOD, info, read_first, self._read_rest(), outlet)) as updates:
             async for update in updates:
-                self._socket.is_served = True
+                self._socket.has_caller = True
                 if update is not None:
                     self.send(update)
-                    await self._socket.connection.flow.drain()
+                    await self._socket.drain()
 
     def _read_first(self, data: bytes) -> Message:
         request = cast(PlayGameRequest, self._parse(data))

@@ -172,11 +172,11 @@ def test_a_second_server_cannot_have_the_same_data(start):
     assert server.create()
 
 
-def test_a_process_whose_http_server_fails_exits(start_server, tmp_path):
+def test_a_process_whose_background_job_fails_exits(start_server, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import os, uvicorn\n"
-        "tick = uvicorn.Server.on_tick\n"
-        f"uvicorn.Server.on_tick = lambda *args: 1 / 0 if os.path.exists('{tmp_path}/fail') else tick(*args)\n"
+        "import gc, os\n"
+        "collect = gc.collect\n"
+        f"gc.collect = lambda **options: 1 / 0 if os.path.exists('{tmp_path}/fail') else collect(**options)\n"
     )
     server = start_server(env={"PYTHONPATH": str(tmp_path)})
     (tmp_path / "fail").touch()

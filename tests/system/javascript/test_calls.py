@@ -8,7 +8,7 @@ import pytest
 from president_client import PresidentError
 from president_engine import Reason
 from president_service.errors import ApiError, Fault
-from president_service.transports.asgi import error_json
+from president_service.transports.http_call import error_json
 from president_service.transports.json_output import to_dict
 from tests.support.ports import free_port
 from tests.support.tables import people, request_id

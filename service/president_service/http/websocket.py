@@ -6,33 +6,56 @@ Bytes are parsed only while a message is awaited, so a client that sends faster 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Final
 
+from websockets.datastructures import Headers
 from websockets.exceptions import PayloadTooBig
 from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
 from websockets.protocol import OPEN, SERVER, Protocol
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
 
 from president_service import limits
-from president_service.errors import ApiError, malformed, shutting_down
-from president_service.transports.http_connection import HttpConnection
-from president_service.transports.protobuf_input import too_large
+from president_service.errors import ApiError, malformed, shutting_down, too_large
+from president_service.http.connection import Connection
+from president_service.http.requests import OFFERED_UPGRADE
 
-NO_LOG: Final = logging.Logger("websockets", logging.CRITICAL)
+_NO_LOG: Final = logging.Logger("websockets", logging.CRITICAL)
 """For the library, which would log frames, with their tokens and cards."""
 
 _SLICE_BYTES: Final = 512
 """Parsed at a time, since one read can hold 40,000 frames."""
 _PARTING_SECONDS: Final = 0.25
+_HANDSHAKE_HEADERS: Final = ("sec-websocket-key", "sec-websocket-protocol", "sec-websocket-version")
+
+
+def accept(request_headers: Mapping[str, str], subprotocol: str) -> Response:
+    """The answer to a handshake. It names `subprotocol` if the client offers it."""
+    if not (upgrade := request_headers.get(OFFERED_UPGRADE)):
+        raise malformed("the request", "must open a WebSocket, and any proxy must pass on `Upgrade` and `Connection`")
+    headers = Headers({"connection": "upgrade", "upgrade": upgrade})
+    headers.update({name: value for name, value in request_headers.items() if name in _HANDSHAKE_HEADERS})
+    handshake = ServerProtocol(
+        select_subprotocol=lambda _, offered: Subprotocol(subprotocol) if subprotocol in offered else None,
+        logger=_NO_LOG,
+    )
+    answer = handshake.accept(Request("/", headers))
+    if handshake.handshake_exc:
+        raise malformed("the WebSocket handshake", f"failed: {handshake.handshake_exc!s:.100}")
+    return answer
 
 
 class WebSocket:
-    def __init__(self, connection: HttpConnection, pace: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, connection: Connection, pace: Callable[[], Awaitable[None]]) -> None:
         """`pace` is awaited for pings and fragments beyond one a second, which no call's limits would see."""
-        self.is_served = False
-        self.connection = connection
+        self.has_caller = False
+        """Set it once the client has been admitted. Until then the socket may be closed to make room."""
+        self.write, self.is_writable, self.drain = connection.write, connection.is_writable, connection.drain
+        self._connection = connection
         self._pace = pace
-        self._protocol = Protocol(SERVER, max_size=limits.REQUEST_BYTES, logger=NO_LOG)
+        self._protocol = Protocol(SERVER, max_size=limits.REQUEST_BYTES, logger=_NO_LOG)
         self._unparsed = bytearray()
         self._parsed_bytes = 0
         """Of the frame that is arriving."""
@@ -40,11 +63,13 @@ class WebSocket:
         self._fragments = bytearray()
         self._next_free_frame = 0.0
         self._arrival: asyncio.Future[None] | None = None
-        self._is_stopping = False
 
-    def start(self, serve: Coroutine[None, None, None]) -> None:
-        """`serve` is cancelled when the client goes."""
+    def start(self, answer: Response, serve: Coroutine[None, None, None]) -> None:
+        """Sends the handshake's answer, and runs `serve` until it ends or the client goes."""
         self._task = asyncio.create_task(serve)
+        self._connection.session = self
+        self._connection.note_unserved()
+        self.write(answer.serialize())
 
     async def message(self) -> bytes:
         while True:
@@ -67,8 +92,8 @@ class WebSocket:
                 self._next_free_frame = now + 1
 
     async def close(self, code: CloseCode, reason: str) -> None:
-        self.is_served = False
-        self.connection.note_unserved()
+        self.has_caller = False
+        self._connection.note_unserved()
         # Godot drops the messages that it finds together with a close frame.
         await asyncio.sleep(_PARTING_SECONDS)
         if self._protocol.state is OPEN:
@@ -78,10 +103,10 @@ class WebSocket:
     async def _parse_more(self) -> None:
         if fault := self._protocol.parser_exc:
             raise _refusal(fault)
-        if self._is_stopping:
+        if self._connection.is_stopping:
             raise shutting_down()
         if not self._unparsed:
-            self.connection.flow.resume_reading()
+            self._connection.socket.resume_reading()
             self._arrival = asyncio.get_running_loop().create_future()
             await self._arrival
         data = self._unparsed[:_SLICE_BYTES]
@@ -93,33 +118,39 @@ class WebSocket:
     def _flush(self) -> None:
         """Sends the pongs that are due. A close frame waits until the last message has gone."""
         if self._protocol.state is OPEN and (pongs := self._protocol.data_to_send()):
-            self.connection.write(b"".join(pongs))
+            self.write(b"".join(pongs))
 
     def _finish(self) -> None:
-        self.connection.end_tunnel(b"".join(self._protocol.data_to_send()), may_linger=not self._is_stopping)
-        self.disconnect()
+        self.write(b"".join(self._protocol.data_to_send()))
+        self._connection.close()
 
     def _wake(self) -> None:
         if self._arrival and not self._arrival.done():
             self._arrival.set_result(None)
 
-    # What the connection tells and asks
+    # Called by the connection
 
     def receive(self, data: bytes) -> None:
         self._unparsed += data
         if len(self._unparsed) > _SLICE_BYTES:
-            self.connection.flow.pause_reading()
+            self._connection.socket.pause_reading()
         self._wake()
 
     def held_bytes(self) -> int:
         return len(self._unparsed) + self._parsed_bytes + len(self._fragments)
 
+    def is_served(self) -> bool:
+        return self.has_caller
+
+    def explain_eviction(self) -> None:
+        pass
+
     def shut_down(self) -> None:
-        self._is_stopping = True
         self._wake()
 
     def disconnect(self) -> None:
         self._task.cancel()
+        del self._task  # Its traceback will refer back to this socket.
 
 
 def _refusal(fault: Exception) -> ApiError:

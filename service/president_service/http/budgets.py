@@ -22,6 +22,7 @@ class Holder(Protocol):
     def is_unserved(self) -> bool: ...
     def buffered_bytes(self) -> int: ...
     def evict(self) -> None: ...
+    def shut_down(self) -> None: ...
 
 
 class Budgets:
@@ -32,7 +33,7 @@ class Budgets:
         files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
         if files != resource.RLIM_INFINITY:
             self._capacity = min(self._capacity, files - min(files // 4, _FILES_FOR_OTHER_USES))
-        self._open: set[Holder] = set()
+        self.open: set[Holder] = set()
         self._unserved: dict[Holder, None] = {}
         """The one that has waited longest is first."""
         self._buffering: dict[Holder, None] = {}
@@ -40,18 +41,21 @@ class Budgets:
         """An upper bound, since nothing reports that it holds less."""
 
     def opened(self, holder: Holder) -> None:
-        self._open.add(holder)
+        self.open.add(holder)
         self.unserved(holder)
-        if len(self._open) > self._capacity:
+        if len(self.open) > self._capacity:
             held = _measure(self._unserved, lambda each: each.is_unserved())
-            # A batch pays for the measuring. Half at most, so that streams on nearly every file leave room for calls.
+            # A batch, since measuring is slow. At most half, so that calls get through when streams use most files.
             self._evict("connections", held, max(1, min(self._capacity // 32, len(held) // 2)))
 
     def unserved(self, holder: Holder) -> None:
-        self._unserved.pop(holder, None)
-        self._unserved[holder] = None
+        if holder in self.open:
+            self._unserved.pop(holder, None)
+            self._unserved[holder] = None
 
     def buffered(self, holder: Holder, size: int) -> None:
+        if holder not in self.open:
+            return
         self._buffering[holder] = None
         self._most_buffered += size
         if self._most_buffered > limits.BUFFERED_BYTES:
@@ -61,7 +65,7 @@ class Budgets:
             self._evict("buffered_bytes", held, total - target)
 
     def closed(self, holder: Holder) -> None:
-        self._open.discard(holder)
+        self.open.discard(holder)
         self._unserved.pop(holder, None)
         self._buffering.pop(holder, None)
 
@@ -79,7 +83,6 @@ class Budgets:
             excess -= held[holder]
             metrics.LIMITED.labels(limit).inc()
             holder.evict()
-            self.closed(holder)
 
 
 def _measure(holders: dict[Holder, None], amount_of: Callable[[Holder], int]) -> dict[Holder, int]:

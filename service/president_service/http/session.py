@@ -1,0 +1,149 @@
+"""HTTP/1.1 on one connection: answers its requests in order, and refuses those that are bad or late.
+
+The application is called only once a request has arrived whole, so a half-sent one holds nothing but its bytes.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from functools import partial
+from typing import Final, NamedTuple
+
+from starlette.types import ASGIApp
+
+from president_service import metrics
+from president_service.errors import ApiError, Fault, malformed
+from president_service.http.connection import Connection
+from president_service.http.exchange import Exchange, response_head
+from president_service.http.requests import RawHeaders, RequestQueue
+from president_service.throttle import is_within_rate
+
+_IDLE_SECONDS: Final = 75
+"""Longer than proxies keep an idle connection, so that none sends a request down one that we are closing."""
+_PROMPT_REFUSALS: Final = {400: 100, 431: 2}
+"""Each second, by status. A head that is too large may have megabytes behind it to discard."""
+_REFUSAL_DELAY: Final = 0.05
+
+
+class Site(NamedTuple):
+    """What the server serves."""
+
+    application: ASGIApp
+    largest_body: Callable[[bytes], int]
+    """The most bytes that a request of a content type may have."""
+    describe_error: Callable[[ApiError, int], tuple[RawHeaders, bytes]]
+    """The headers and body for an error and its status, when a request does not reach the application."""
+
+
+class HttpSession:
+    def __init__(self, site: Site, running: set[asyncio.Task[None]], connection: Connection) -> None:
+        """`running` holds the tasks of all sessions."""
+        self._site = site
+        self._running = running
+        self._connection = connection
+        self._requests = RequestQueue(site.largest_body)
+        self._serving: tuple[Exchange, asyncio.Task[None]] | None = None
+        self._has_deadline = False
+        self._await_request()
+
+    def receive(self, data: bytes) -> None:
+        try:
+            self._requests.feed(data)
+        except ApiError as error:
+            self._refuse(error, 431 if error.reason is Fault.TOO_LARGE else 400)
+            return
+        if self._requests.is_closed:
+            self._connection.ignore_input()
+        if not self._serving:
+            self._go_on()
+
+    def held_bytes(self) -> int:
+        return self._requests.held_bytes()
+
+    def is_served(self) -> bool:
+        return self._serving is not None
+
+    def explain_eviction(self) -> None:
+        if self._requests.is_arriving and not self._serving:
+            self._write_error(ApiError(Fault.RATE_LIMITED, "too many unfinished requests; try again", 1), 429)
+
+    def shut_down(self) -> None:
+        if not self._serving and not self._requests.has_head:
+            self._connection.close()
+
+    def disconnect(self) -> None:
+        self._requests.close()
+        if self._serving:
+            (exchange, task), self._serving = self._serving, None
+            if not exchange.outlives_client:
+                task.cancel()
+
+    def _go_on(self) -> None:
+        if self._requests.whole:
+            self._has_deadline = False
+            self._connection.cancel_timer()
+            exchange = Exchange(self._connection, self._requests.whole[0], self._release)
+            # In an empty context, so that it does not log the id of the request before it.
+            task = asyncio.create_task(self._serve(exchange), context=Context())
+            self._serving = exchange, task
+            self._running.add(task)
+            task.add_done_callback(self._running.discard)
+        elif self._requests.is_arriving:
+            self._await_request()
+        else:
+            self._connection.set_timer(_IDLE_SECONDS, self._connection.close)
+
+    def _await_request(self) -> None:
+        if not self._has_deadline:
+            self._has_deadline = True
+            self._connection.set_timer(self._connection.settings.request_time, self._time_out)
+        if self._requests.has_head and self._requests.expects_continue:
+            self._requests.expects_continue = False
+            self._connection.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+
+    async def _serve(self, exchange: Exchange) -> None:
+        await self._connection.drain()
+        keeps_alive = await exchange.run(self._site.application)
+        if not self._serving:
+            return  # The connection is closed, or has become a WebSocket.
+        self._serving = None
+        self._requests.pop()
+        if keeps_alive:
+            # Only a finished answer has to be read. A stream's client may stall, and later catch up from the log.
+            self._connection.expect_reading()
+            self._go_on()
+            self._connection.note_unserved()
+        else:
+            self._connection.close()
+
+    def _release(self) -> Connection:
+        """Gives up the connection to another protocol."""
+        if self._requests.is_arriving or self._requests.is_closed or len(self._requests.whole) > 1:
+            raise malformed("the request", "must be answered before anything more is sent")
+        self._requests.close()
+        self._serving = None
+        return self._connection
+
+    def _refuse(self, error: ApiError, status: int) -> None:
+        self._connection.ignore_input()
+        if is_within_rate(f"status {status}", _PROMPT_REFUSALS[status]):
+            self._close_with(error, status)
+        else:
+            # A client that reconnects as soon as it is refused would otherwise keep the event loop busy.
+            self._connection.socket.pause_reading()
+            self._connection.set_timer(_REFUSAL_DELAY, partial(self._close_with, error.with_traceback(None), status))
+
+    def _close_with(self, error: ApiError, status: int) -> None:
+        self._write_error(error, status)
+        self._connection.close()
+
+    def _time_out(self) -> None:
+        metrics.LIMITED.labels("request_time").inc()
+        seconds = self._connection.settings.request_time
+        self._write_error(ApiError(Fault.REQUEST_TIMEOUT, f"a request must arrive whole within {seconds:g} s"), 408)
+        self._connection.abort()
+
+    def _write_error(self, error: ApiError, status: int) -> None:
+        headers, body = self._site.describe_error(error, status)
+        head = response_head(status, [*headers, (b"content-length", b"%d" % len(body))], keep_alive=False)
+        self._connection.write(head + body)

@@ -12,14 +12,15 @@ from president_engine.events import (
     TurnSkipped,
 )
 from president_engine.kernel.combinations import PASS, Combination
-from president_engine.kernel.first_lead import holder_of_lead_card, leader_by_title
+from president_engine.kernel.first_lead import first_lead
 from president_engine.kernel.offers import offers_to
 from president_engine.kernel.packing import Hand, first_after, pack
 from president_engine.kernel.places import settle_place
 from president_engine.kernel.position import Position
 from president_engine.kernel.reading import legal_combination
+from president_engine.kernel.rebuilding import rebuild_position, rebuild_trick
 from president_engine.kernel.steps import cards_due, hand_over, receiver, step
-from president_engine.kernel.trick import Trick, new_trick, replay
+from president_engine.kernel.trick import Trick, new_trick
 from president_engine.moves import NOBODY, Action, Choice, Move, Player, Turn, check_action, check_held
 from president_engine.refusals import Reason, Refusal
 from president_engine.state import State, enter_phase
@@ -28,19 +29,16 @@ from president_engine.wording import counted
 
 def start(state: State, events: list[Event]) -> Turn | None:
     enter_phase(state, Phase.SHED, events)
-    rules, clockwise = state.setup.rules, state.clockwise_after(state.dealer)
-    titled = leader_by_title(rules, state.ranking)
-    holder = NOBODY if titled else holder_of_lead_card(rules, clockwise, state.hand)
     position = _read_position(state)
     position.events = []
-    for player in clockwise:
+    leader, holds_lead_card = first_lead(position, state.dealer, state.ranking)
+    for player in state.clockwise_after(state.dealer):
         if not position.places[seat := position.seat_of(player)]:
             settle_place(position, seat, is_foul=False)
     if position.still_in:
-        first = position.seat_of(titled or holder or clockwise[0])
-        position.on_turn = first_after(first - 1, position.still_in)
-        is_due = rules.must_play_lead_card and position.players[position.on_turn] == holder
-        position.trick = new_trick(rules, False, is_due)
+        position.on_turn = first_after(leader - 1, position.still_in)
+        is_card_due = position.rules.must_play_lead_card and holds_lead_card and position.on_turn == leader
+        position.trick = new_trick(position.rules, False, is_card_due)
     return _record(state, position, events)
 
 
@@ -88,10 +86,8 @@ def position_of(state: State) -> Position:
 def trick_of(state: State) -> Trick:
     if state._position:
         return state._position.trick
-    rules, table = state.setup.rules, () if state.is_collecting() else state.table
-    # The state has the revolution as it is now, and a play on the table may have brought it about.
-    trick = replay(new_trick(rules, False, state.lead_card_due), table)
-    return trick if trick.revolution == state.revolution else replay(new_trick(rules, True), table)
+    table = () if state.is_collecting() else state.table
+    return rebuild_trick(state.setup.rules, table, state.lead_card_due, state.revolution, by_jacks=False)
 
 
 def skipped_players(state: State) -> list[Player]:
@@ -125,19 +121,11 @@ def _legal_handover(state: State, position: Position, player: Player, move: Move
 
 
 def _read_position(state: State) -> Position:
-    rules, players = state.setup.rules, state.seating
-    hands = [pack(rules.ladder, state.hand(player)) for player in players]
-    position = Position(players, hands, tuple(state.places[player - 1] for player in players), trick_of(state))
-    position.still_in = position.seats_of([player for player in players if not state.places[player - 1]])
-    position.passed = position.seats_of(state.passed)
-    position.skipped = position.seats_of(skipped_players(state))
-    position.president = position.seats_of(state.ranking[:1])
-    if state.turn and state.table:
-        position.on_top = position.seat_of(state.table[-1].player)
-        position.is_handing_over = state.turn.count > 0
-    if state.turn:
-        position.on_turn = position.seat_of(state.turn.player)
-    return position
+    seating, trick, skipped = state.seating, trick_of(state), skipped_players(state)
+    hands = [pack(trick.rules.ladder, state.hand(player)) for player in seating]
+    places = [state.places[player - 1] for player in seating]
+    president = state.ranking[:1]
+    return rebuild_position(seating, hands, places, trick, state.table, state.turn, state.passed, skipped, president)
 
 
 def _record(state: State, position: Position, events: list[Event]) -> Turn | None:

@@ -6,7 +6,7 @@ from itertools import chain
 from random import Random
 from typing import Final
 
-from president_engine.bots.from_view import first_leader, read_position
+from president_engine.bots.from_view import read_position
 from president_engine.bots.heuristic import heuristic_move
 from president_engine.bots.outlook import after
 from president_engine.bots.playout import play_on
@@ -14,8 +14,9 @@ from president_engine.bots.policy import Policy, card_to_collect_with, expected_
 from president_engine.bots.race import Candidate, Race
 from president_engine.bots.sampling import sample_deals
 from president_engine.bots.tactics import worst_first
-from president_engine.events import DealStarted, Event, Phase, seen_by
+from president_engine.events import DealStarted, Event, Phase, Title, seen_by
 from president_engine.kernel.combinations import PASS, combine
+from president_engine.kernel.first_lead import first_lead
 from president_engine.kernel.offers import legal_moves
 from president_engine.kernel.packing import Seat, pack
 from president_engine.kernel.position import Position
@@ -104,7 +105,8 @@ def _after_move(view: View, position: Position, move: Move) -> Position:
     if view.turn and view.phase is Phase.EXCHANGE:
         # Any gifts that are still to come are left out.
         position.give(position.on_turn, position.seat_of(view.turn.other_player), pack(ladder, move.cards))
-        position.on_turn = first_leader(view, position)
+        titled = {player.title: player.number for player in view.players}
+        position.on_turn, _ = first_lead(position, view.dealer, (titled[Title.PRESIDENT], titled[Title.LAST]))
     else:
         hand_over(position, pack(ladder, move.cards))
     return position

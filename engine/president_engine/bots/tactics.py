@@ -18,10 +18,10 @@ from president_engine.kernel.packing import (
     Seat,
     count_of,
     group_of,
+    holds,
     joker_count,
     may_have_run,
     pack,
-    ranks_at,
     ranks_by_count,
     ranks_in_suit,
     ranks_with,
@@ -30,7 +30,7 @@ from president_engine.kernel.packing import (
 )
 from president_engine.kernel.position import Position
 from president_engine.kernel.trick import SPADE_THREE
-from president_engine.playing_cards import JOKER, Card, Cards, Suit, rank_of
+from president_engine.playing_cards import JOKER, Card, Cards, rank_of
 from president_engine.rules import TOP, Completion, Ladder, Revolution
 
 # The least strengths.
@@ -182,10 +182,9 @@ def _follow_run_or_joker(hand: Hand, runs: list[Combination], order: Order) -> C
     trick = order.trick
     if legal := [run for run in runs if first_violation(trick, run) is None]:
         return min(legal, key=lambda run: (run.suits, order.strength(run.low)))
-    if order.rules.spade_three_beats_joker and trick.top and trick.top.cards == (JOKER,):
-        three = combine(order.rules.ladder, (SPADE_THREE,), ())
-        if ranks_in_suit(hand, Suit.SPADES) & ranks_at([three.low]):
-            return three
+    on_lone_joker = order.rules.spade_three_beats_joker and trick.top and trick.top.cards == (JOKER,)
+    if on_lone_joker and holds(order.rules.ladder, hand, SPADE_THREE):
+        return combine(order.rules.ladder, (SPADE_THREE,), ())
     return PASS
 
 

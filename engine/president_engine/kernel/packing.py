@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Final, TypeAlias
 
-from president_engine.playing_cards import JOKER, SUITS, Card, Cards, Suit, card_of
+from president_engine.playing_cards import JOKER, SUITS, Card, Cards, Suit, card_of, suit_of
 from president_engine.rules import TOP, Ladder
 
 Hand: TypeAlias = int
@@ -94,6 +94,14 @@ def ranks_by_count(hand: Hand) -> tuple[Ranks, Ranks, Ranks, Ranks]:
 def ranks_in_suit(hand: Hand, suit: Suit) -> Ranks:
     counts = hand >> _SUITS_AT[suit]
     return (counts << 3 | counts << 2) & _ALL_RANKS
+
+
+def holds(ladder: Ladder, hand: Hand, card: Card | None) -> bool:
+    if card is None:
+        return False
+    if card == JOKER:
+        return joker_count(hand) > 0
+    return hand >> _SUITS_AT[suit_of(card)] + 4 * ladder.height_of[card] & 3 != 0
 
 
 def count_of(hand: Hand, rank: Ranks) -> int:

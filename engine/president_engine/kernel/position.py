@@ -71,7 +71,10 @@ class Position:
         return self.players.index(player)
 
     def seats_of(self, players: Sequence[Player]) -> Seats:
-        return sum(1 << self.seat_of(player) for player in players)
+        seats = 0
+        for player in players:
+            seats |= 1 << self.players.index(player)
+        return seats
 
     def players_in(self, seats: Seats) -> tuple[Player, ...]:
         return tuple(sorted(player for seat, player in enumerate(self.players) if seats >> seat & 1)) if seats else ()

@@ -4,14 +4,13 @@ All of this follows from the cards on the table alone. So it is worked out once 
 here need not be quick.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
 from president_engine.events import TrickEnd
-from president_engine.kernel.combinations import Combination, combine, without_suits
-from president_engine.moves import Action, Play
+from president_engine.kernel.combinations import Combination, without_suits
+from president_engine.moves import Action
 from president_engine.playing_cards import EIGHT, JACK, JOKER, RANK_NAMES, SEVEN, TEN, TWO, Suit, card, rank_of
 from president_engine.rules import TOP, Completion, FollowRank, Revolution, Rules
 
@@ -72,12 +71,6 @@ def after_play(trick: Trick, play: Combination) -> Trick:
 @lru_cache(maxsize=8192)
 def next_trick(trick: Trick) -> Trick:
     return new_trick(trick.rules, trick.revolution and trick.rules.revolution is not Revolution.TRICK)
-
-
-def replay(trick: Trick, table: Iterable[Play]) -> Trick:
-    for play in table:
-        trick = after_play(trick, combine(trick.rules.ladder, play.cards, play.joker_as))
-    return trick
 
 
 def trumps(trick: Trick, play: Combination) -> TrickEnd | None:

@@ -1,4 +1,4 @@
-"""Between the API's messages and the engine's values. Only `president_bridge.bots` is public.
+"""Converts between the API's messages and the engine's values. Only `president_bridge.bots` is public.
 
-Nothing here checks a message: whoever takes one from a stranger does that first.
+Nothing here validates a message, so validate untrusted input before converting it.
 """

@@ -4,9 +4,8 @@ from random import Random
 from typing import Final
 
 from president.v1.game_pb2 import Game
-from president_bridge.history import event_from_proto
 from president_bridge.moves import move_to_proto
-from president_bridge.view import view_from_proto
+from president_bridge.reading import event_from_proto, view_from_proto
 from president_client import Client, Conflict
 from president_engine import DealStarted, Event
 from president_engine.bots import Bot
@@ -14,7 +13,7 @@ from president_engine.bots.interface import ask
 
 __all__ = ["play"]
 
-_OVERTAKEN: Final = ("STALE_TURN", "GAME_PAUSED", "GAME_NOT_PLAYING")
+_TOO_LATE: Final = ("STALE_TURN", "GAME_PAUSED", "GAME_NOT_PLAYING")
 
 
 def play(bot: Bot, client: Client, game_id: str, token: str | None = None) -> Game:
@@ -22,7 +21,7 @@ def play(bot: Bot, client: Client, game_id: str, token: str | None = None) -> Ga
 
         play(heuristic_bot, client, joined.game.game_id, joined.credential.token)
 
-    It raises as a `Session` does: `Conflict` if the bot makes an illegal move.
+    Raises `Conflict` if the bot makes an illegal move, and any other error that a `Session` raises.
     """
     session, rng = client.session(game_id, token, after_sequence=0), Random()
     events: list[Event] = []
@@ -39,6 +38,6 @@ def play(bot: Bot, client: Client, game_id: str, token: str | None = None) -> Ga
             if move := ask(bot, view_from_proto(game), events, rng):
                 session.move(move_to_proto(move), game.turn.number)
         except Conflict as conflict:
-            if conflict.reason not in _OVERTAKEN:
+            if conflict.reason not in _TOO_LATE:
                 raise
     return session.game

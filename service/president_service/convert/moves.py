@@ -8,18 +8,17 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from president.v1 import game_pb2, moves_pb2
 from president_bridge.enums import ACTIONS
-from president_bridge.moves import cards_from_proto
 from president_engine import Play, Turn
 from president_engine.game_setup import ScriptedDeal
 from president_engine.moves import Choice, Move
-from president_engine.playing_cards import Cards, card_names
+from president_engine.playing_cards import Cards, card, card_names
 from president_service import limits
 from president_service.convert.enums import check_chosen
 from president_service.errors import malformed
 
 _USUAL_MOVE_BYTES: Final = 64
 CACHED_CHOICES: Final = 12_000
-"""More than the longest list that one turn can have, which would otherwise miss the cache on every entry."""
+"""More choices than any one turn has. A longer list would evict its own entries, and miss the cache every time."""
 
 
 def move_from_proto(move: moves_pb2.Move) -> Move:
@@ -47,7 +46,7 @@ def _move(move: moves_pb2.Move) -> Move:
 
 def _cards(names: Sequence[str], field: str) -> Cards:
     _check_length(names, field)
-    return cards_from_proto(names)
+    return tuple(map(card, names))
 
 
 def _check_length(items: Sequence[object], field: str) -> None:

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from president.v1 import rules_pb2
 from president_bridge.enums import PHASES
-from president_bridge.moves import turn_from_proto
 from president_bridge.rules import rules_from_proto
-from president_engine import Play, State
+from president_engine import Play, State, Turn
 from president_engine.game_setup import ScriptedDeal, Setup
 from president_engine.rules import Rules
 from president_service.convert.moves import write_turn
@@ -39,7 +38,7 @@ def _stored_rules(encoded: bytes) -> Rules:
 
 
 def write_state(state: State, stored: PlayState, before: State | None = None) -> None:
-    """`stored` holds `before`, if there is one. The lists that a move left alone, often all, are not written again."""
+    """If `before` is given, `stored` must hold it already, and the repeated fields that are unchanged are skipped."""
     stored.deal_number = state.deal_number
     stored.dealer = state.dealer
     stored.seating = bytes(state.seating)
@@ -72,6 +71,7 @@ def write_state(state: State, stored: PlayState, before: State | None = None) ->
 
 
 def state_from_proto(stored: PlayState, setup: Setup) -> State:
+    turn = stored.turn
     return State(
         setup=setup,
         deal_number=stored.deal_number,
@@ -81,7 +81,7 @@ def state_from_proto(stored: PlayState, setup: Setup) -> State:
         ranking=tuple(stored.ranking),
         streak=stored.streak,
         phase=PHASES.from_proto(stored.phase),
-        turn=turn_from_proto(stored.turn) if stored.HasField("turn") else None,
+        turn=Turn(turn.number, turn.player, turn.other_player, turn.count) if stored.HasField("turn") else None,
         hands=tuple(map(tuple, stored.hands)),
         won=tuple(map(tuple, stored.won)),
         places=tuple(stored.places),

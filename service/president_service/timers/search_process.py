@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import Final
 
-from president_bridge.history import event_from_proto
+from president_bridge.reading import event_from_proto
 from president_engine.bots import search_move
 from president_engine.moves import Move
 from president_engine.views import View

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from president_bridge.history import event_from_proto
+from president_bridge.reading import event_from_proto
 from president_engine import NOBODY, seen_by
 from president_service.convert.audience import HOST, KEY_HOLDERS, only
 from president_service.convert.events import events_for, write_event

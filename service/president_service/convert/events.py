@@ -1,7 +1,7 @@
 """Writes the engine's events to the log as public and private parts, and reads them back for one audience."""
 
 from collections.abc import Sequence
-from typing import Final, assert_never
+from typing import assert_never
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_service_pb2 import WatchGameResponse
@@ -14,9 +14,6 @@ from president_engine.playing_cards import card_name, card_names
 from president_service.convert.audience import Audience, only
 from president_service.convert.moves import play_to_proto, write_choices, write_turn
 from president_service.schema.store_pb2 import Commit, LoggedEvent
-
-MOVE_EVENTS: Final = frozenset({"cards_played", "passed", "cards_moved", "cards_discarded"})
-"""The payloads that are a player's move. Each has the field `automatic`."""
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
@@ -105,16 +102,18 @@ def _write_deal_ended(event: engine.DealEnded, message: pb.DealEnded) -> None:
 
 
 def mover_of(event: pb.Event) -> Player:
-    """Who made the move of one of `MOVE_EVENTS`. NOBODY for a card that was turned up from the stock."""
-    if event.HasField("cards_played"):
-        play = event.cards_played.play
-        return NOBODY if play.from_stock else play.player
-    if event.HasField("passed"):
-        return event.passed.player
-    if event.HasField("cards_discarded"):
-        return event.cards_discarded.player
-    moved = event.cards_moved
-    return moved.receiver if moved.action == MOVE_ACTION_DRAW else moved.giver
+    """Returns who made the event's move, or NOBODY if it is not a move. Every move's payload has `automatic`."""
+    match event.WhichOneof("payload"):
+        case "passed":
+            return event.passed.player
+        case "cards_played" if not (play := event.cards_played.play).from_stock:
+            return play.player
+        case "cards_discarded":
+            return event.cards_discarded.player
+        case "cards_moved":
+            moved = event.cards_moved
+            return moved.receiver if moved.action == MOVE_ACTION_DRAW else moved.giver
+    return NOBODY
 
 
 def last_sequence(commit: Commit) -> int:
@@ -129,7 +128,7 @@ def events_for(commit: Commit, audience: Audience, after: int = 0) -> Sequence[p
 
 
 def add_events(update: WatchGameResponse, commit: Commit, audience: Audience, after: int = 0) -> None:
-    """The same, built in place, which saves copying them."""
+    """Adds the events of `events_for` directly to `update`, which saves a copy."""
     for sequence, logged in enumerate(commit.events, commit.first_sequence):
         if sequence > after:
             event = update.events.add()

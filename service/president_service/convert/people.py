@@ -10,7 +10,7 @@ DEPARTURES: Final = {SEAT_CHANGE_LEFT: DEPARTURE_LEFT, SEAT_CHANGE_REMOVED: DEPA
 
 
 def user_after(logged: LoggedEvent) -> str:
-    """The external id of the person whom a seat event leaves in the seat."""
+    """The external id of the person who holds the seat after a seat event, or "" if there is none."""
     if logged.shared.seat_changed.kind != PLAYER_KIND_PERSON:
         return ""
     if logged.HasField("late_joiner"):

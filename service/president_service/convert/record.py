@@ -9,7 +9,7 @@ from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_DRAW, MOVE_A
 from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove, SeatHolder
 from president_engine.moves import Player
 from president_service.convert.audience import ALL_PLAYERS
-from president_service.convert.events import MOVE_EVENTS, events_for, mover_of
+from president_service.convert.events import events_for, mover_of
 from president_service.convert.people import DEPARTURES, user_after
 from president_service.schema.store_pb2 import Commit, LoggedEvent
 
@@ -38,7 +38,7 @@ class Recorder:
         self._deal: RecordedDeal = RecordedDeal()
         self._lobby: dict[Player, SeatHolder] = {}
         self._holder_of: dict[Player, int] = {}
-        """As a position in `record.holders`, from 1."""
+        """Each seat's current holder, as a position in `record.holders`, from 1."""
 
     def add(self, commit: Commit) -> None:
         for logged, event in zip(commit.events, events_for(commit, ALL_PLAYERS), strict=True):
@@ -64,9 +64,9 @@ class Recorder:
                 self._deal.stock.append(event.stock_card_drawn.card)
             case "cards_played" if event.cards_played.play.from_stock:
                 self._deal.stock.extend(event.cards_played.play.cards)
-            case str(kind) if kind in MOVE_EVENTS:
-                move = self._deal.moves.add(player=mover_of(event), time=event.time)
-                move.automatic, move.holder = getattr(event, kind).automatic, self._holder_of[move.player]
+            case str(kind) if player := mover_of(event):
+                move = self._deal.moves.add(player=player, holder=self._holder_of[player], time=event.time)
+                move.automatic = getattr(event, kind).automatic
                 _write_move(event, move)
             case "deal_ended":
                 self._deal.finish_order.extend(event.deal_ended.result.finish_order)

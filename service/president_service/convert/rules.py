@@ -11,7 +11,7 @@ from president_engine.rules import OPTION_RANGES, Rules
 from president_service.convert.enums import check_chosen
 
 DEFAULT_RULES: Final = rules_to_proto(Rules())
-_OPTIONS_OF_FORMAT_1: Final = 30
+_LAST_ALWAYS_STORED: Final = 30
 _TEXTS: Final = {"lead_card": card_names(range(JOKER + 1)), "skip_rank": RANK_NAMES}
 
 
@@ -23,10 +23,10 @@ def checked_rules(message: pb.Rules, base: Rules) -> Rules:
 
 
 def rules_to_store(rules: Rules) -> pb.Rules:
-    """Leaves out the later options that have their defaults, since a replica refuses a rule that it does not know."""
+    """Leaves out newer options that have their defaults, so that adding a rule changes no stored pool's id (a hash)."""
     message = rules_to_proto(rules)
     for option, value in DEFAULT_RULES.ListFields():
-        if option.number > _OPTIONS_OF_FORMAT_1 and getattr(message, option.name) == value:
+        if option.number > _LAST_ALWAYS_STORED and getattr(message, option.name) == value:
             message.ClearField(option.name)
     return message
 

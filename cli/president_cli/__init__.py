@@ -10,7 +10,7 @@ _COMMANDS: Final = ("serve", "play", "loadtest", "simulate", "replay")
 
 
 class _Commands(click.Group):
-    """Imports only the command that is asked for: each is the function of its name, in the module of its name."""
+    """Imports a command only when it is used. The command `play` is the function `commands.play.play`, and so on."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

@@ -9,7 +9,7 @@ _MILLISECONDS_IN: Final = {"ms": 1, "s": 1000, "m": 60_000, "min": 60_000, "h": 
 
 
 def duration(text: str, *, unit: str = "s", shortest: str = "0", longest: str = "3650d") -> float:
-    """The time in `unit`, which is also what a bare number counts. Raises `ValueError`."""
+    """Returns the time in `unit`, which is also the unit of a bare number. Raises `ValueError`."""
     length = _length(text, unit)
     if not length >= 0:
         raise ValueError(f"{text!r} is not a duration such as 500ms, 30s, 10m, 12h or 7d")
@@ -21,7 +21,7 @@ def duration(text: str, *, unit: str = "s", shortest: str = "0", longest: str = 
 
 
 def number_and_unit(text: str) -> tuple[float, str]:
-    """Commas may separate thousands. What is no number reads as NaN, which is within no bounds."""
+    """Commas may separate thousands. Text that is not a number gives NaN, which fails every range check."""
     typed = text.strip().lower()
     number = typed.rstrip(ascii_lowercase + "/")
     try:

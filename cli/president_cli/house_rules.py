@@ -17,16 +17,7 @@ from president_engine.rules import Rules, check_range
 _T = TypeVar("_T")
 _DEFAULTS: Final = {option.name: option.default for option in fields(Rules)}
 _NONE: Final = ("", "none", "off")
-_SWITCHES: Final = {
-    "on": True,
-    "off": False,
-    "yes": True,
-    "no": False,
-    "true": True,
-    "false": False,
-    "1": True,
-    "0": False,
-}
+_SWITCHES: Final = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
 
 
 def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
@@ -34,7 +25,7 @@ def with_house_rules(rules: Rules, texts: Iterable[str]) -> Rules:
 
 
 def overrides(texts: Iterable[str]) -> rules_pb2.Rules | None:
-    """Sets only the options that are named, since an older server refuses any that it does not know."""
+    """Sets only the options that are named, so that the server takes the rest from the preset."""
     return options_to_proto(changes) if (changes := read_options(texts)) else None
 
 
@@ -45,14 +36,20 @@ def written_out(rules: Rules) -> dict[str, object]:
     return {name: value.name if isinstance(value, Enum) else value for name, value in values.items()}
 
 
-def rules_from_proto(message: rules_pb2.Rules) -> Rules:
-    """An option that is not set keeps its default."""
+def differences(rules: Rules, base: Rules | None) -> list[str]:
+    """Each option that differs from `base`, as `name=value`. With no `base`, every option."""
+    usual = written_out(base) if base else {}
+    return [f"{name}={value}".lower() for name, value in written_out(rules).items() if value != usual.get(name)]
+
+
+def checked_rules(message: rules_pb2.Rules) -> Rules:
+    """Validates a message's options as if they had been typed. An option that is not set keeps its default."""
     options = MessageToDict(message, preserving_proto_field_name=True)
     return replace(Rules(), **{name: _value(name, str(value)) for name, value in options.items()})
 
 
 def read_options(texts: Iterable[str]) -> dict[str, Any]:
-    """Of two values for one option, the later counts."""
+    """If an option is given twice, the later value wins."""
     changes: dict[str, Any] = {}
     for text in texts:
         written, equals, value = text.partition("=")

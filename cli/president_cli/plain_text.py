@@ -1,4 +1,4 @@
-"""Other people's text, made safe to print."""
+"""Makes untrusted text safe to print."""
 
 import re
 import sys
@@ -11,11 +11,11 @@ _UNSAFE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800
 
 
 def plain(text: str) -> str:
-    """Spells out whatever a terminal would obey instead of showing, so that ESC becomes `\\x1b`."""
+    """Escapes the characters that could control a terminal. For example, ESC becomes `\\x1b`."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def spell_out_unencodable() -> None:
-    """Keeps a name in some script that standard output cannot encode from stopping the program."""
+    """Makes standard output escape the characters that it cannot encode, instead of raising."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

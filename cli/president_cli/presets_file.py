@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import reduce
-from itertools import accumulate, dropwhile, takewhile
+from functools import partial, reduce
+from itertools import accumulate, takewhile
 from operator import getitem
 from pathlib import Path
 from typing import Any, Final
@@ -22,7 +22,7 @@ _FIELDS: Final = {"base": str, "title": str, "description": str, "rules": dict}
 
 
 class _Fault(Exception):
-    """`keys` lead to the value at fault."""
+    """`keys` is the path to the invalid value in the TOML document."""
 
     def __init__(self, problem: str, *keys: str) -> None:
         self.problem, self.keys = problem, keys
@@ -73,7 +73,7 @@ def _preset(key: str, table: object, earlier: Sequence[Preset]) -> Preset:
     with _blaming(key, "base"):
         base = preset(table.get("base", PRESETS[0].name), earlier)
     rules = _rules(key, base, table.get("rules", {}))
-    counts = _player_counts(base, rules)
+    counts = list(takewhile(partial(_can_play, rules), range(fewest_players(rules), base.max_players + 1)))
     return Preset(name, table.get("title", key), table.get("description", ""), counts[0], counts[-1], rules)
 
 
@@ -88,20 +88,17 @@ def _rules(key: str, base: Preset, written: dict[str, Any]) -> Rules:
         rules = replace(base.rules, **options)
         rules.check_player_count(fewest_players(rules))
     except Refusal as refusal:
-        # Of options that do not go together, the later one is at fault.
+        # When two options conflict, report the line of the later one.
         named = [spelling for option, spelling in spellings.items() if re.search(rf"\b{option}\b", refusal.message)]
         raise _Fault(refusal.message, key, "rules", *named[-1:]) from None
     return rules
 
 
-def _player_counts(base: Preset, rules: Rules) -> list[int]:
-    def can_play(count: int) -> bool:
-        with suppress(Refusal):
-            rules.check_player_count(count)
-            return True
-        return False
-
-    return list(takewhile(can_play, dropwhile(lambda count: not can_play(count), range(base.max_players + 1))))
+def _can_play(rules: Rules, count: int) -> bool:
+    with suppress(Refusal):
+        rules.check_player_count(count)
+        return True
+    return False
 
 
 @contextmanager
@@ -113,7 +110,7 @@ def _blaming(*keys: str) -> Iterator[None]:
 
 
 def _line_of(keys: Sequence[str], text: str) -> int:
-    """tomllib keeps no positions, so this finds how many lines it takes to define the value."""
+    """tomllib reports no positions, so this parses one more line at a time until the value appears."""
     for number, start in enumerate(accumulate(line + "\n" for line in text.split("\n")), 1):
         with suppress(tomllib.TOMLDecodeError, KeyError):
             reduce(getitem, keys, tomllib.loads(start))

@@ -1,34 +1,12 @@
 """Events in plain English."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
-from president_engine.events import (
-    CardsDiscarded,
-    CardsMoved,
-    CardsPlayed,
-    ContestStarted,
-    DealEnded,
-    DealStarted,
-    Event,
-    Finish,
-    GameEnded,
-    HandsMerged,
-    Passed,
-    Phase,
-    PhaseStarted,
-    PileWon,
-    PlayerFinished,
-    RankOrderReversed,
-    StockCardDrawn,
-    SuitsLocked,
-    TrickEnd,
-    TrickEnded,
-    TurnSkipped,
-    TurnStarted,
-)
+from president_engine import events
+from president_engine.events import Event, Finish, Phase, TrickEnd
 from president_engine.moves import Action, Play
-from president_engine.playing_cards import card_name
+from president_engine.playing_cards import Cards
 from president_engine.wording import counted, listed, spelled, suit_words
 
 _PHASES: Final = {
@@ -63,57 +41,60 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     >>> narrate(Passed(2), ["Ada", "Bo", "Cy"])
     'Bo passes.'
     """
+    return describe(event, names, spelled)
+
+
+def describe(event: Event, names: Sequence[str], spell: Callable[[Cards], str]) -> str:
+    """Does the work of `narrate`, with `spell` to write the cards."""
     name = dict(enumerate(names, 1))
     match event:
-        case DealStarted():
+        case events.DealStarted():
             stock = f", leaving a stock of {event.stock_count}" if event.stock_count else ""
             return f"Deal {event.deal_number}: {name[event.dealer]} deals{stock}."
-        case PhaseStarted():
+        case events.PhaseStarted():
             return _PHASES.get(event.phase, "")
-        case TurnStarted():
+        case events.TurnStarted():
             return ""
-        case CardsPlayed():
-            return f"{name[event.play.player]} {_play_words(event.play)}."
-        case Passed():
+        case events.CardsPlayed():
+            return f"{name[event.play.player]} {_play_words(event.play, spell)}."
+        case events.Passed():
             return f"{name[event.player]} passes."
-        case StockCardDrawn():
-            return "" if event.card is None else f"{name[event.player]} draws {card_name(event.card)} from the stock."
-        case ContestStarted():
+        case events.StockCardDrawn():
+            return "" if event.card is None else f"{name[event.player]} draws {spell((event.card,))} from the stock."
+        case events.ContestStarted():
             again = f" again, in round {event.contest_round}" if event.contest_round > 1 else ""
             return f"{listed([name[player] for player in event.contenders])} contest the pile{again}."
-        case PileWon():
+        case events.PileWon():
             takes = [f"{name[share.player]} takes {counted(len(share.cards), 'card')}" for share in event.shares]
             return f"{'The pile is split: ' if len(takes) > 1 else ''}{listed(takes)}."
-        case HandsMerged():
+        case events.HandsMerged():
             return "Everybody picks up the cards that they won."
-        case CardsMoved():
-            moved = spelled(event.cards) or counted(event.count, "card")
+        case events.CardsMoved():
+            moved = spell(event.cards) if event.cards else counted(event.count, "card")
             if event.action is Action.DRAW:
                 return f"{name[event.receiver]} draws {moved} from {name[event.giver]}."
             return f"{name[event.giver]} gives {moved} to {name[event.receiver]}."
-        case CardsDiscarded():
-            return f"{name[event.player]} discards {spelled(event.cards)}."
-        case RankOrderReversed():
+        case events.CardsDiscarded():
+            return f"{name[event.player]} discards {spell(event.cards)}."
+        case events.RankOrderReversed():
             return "The order is reversed: lower ranks win." if event.reversed else "Higher ranks win again."
-        case SuitsLocked():
+        case events.SuitsLocked():
             return f"The trick is locked to {suit_words(event.suits)}."
-        case TurnSkipped():
+        case events.TurnSkipped():
             return f"{name[event.player]} is skipped."
-        case TrickEnded():
+        case events.TrickEnded():
             return f"{name[event.winner]} wins the trick{_TRICK_ENDS.get(event.reason, '')}."
-        case PlayerFinished():
+        case events.PlayerFinished():
             return f"{name[event.player]} {_FINISHES[event.reason]} and takes place {event.place}."
-        case DealEnded():
+        case events.DealEnded():
             scores = [f"{name[player]} {won:+}" for player, won in zip(event.finish_order, event.points, strict=True)]
             return f"Deal {event.deal_number} is over: {', '.join(scores)}."
-        case GameEnded():
+        case events.GameEnded():
             return "The game is over."
 
 
-def _play_words(play: Play) -> str:
-    if play.from_stock:
-        return f"turns up {spelled(play.cards)}"
+def _play_words(play: Play, spell: Callable[[Cards], str]) -> str:
     if play.joker_as:
         jokers = "joker" if len(play.joker_as) == 1 else "jokers"
-        return f"plays {spelled(play.cards)}, with the {jokers} as {spelled(play.joker_as)}"
-    return f"plays {spelled(play.cards)}"
+        return f"plays {spell(play.cards)}, with the {jokers} as {spell(play.joker_as)}"
+    return f"{'turns up' if play.from_stock else 'plays'} {spell(play.cards)}"

@@ -92,7 +92,7 @@ def test_a_joker_that_could_be_two_things_is_asked_about(play, server):
     ada.expect(r"What does the joker stand for\?\n +1\) 4♥ +2\) 7♥")
     ada.type("3", "1")
     ada.expect("Type a number from 1 to 2")
-    ada.expect(r"Ada plays .* \(as 4♥\)")
+    ada.expect("Ada plays 5♥ 6♥ JK, with the joker as 4♥")
     assert game.view().table[0].joker_as == ["4H"]
 
 

@@ -41,8 +41,8 @@ def test_hints_and_autoplay_are_not_offered_where_they_are_not_allowed(play, res
     assert ("look" in offered, "hint" in offered, "auto" in offered) == (True, False, False)
 
 
-def test_each_setting_forbids_its_own_commands_and_an_older_server_forbids_none():
-    assert forbidden_commands(Game()) == {}
+def test_each_setting_forbids_its_own_commands():
+    assert forbidden_commands(Game(allow_hints=True, allow_autoplay=True)) == {}
     assert list(forbidden_commands(Game(allow_hints=True, allow_autoplay=False))) == ["auto"]
     assert list(forbidden_commands(Game(allow_hints=False, allow_autoplay=True))) == ["hint", "h", "ok"]
 

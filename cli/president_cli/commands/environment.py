@@ -1,4 +1,4 @@
-"""How `serve` reads its environment: secrets from files, and names that set nothing."""
+"""Reads the secrets of `serve` from files, and warns of unknown environment variables."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -13,14 +13,14 @@ _READ_BY_OTHER_COMMANDS: Final = ("PRESIDENT_TOKEN",)
 
 
 class SecretOption(click.Option):
-    """An option whose variable has a twin, ending in `_FILE`, that names a file with the value."""
+    """An option that can also be read from a file, whose path is in its variable's name plus `_FILE`."""
 
     def __init__(self, *arguments: Any, envvar: str, **options: Any) -> None:
         self._variable, self._file_variable = envvar, f"{envvar}_FILE"
         super().__init__(*arguments, envvar=[self._variable, self._file_variable], **options)
 
     def resolve_envvar_value(self, ctx: click.Context) -> str | None:
-        """Click asks only if the flag was not given."""
+        """Click calls this only if the flag was not given."""
         value, path = os.environ.get(self._variable), os.environ.get(self._file_variable)
         if not path:
             return value or None
@@ -38,7 +38,7 @@ class SecretOption(click.Option):
         raise click.UsageError(f"the file that {self._file_variable} names {problem}")
 
     def _value_in(self, text: str) -> str:
-        """As the variable would hold it."""
+        """Converts a file's text to the variable's format: one value, or several with commas between."""
         values = [line.strip() for line in text.split("\n")]
         if self.multiple:
             values = [item.strip() for line in values if not line.startswith("#") for item in line.split(",")]

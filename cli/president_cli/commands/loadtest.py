@@ -20,6 +20,7 @@ from president_cli.loadtest.report import render
 from president_cli.loadtest.result import Result, Thresholds, judge
 from president_cli.loadtest.run import run
 from president_cli.loadtest.tally import Tally
+from president_cli.plain_text import plain
 from president_engine import Refusal
 
 _FAILED = 3
@@ -69,7 +70,7 @@ def _label(text: str) -> tuple[str, str]:
 @click.option("--rule", multiple=True, metavar="OPTION=VALUE", help="Change a rule. May be repeated.")
 @click.option("--label", multiple=True, type=_label, metavar="KEY=VALUE", help="Label the games. May be repeated.")
 @click.option("--deals", type=click.IntRange(1, 100), default=3, show_default=True, help="Deals in each game.")
-@click.option("--quick-match", is_flag=True, help="Players find their tables with QuickJoin.")
+@click.option("--quick-match", is_flag=True, help="Players find their games with QuickJoin.")
 @click.option("--rate", type=_rate, metavar="MOVES_PER_S", help="Over all games.  [default: as fast as possible]")
 @click.option("--duration", type=_time, default="30s", show_default=True, metavar="TIME", help="How long to play.")
 @click.option(
@@ -110,7 +111,7 @@ def loadtest(
     try:
         rules = overrides(rule)
     except Refusal as refusal:
-        raise click.UsageError(_printable(refusal.message)) from None
+        raise click.UsageError(plain(refusal.message)) from None
     plan = Plan(_address(transport, grpc, http), transport, pool=pool, rules=rules, labels=dict(label), **load)
     if report and not (report.parent.is_dir() and os.access(report.parent, os.W_OK)):
         raise click.BadParameter(f"{str(report.parent)!r} is not a writable folder", param_hint="--report")
@@ -119,7 +120,7 @@ def loadtest(
             seconds = run(plan, show)
         result = judge(plan, seconds, Thresholds(max_errors, max_p99, min_rate))
     except NoResult as problem:
-        raise click.ClickException(_printable(str(problem))) from None
+        raise click.ClickException(plain(str(problem))) from None
     click.echo(json.dumps(result.as_json(), indent=2) if as_json else _summary(result))
     if report:
         try:
@@ -171,9 +172,4 @@ def _summary(result: Result) -> str:
     lines = [result.title, *(f"  {label:17}{text}" for label, text in result.figures().items())]
     lines += [f"Warning: {warning}" for warning in result.warnings]
     lines += [f"Failed: {failure}" for failure in result.failures] or ["Passed"]
-    return "\n".join(map(_printable, lines))
-
-
-def _printable(text: str) -> str:
-    """A server's words may hold anything, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "\n".join(map(plain, lines))

@@ -35,7 +35,7 @@ def _address(text: str) -> Address:
 
 
 def _text(text: str) -> str:
-    """Bytes that are not text in the terminal's encoding cannot be sent."""
+    """Replaces any bytes that are invalid in the terminal's encoding, which protobuf would refuse."""
     return text.encode(errors="replace").decode().strip()
 
 

@@ -48,7 +48,7 @@ def _not_empty(text: str) -> str:
 
 
 def _key_set(text: str) -> str:
-    """As a URL."""
+    """Validates the location of a key set, and returns it as a URL."""
     url = urlsplit(_not_empty(text))
     if not url.scheme:
         return Path(text).absolute().as_uri()
@@ -177,7 +177,7 @@ _SETTINGS: Final[list[click.Parameter]] = [
 @click.command(params=_SETTINGS)
 def serve(**settings: Any) -> None:
     """Run the service."""
-    # gRPC writes its own lines to stderr, in its own format. It reads this as it is imported.
+    # Silences gRPC's own log, which is not in our format. gRPC reads the variable on import.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from president_service.process.launch import launch
 

@@ -9,7 +9,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from president_cli.house_rules import with_house_rules, written_out
+from president_cli.house_rules import differences, with_house_rules, written_out
 from president_cli.presets_file import read_presets
 from president_cli.simulation.matches import Outcome, Simulation, play_matches
 from president_cli.simulation.players import BadBot, bot_name, load
@@ -18,6 +18,7 @@ from president_cli.simulation.standings import tally
 from president_engine.game_setup import Setup
 from president_engine.presets import PRESETS, Preset, preset
 from president_engine.refusals import Refusal
+from president_engine.wording import counted
 
 
 @click.command(context_settings={"show_default": True})
@@ -88,11 +89,10 @@ def simulate(
     except (Refusal, BadBot) as error:
         raise click.ClickException(str(error)) from None
 
-    rules = written_out(in_force)
     if as_json:
         run = {
             "preset": chosen.name,
-            "rules": rules,
+            "rules": written_out(in_force),
             "bots": names,
             "games": simulation.game_count,
             "deals": deals,
@@ -101,9 +101,9 @@ def simulate(
         }
         click.echo(json.dumps(run | as_data(standings), indent=2))
         return
-    changes = [f"{name}={value}".lower() for name, value in rules.items() if value != written_out(chosen.rules)[name]]
-    click.echo(", ".join([chosen.name, *changes]))
-    click.echo(f"{len(names)} players, {_many(simulation.game_count, 'game')} of {_many(deals, 'deal')}, seed {seed}\n")
+    click.echo(", ".join([chosen.name, *differences(in_force, chosen.rules)]))
+    length = f"{counted(simulation.game_count, 'game')} of {counted(deals, 'deal')}"
+    click.echo(f"{len(names)} players, {length}, seed {seed}\n")
     Console().print(as_table(standings, len(names)))
 
 
@@ -115,7 +115,3 @@ def _with_progress(simulation: Simulation, workers: int) -> Iterable[list[Outcom
 
 def _core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -22,7 +22,7 @@ def check_holders(record: GameRecord) -> None:
 
 
 def check_holder(move: RecordedMove, record: GameRecord, last_holder: int) -> None:
-    """`last_holder` made the seat's move before this one."""
+    """`last_holder` is the holder who made this seat's previous move."""
     count = len(record.holders)
     if not min(1, count) <= move.holder <= count:
         allowed = f"a position in holders, from 1 to {count}" if count else "0 in a record with no holders"
@@ -34,7 +34,7 @@ def check_holder(move: RecordedMove, record: GameRecord, last_holder: int) -> No
 
 
 def mover(move: RecordedMove, record: GameRecord) -> str:
-    """The best name for whoever made a move, however damaged it is."""
+    """The name of whoever made a move. If the move's holder is invalid, it falls back on the seat's name or number."""
     if 1 <= move.holder <= len(record.holders) and (holder := record.holders[move.holder - 1]).player == move.player:
         return holder.name
     return record.names[move.player - 1] if 1 <= move.player <= len(record.names) else f"player {move.player}"
@@ -50,7 +50,7 @@ class Seats:
         self.names = [holder.name for holder in self._seated] or list(record.names)
 
     def changes(self, before: RecordedMove | None = None) -> Iterator[str]:
-        """Tells of the seats that changed hands before a move, or of all that are left."""
+        """Yields a line for each change of holder before a move, or with no move, for all the remaining changes."""
         for holder in self._record.holders[self._next :]:
             if before and self._next >= before.holder and not _came_before(holder, before):
                 break
@@ -63,7 +63,7 @@ class Seats:
             self.names[before.player - 1] = mover(before, self._record)
 
     def title(self, player: int) -> str:
-        """Points belong to a seat, so it goes by the name of whoever began in it, with any who came after."""
+        """Labels a seat's points with the name of its first holder, and those of any later ones."""
         first = self._record.names[player - 1]
         later = [holder.name for holder in self._record.holders[len(self.names) :] if holder.player == player]
         return f"{first} (then {', '.join(later)})" if later else first

@@ -1,4 +1,4 @@
-"""A file's bytes into a `GameRecord`, however an editor or a shell saved them."""
+"""Parses a `GameRecord` from a file in UTF-8 or UTF-16."""
 
 import json
 from typing import IO, Any, Final, TypeVar
@@ -58,7 +58,7 @@ def _document(text: str) -> dict[str, Any]:
 
 
 def _check_format(record: object) -> None:
-    """Comes before all else, since nothing more is known about a newer format."""
+    """Runs before the other checks, whose errors would mislead for a record in a newer format."""
     match record:
         case {"formatVersion": written} | {"format_version": written} if written:
             alone = {"formatVersion": written}

@@ -7,7 +7,8 @@ from typing import Any, Final, NamedTuple
 
 from president.v1 import moves_pb2
 from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove
-from president_cli.house_rules import rules_from_proto
+from president_bridge.enums import ACTIONS
+from president_cli.house_rules import checked_rules
 from president_cli.records.holders import check_holder, check_holders, mover
 from president_cli.records.reading import BadRecord
 from president_engine import (
@@ -32,7 +33,7 @@ _MOST_CARDS: Final = 108
 
 
 class Replayed(NamedTuple):
-    """The first event of each move has that move, and its number, which counts from 1 in each deal."""
+    """An event. The first event of a move also carries the move, and its number from 1 within the deal."""
 
     event: Event
     move: RecordedMove | None = None
@@ -52,7 +53,7 @@ def setup_of(record: GameRecord) -> Setup:
         found = f"it has {counted(len(deals), 'deal')}, and a dealCount of {record.deal_count}"
         raise BadRecord(f"{found}, which must be from {fewest} to {_MOST_DEALS}")
     with _faults_in("the rules"):
-        rules = rules_from_proto(record.rules)
+        rules = checked_rules(record.rules)
         rules.check_player_count(len(record.names))
     check_holders(record)
     scripts = []
@@ -72,7 +73,7 @@ def setup_of(record: GameRecord) -> Setup:
 def replay(record: GameRecord, setup: Setup) -> Iterator[Replayed]:
     """Every event of the recorded deals. Raises `BadRecord` on reaching the first thing that cannot have happened."""
     state, events = new_game(setup)
-    # One move can end a deal and begin the next, so its events wait here until their own deal's turn.
+    # One move can end a deal and begin the next, so its events are queued until the loop reaches their deal.
     pending = deque(map(Replayed, events))
     last_holders: Counter[int] = Counter()
     for deal_number, deal in enumerate(deals_of(record), 1):
@@ -121,8 +122,8 @@ def _make(state: State, recorded: RecordedMove) -> tuple[State, list[Event]]:
 def _move(move: moves_pb2.Move) -> Move:
     if not move.action:
         raise BadRecord(f"move.action must be one of {', '.join(moves_pb2.MoveAction.keys()[1:])}")
-    action = Action[moves_pb2.MoveAction.Name(move.action).removeprefix("MOVE_ACTION_")]
-    return Move(action, _cards(move.cards, "cards"), _cards(move.joker_as, "jokerAs"), tuple(move.positions))
+    cards, joker_as = _cards(move.cards, "cards"), _cards(move.joker_as, "jokerAs")
+    return Move(ACTIONS[move.action], cards, joker_as, tuple(move.positions))
 
 
 def _cards(names: Sequence[str], field: str) -> Cards:
@@ -135,7 +136,7 @@ def _cards(names: Sequence[str], field: str) -> Cards:
 
 
 class _RecordedDraw:
-    """Stands in for chance. With every deal scripted, the only shuffle is that of a donor's hand in the blind draw."""
+    """A `Chance` that orders the donor's hand so that a blind draw takes the recorded cards. Nothing else shuffles."""
 
     def __init__(self, positions: tuple[int, ...], drawn: Cards) -> None:
         self._positions, self._drawn = positions, drawn

@@ -1,4 +1,4 @@
-"""Where JSON does not fit a message. Protobuf's own errors may name no field, and it accepts some wrong shapes."""
+"""Checks JSON against a message type. Protobuf's parser accepts some wrong shapes, and its errors may name no field."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _TAKES: Final = {
 
 
 def misfits(value: object, descriptor: Any, path: str = "") -> Iterator[str]:
-    """Each names a field by its path, as in `deals[0].dealer`, and says what it takes."""
+    """Yields a message for each bad field, with its path, such as `deals[0].dealer`, and the values that it takes."""
     if not isinstance(value, dict):
         yield f"{path} takes an object, not {_quoted(value)}"
         return

@@ -6,10 +6,10 @@ from typing import Final
 
 from president.v1 import game_pb2 as games
 from president.v1.record_pb2 import GameRecord
-from president_cli.house_rules import written_out
+from president_cli.house_rules import differences
 from president_cli.records.holders import Seats
 from president_cli.records.replaying import deals_of, replay, setup_of
-from president_engine import PRESETS, DealEnded, DealStarted, Rules, Setup, narrate
+from president_engine import PRESETS, DealEnded, DealStarted, Setup, narrate
 from president_engine.wording import counted, listed, spelled
 
 _ENDINGS: Final = {
@@ -22,9 +22,10 @@ _ENDINGS: Final = {
 
 
 def transcript(record: GameRecord) -> Iterator[str]:
-    """Line by line, as far as the record holds up. Moves carry the numbers that an error would give them."""
+    """Yields lines up to the first fault, and then raises `BadRecord`. Moves are numbered as in its message."""
     setup, seats = setup_of(record), Seats(record)
-    yield f"Game {record.game_id}: {', '.join(_rule_words(record.preset, setup.rules))}"
+    usual = next((each.rules for each in PRESETS if each.name == record.preset), None)
+    yield f"Game {record.game_id}: {', '.join([record.preset, *differences(setup.rules, usual)])}"
     yield f"Players: {listed(seats.names)}"
     if record.place_points:
         yield f"Points by place: {', '.join(map(str, record.place_points))}"
@@ -57,13 +58,6 @@ def transcript(record: GameRecord) -> Iterator[str]:
 
 def _numbered(line: str, move_number: int = 0) -> str:
     return f"{move_number or '':>4}  {line}"
-
-
-def _rule_words(preset_name: str, rules: Rules) -> list[str]:
-    """The preset, and each option that differs from it."""
-    usual = next((written_out(each.rules) for each in PRESETS if each.name == preset_name), {})
-    changes = [f"{name}={value}".lower() for name, value in written_out(rules).items() if value != usual.get(name)]
-    return [preset_name, *changes]
 
 
 def _layout(event: DealStarted, setup: Setup, names: list[str]) -> Iterator[str]:

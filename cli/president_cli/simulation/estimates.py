@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Final, NamedTuple
 
 LEAST_MATCHES: Final = 10
-"""With fewer, the spread between matches says too little for an interval."""
+"""With fewer matches, the variance is too uncertain to give an interval."""
 
 
 class Estimate(NamedTuple):

@@ -1,6 +1,6 @@
 """Plays the games.
 
-A match is one shuffle played once with each rotation of the bots around the table, so that every bot gets the same
+A match is one shuffle played once with each rotation of the bots through the seats, so that every bot gets the same
 luck. Its games depend on each other, and so do the deals of a game; matches do not.
 """
 
@@ -46,7 +46,7 @@ class Simulation:
 
     @property
     def rotations(self) -> list[tuple[str, ...]]:
-        """The distinct ones: equal bots would only repeat each other's games."""
+        """The distinct rotations of the bots. A duplicate would only repeat the same game."""
         return list(dict.fromkeys(self.bots[shift:] + self.bots[:shift] for shift in range(len(self.bots))))
 
     @property
@@ -66,7 +66,7 @@ def play_matches(simulation: Simulation, workers: int) -> Iterator[list[Outcome]
     if workers == 1:
         yield from map(play, numbers)
         return
-    # Spawned, since a fork would copy the progress bar's thread mid-stride. Ctrl-C is for the parent alone.
+    # Spawned, since forking is unsafe while the progress bar's thread runs. Only the parent handles Ctrl-C.
     with multiprocessing.get_context("spawn").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         yield from pool.imap_unordered(play, numbers)
 
@@ -102,7 +102,7 @@ def _play_game(simulation: Simulation, bots: Sequence[str], seed: str) -> Iterat
 
 
 class _SeenEvents(Sequence[Event]):
-    """Hides the secrets of an event only once it is read, since most bots never look."""
+    """Applies `seen_by` to an event only when it is read, since most bots read none."""
 
     def __init__(self, events: list[Event], viewer: Player) -> None:
         self._events, self._viewer, self._length = events, viewer, len(events)

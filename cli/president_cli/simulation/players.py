@@ -15,7 +15,7 @@ class BadBot(Exception):
 
 
 def bot_name(word: str) -> str:
-    """Bots with the same name are reported together."""
+    """Returns a bot's canonical name, under which the report groups its results."""
     level = BotLevel.__members__.get(word.upper().removeprefix("BOT_LEVEL_"))
     if level is None and ":" not in word:
         known = ", ".join(each.name.lower() for each in BotLevel)
@@ -36,7 +36,7 @@ def load(name: str, think_seconds: float) -> Bot:
 
 
 def _imported(name: str) -> Bot:
-    """From the current folder, as `python -m` would. A file's path does as well as a module's name."""
+    """Imports `module:function` from the current folder, or `path/to/file.py:function`."""
     module, _, function = name.rpartition(":")
     folder = Path.cwd()
     if module.endswith(".py"):

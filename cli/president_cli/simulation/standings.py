@@ -69,6 +69,6 @@ def _rows_of(outcome: Outcome) -> Iterator[tuple[Breakdown, str]]:
     if outcome.titled_deal:
         yield Breakdown.TITLE, _TITLES[outcome.title]
     else:
-        # Titles decide who leads, and under `reseat` who sits where, so they would pass for an effect of the seat.
+        # Only deals without titles count here: titles decide the lead and the seating, which would bias these rows.
         yield Breakdown.SEAT, str(outcome.seat)
         yield Breakdown.TURN, str(outcome.turn)

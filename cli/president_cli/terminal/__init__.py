@@ -1,1 +1,1 @@
-"""The terminal client behind `president play`. It knows the public API and how cards are spelled, but no rules."""
+"""The terminal client behind `president play`. The server lists and checks the moves, so it applies no rules."""

@@ -1,6 +1,6 @@
-"""What helps a player, where the game allows it: hints, autoplay, and the list of commands."""
+"""The help text, and which commands a game forbids."""
 
-from typing import Final, Literal
+from typing import Final
 
 from president.v1.game_pb2 import Game
 from president.v1.rules_pb2 import COMPLETION_ANY_TIME
@@ -17,15 +17,10 @@ _COMMANDS: Final = {
 }
 
 
-def allows(game: Game, setting: Literal["allow_hints", "allow_autoplay"]) -> bool:
-    """An older server sets neither, and allows both."""
-    return bool(getattr(game, setting)) or not game.HasField(setting)
-
-
 def forbidden_commands(game: Game) -> dict[str, str]:
-    """Each with the answer that it gets."""
-    hints = () if allows(game, "allow_hints") else ("hint", "h", "ok")
-    autoplay = () if allows(game, "allow_autoplay") else ("auto",)
+    """Maps each forbidden command to the message that refuses it."""
+    hints = () if game.allow_hints else ("hint", "h", "ok")
+    autoplay = () if game.allow_autoplay else ("auto",)
     return dict.fromkeys(hints, "This game allows no hints.") | dict.fromkeys(autoplay, "This game allows no autoplay.")
 
 

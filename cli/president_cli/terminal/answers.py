@@ -63,7 +63,7 @@ def _cards(words: list[str], you: You) -> Move:
             cards = named + _held(ranks, Counter([*choice.required, *choice.pool]) - Counter(named))
             if fits(choice, cards):
                 return Move(action=choice.action, cards=cards)
-    # No choice fits. The server is sent the cards all the same, since it can name the rule that they break.
+    # No choice fits. Send the cards anyway, so that the server's refusal names the rule that they break.
     action = you.choices[0].action
     if action == MOVE_ACTION_PASS:
         action = MOVE_ACTION_PLAY

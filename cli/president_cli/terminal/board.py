@@ -1,4 +1,4 @@
-"""The game as it stands: the lobby, the table, a player's choices, and the final standings."""
+"""The game as it stands: the lobby, the deal, a player's choices, and the final standings."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,9 +15,8 @@ from rich.text import Text
 from president.v1 import game_pb2 as games
 from president.v1.game_pb2 import Game, Player
 from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_GIVE, MOVE_ACTION_PASS
-from president_cli.terminal.log import cards_of
 from president_cli.terminal.menu import entries, needs_typing
-from president_cli.terminal.screen import Tone, faces, line, suit_signs
+from president_cli.terminal.screen import Tone, cards_of, faces, line, suit_signs
 from president_engine.wording import counted
 
 _TITLES: Final = {
@@ -42,7 +41,7 @@ def lobby(game: Game, now: datetime) -> Iterator[Text]:
         yield line(f"The game starts in {wait} at the latest, with bots in any open seats.", tone=Tone.NOTICE)
 
 
-def table(game: Game) -> Iterator[RenderableType]:
+def deal(game: Game) -> Iterator[RenderableType]:
     yield _banner(" · ".join(_heading(game)))
     yield _grid([_player_row(game, game.players[number - 1]) for number in game.seating])
     plays = Text(" · ").join(cards_of(play.cards, play.joker_as) for play in game.table)

@@ -12,7 +12,7 @@ _INVITE_CODE_LENGTH: Final = 10
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """Any of the texts may be empty."""
+    """What the command line says about the seat to take. Any of the strings may be empty."""
 
     game_id: str
     invite_code: str
@@ -26,7 +26,7 @@ class Claim:
         return bool(self.invite_code) and not self.game_id
 
     def saved_seat(self) -> Seat | None:
-        """The one that was used last, in this game and under this name if they are given."""
+        """The most recently saved seat that matches the game and the name, where those are given."""
         if self.seat_token or self.is_by_code_alone:
             return None
         in_game = (seat for seat in saved_seats() if self.game_id.upper() in ("", seat.game_id.upper()))

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Final
 
 QUIT: Final = "quit"
-"""What the end of input reads as."""
+"""The command that the end of input is turned into."""
 
 _STDIN: Final = 0
 _WAKE_SECONDS: Final = 0.2
@@ -21,7 +21,7 @@ Item = str | Callable[[], None] | Exception
 
 
 class Inbox:
-    """A terminal is always listened to. A pipe is read a line for each prompt, so that no line comes too early."""
+    """Reads a terminal all the time, but a pipe only one line per prompt, so that a script's moves wait their turn."""
 
     def __init__(self) -> None:
         self.is_terminal = os.isatty(_STDIN)
@@ -43,7 +43,7 @@ class Inbox:
         return self._passed_over.popleft()
 
     def take_line(self, patience: float = math.inf) -> str:
-        """The next typed line, or an empty one after that many seconds. All else waits for `take`."""
+        """Returns the next typed line, or "" after `patience` seconds. Other items are kept for `take`."""
         self.listen()
         deadline = time.monotonic() + patience
         while time.monotonic() < deadline:

@@ -21,7 +21,7 @@ _HOW_TO_SIGN_IN: Final = " (give the key with --api-key, or a user's JWT with --
 class Arrival(NamedTuple):
     seat: Seat
     from_the_start: bool = False
-    """Whether to tell the game from its first event. Someone who comes in mid-game is shown the table instead."""
+    """Whether to narrate the game from its first event. Someone who arrives mid-game sees only its current state."""
     note: str = ""
 
 
@@ -60,7 +60,7 @@ def quick_join(client: Client, server: Server, request: api.QuickJoinRequest) ->
 
 
 def rematch(client: Client, seat: Seat) -> Arrival:
-    """The host's token is good in the rematch too."""
+    """Joins the rematch. The host token is kept, since it is valid there too."""
     with _explaining("play again"):
         joined = client.with_options(token=seat.token).rematch(game_id=seat.game_id)
     return _arrival(seat.server, joined.game, joined.credential.token, seat.host_token)
@@ -95,7 +95,7 @@ def _join(client: Client, server: Server, claim: Claim) -> Arrival:
 
 
 def _return_or_watch(client: Client, server: Server, game_id: str) -> Arrival:
-    """With no name, JoinGame gives a user the seat that they have or have left, and never a new one."""
+    """JoinGame with no name returns the user's current or former seat, and never takes a new one."""
     try:
         joined = client.join_game(game_id=game_id)
     except Refused as error:

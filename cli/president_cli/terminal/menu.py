@@ -16,7 +16,7 @@ def _moves_of(choice: Choice) -> Iterator[Move]:
 
 
 def entries(choices: Iterable[Choice]) -> list[Move]:
-    """The card moves worth a number. Those that differ only in what a joker stands for share one."""
+    """The moves of the numbered list. Moves that differ only in what a joker stands for share an entry."""
     listed: dict[tuple[str, ...], Move] = {}
     for choice in choices:
         if needs_typing(choice):
@@ -29,7 +29,7 @@ def entries(choices: Iterable[Choice]) -> list[Move]:
 
 
 def needs_typing(choice: Choice) -> bool:
-    """Whether it holds too many different moves to list, as "any two of your hand" does."""
+    """Whether the choice has too many different moves to list, as "any two of your hand" does."""
     return _is_mixed(choice) and 1 < choice.pick < len(choice.pool)
 
 

@@ -11,7 +11,7 @@ _SECONDS_FOR_A_SCRIPT: Final = 5
 
 
 def confirm(screen: Screen, inbox: Inbox, question: str, *, for_a_script: bool) -> bool:
-    """A script may not expect it, so a pipe that ends, is silent or says anything else answers `for_a_script`."""
+    """Asks a question. If the input is a pipe that gives neither yes nor no in time, the answer is `for_a_script`."""
     while True:
         screen.prompt(f"{question} (y/n)")
         typed = inbox.take_line(math.inf if inbox.is_terminal else _SECONDS_FOR_A_SCRIPT).lower().rstrip(".!")

@@ -1,4 +1,4 @@
-"""The only way to the terminal, so that every piece of text is made plain on its way."""
+"""All output goes through this module, which escapes the control characters in it."""
 
 from collections.abc import Iterable
 from enum import Enum
@@ -26,6 +26,11 @@ def line(*parts: str | Text, tone: Tone = Tone.ORDINARY) -> Text:
 def faces(cards: Iterable[str]) -> Text:
     """Cards in their colours, on white so that black shows on any background."""
     return Text(" ").join(_face(card) for card in cards)
+
+
+def cards_of(cards: Iterable[str], joker_as: Iterable[str]) -> Text:
+    stand_ins = faces(joker_as)
+    return line(faces(cards), " (as ", stand_ins, ")") if stand_ins else faces(cards)
 
 
 def suit_signs(suits: Iterable[str]) -> str:
@@ -59,7 +64,7 @@ class Screen:
             self._prompting = True
 
     def answered(self, *, echoed: bool) -> None:
-        """A terminal's echo of Enter has ended the prompt's line already."""
+        """Ends the prompt's line, unless the terminal has done so by echoing Enter."""
         self._prompting &= not echoed
         self.drop_prompt()
 

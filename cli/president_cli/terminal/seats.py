@@ -1,4 +1,4 @@
-"""Seats in unfinished games, kept on disk so that a closed terminal loses nobody their cards."""
+"""Seats in unfinished games, saved on disk so that a player can resume after closing the terminal."""
 
 import hashlib
 import json
@@ -50,7 +50,7 @@ def forget(seat: Seat) -> None:
 
 
 def saved_seats() -> list[Seat]:
-    """The one used last comes first. A damaged file is passed over."""
+    """Returns the seats, most recently saved first. A damaged file is skipped."""
     found = []
     for path in _folder().glob("*.json"):
         with suppress(OSError, ValueError, TypeError, KeyError):

@@ -9,7 +9,7 @@ from functools import partial
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, GAME_STATUS_PLAYING, GAME_STATUS_WAITING, Game
 from president_cli.terminal import board
-from president_cli.terminal.aids import allows, forbidden_commands, help_lines
+from president_cli.terminal.aids import forbidden_commands, help_lines
 from president_cli.terminal.answers import NotUnderstood
 from president_cli.terminal.inbox import QUIT, Inbox
 from president_cli.terminal.joining import Arrival
@@ -18,6 +18,8 @@ from president_cli.terminal.questions import confirm
 from president_cli.terminal.screen import Screen, Tone, line
 from president_cli.terminal.turn import LONGEST_ANSWER, Turn, is_away
 from president_client import Client, PresidentError, Unavailable, Update
+
+_NO_VIEW_YET = Game(allow_hints=True, allow_autoplay=True)
 
 
 class Ending(Enum):
@@ -35,7 +37,7 @@ class TerminalGame:
         self._session = tireless.session(seat.game_id, after_sequence=0 if arrival.from_the_start else None)
         self._ending: Ending | None = None
         self._log = Log()
-        self.game = Game()
+        self.game = _NO_VIEW_YET
         self._stream_lost = False
         self._may_start = bool(seat.host_token)
         self._turn = Turn(self._player, screen)
@@ -76,7 +78,7 @@ class TerminalGame:
             self._inbox.put(error)
 
     def _greet(self) -> None:
-        """Waits for the first update, which shows that there is such a game and that the token is good."""
+        """Runs on the first update, which proves that the game exists and that the token is valid."""
         if self._note:
             self._screen.say(self._note)
         role = "Type help for help." if self._seat.token else "You have no seat in it, and are watching."
@@ -109,9 +111,9 @@ class TerminalGame:
             self._stream_lost = False
             self._screen.say("Connected again.", tone=Tone.NOTICE)
         if update.reset:
-            self.game = Game()
+            self.game = _NO_VIEW_YET
             self._screen.say("The server has lost the latest moves. Play goes on from here.", tone=Tone.NOTICE)
-        self._log.has_autoplay = allows(update.game, "allow_autoplay")
+        self._log.has_autoplay = update.game.allow_autoplay
         for event in update.events:
             if told := self._log.tell(event):
                 self._screen.show(told)
@@ -140,7 +142,7 @@ class TerminalGame:
         self._screen.answered(echoed=self._inbox.is_terminal)
         forbidden = forbidden_commands(self.game)
         if typed.lower() == "j" and self._turn.may_jump_in(self.game):
-            typed = "jump"  # On turn, it names a jack.
+            typed = "jump"  # Otherwise "j" means a jack.
         try:
             if refusal := forbidden.get(typed.lower()):
                 self._screen.say(refusal, tone=Tone.NOTICE)
@@ -169,7 +171,7 @@ class TerminalGame:
             if self._seat.host_token and not self.game.seats_reserved:
                 self._invite()
         elif self.game.status == GAME_STATUS_PLAYING:
-            self._screen.show(*board.table(self.game), *(board.choices(self.game) if self._on_turn else ()))
+            self._screen.show(*board.deal(self.game), *(board.choices(self.game) if self._on_turn else ()))
 
     def _invite(self) -> None:
         seat = self._seat

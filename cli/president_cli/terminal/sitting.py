@@ -1,4 +1,4 @@
-"""A sitting: a seat's game and its rematches, with the seat saved for as long as it is of use."""
+"""Plays a game and its rematches. The seat stays saved until the game ends or the player leaves."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""A person's turns: whether one is waiting for them, and their answer to it."""
+"""Takes a person's move on their turn, or out of turn when they may jump in."""
 
 from typing import Final
 
@@ -7,18 +7,16 @@ from rich.columns import Columns
 from president.v1.game_pb2 import Game, You
 from president.v1.moves_pb2 import MOVE_ACTION_PASS, Move
 from president_cli.terminal import board
-from president_cli.terminal.aids import allows
 from president_cli.terminal.answers import NotUnderstood, read_move
-from president_cli.terminal.log import cards_of
 from president_cli.terminal.menu import entries, joker_readings
-from president_cli.terminal.screen import Screen, faces
+from president_cli.terminal.screen import Screen, cards_of, faces
 from president_client import Client
 
 LONGEST_ANSWER: Final = 200
 
 
 class Turn:
-    """One turn, whoever's it is. A hint and a question about jokers last no longer than it does."""
+    """One turn of any player. It holds the hint and the open question about jokers, which expire with the turn."""
 
     def __init__(self, player: Client, screen: Screen) -> None:
         self._player, self._screen = player, screen
@@ -29,7 +27,7 @@ class Turn:
     def awaits_answer(self, game: Game) -> bool:
         if not game.you.choices or self._answered or game.paused:
             return False
-        if is_away(game) and allows(game, "allow_autoplay"):
+        if is_away(game) and game.allow_autoplay:
             return False
         # The pass is listed last, so if it comes first there is no play.
         return not (game.auto_pass and game.you.choices[0].action == MOVE_ACTION_PASS)

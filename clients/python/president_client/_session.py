@@ -67,8 +67,7 @@ class BaseSession(Generic[AnyClient]):
         Returns None if there are missed events, which will bring the first update.
         """
         game = fetched.game
-        if fetched.HasField("server_time"):
-            self._clock_offset = _offset_of(fetched.server_time)
+        self._clock_offset = _offset_of(fetched.server_time)
         reset = self._cursor is not None and self._cursor > game.sequence
         self._game, self._connected_at = game, game.sequence
         if self._cursor is None or reset:

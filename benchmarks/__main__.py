@@ -85,7 +85,7 @@ def main(names: tuple[str, ...], redis_server: Path | None, **settings: int) -> 
 
 
 def _chosen(names: tuple[str, ...]) -> dict[str, _Benchmark]:
-    """The transports run as one benchmark, since they share the peer's rounds."""
+    """The chosen transports run as one benchmark, so that the peer is measured only once for all of them."""
     chosen: dict[str, _Benchmark] = {}
     if transports := [transport for transport in move_cost.CPU_TARGETS if transport in names]:
         chosen[", ".join(transports)] = partial(move_cost.at_a_steady_rate, transports)

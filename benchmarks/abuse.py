@@ -1,7 +1,6 @@
 """What one anonymous caller can do to another's games on a public server."""
 
 import os
-import re
 import subprocess
 import sys
 import time
@@ -42,8 +41,7 @@ def beside_an_abuser(options: Options) -> Iterator[Row]:
             window = people(server)
             seating.append(time.monotonic() - start - options.warm_up - options.seconds - 1)
             peaks.append(peak_resident_bytes(server.pid) / 2**20)
-            counts = re.findall(r"^president_limited_total\S* (\S+)", servers.fetch(server.http, "/metrics"), re.M)
-            limits_met.append(sum(map(float, counts)))
+            limits_met.append(servers.metric(server, "president_limited_total"))
             return window
 
     calm, loud = interleave({"quiet": quiet, "abused": abused}, options).values()
@@ -68,7 +66,7 @@ def beside_an_abuser(options: Options) -> Iterator[Row]:
 
 @contextmanager
 def _abuser(server: servers.Server) -> Iterator[None]:
-    """It stands in for another machine, so it gets only the time that Redis and the players leave on their core."""
+    """Runs the abuser at idle priority. It models another machine, so it must not take CPU from Redis or players."""
     core = str(sorted(os.sched_getaffinity(0))[1])
     command = ["taskset", "--cpu-list", core, "chrt", "--idle", "0", sys.executable, "-m", "benchmarks.abuser"]
     with subprocess.Popen([*command, str(server.http.port), str(server.grpc.port)], stdout=subprocess.PIPE) as abuser:

@@ -125,7 +125,7 @@ class _Abuser:
         return game.game_id, players[0]
 
     async def _open_silent_streams(self) -> None:
-        """Those that are let in stay open until the server ends them."""
+        """Opens streams that send nothing, and waits until the server has refused or ended them all."""
         calls = []
         for _ in range(_AT_ONCE // 100):
             calls += [self._games.PlayGame(**_as()) for _ in range(100)]

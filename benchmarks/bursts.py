@@ -45,7 +45,7 @@ class Comparison:
 
 
 async def cost_of(server: Server, calls: Awaitable[int]) -> Cost:
-    """`calls` gives how many it has made."""
+    """`calls` makes the calls, and returns their number."""
     server_before, redis_before = exact_cpu_seconds(server.pid), exact_cpu_seconds(server.redis_pid)
     count = await calls
     return Cost(

@@ -26,7 +26,7 @@ def beside_open_spiel(options: Options) -> Iterator[Row]:
 
 
 def _rows(options: Options, env: dict[str, str] | None) -> Iterator[Row]:
-    # Nothing needs starting here, so more and shorter rounds cost nothing and are steadier.
+    # A round starts no server, so it can be short. More and shorter rounds give a steadier median.
     flags = ["--json", "--rounds", str(3 * options.rounds), "--seconds", str(options.seconds / 10)]
     result = json.loads(subprocess.check_output([sys.executable, engine_speed.__file__, *flags], env=env))
     build = "compiled" if result["compiled"] else "plain Python"

@@ -1,36 +1,36 @@
-"""The load generator's tables, for benchmarks that play to a point in the game and not to a clock."""
+"""The load generator's groups, for benchmarks that play up to a point in the game, not for a set time."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from president_cli.loadtest.finding import GameFinder
 from president_cli.loadtest.generator import for_each
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
-from president_cli.loadtest.tables import TableFinder
 from president_cli.loadtest.tally import Scorer
 
 
 @asynccontextmanager
-async def seated(plan: Plan, find_table: TableFinder | None = None) -> AsyncIterator[list[Group]]:
+async def seated(plan: Plan, find_game: GameFinder | None = None) -> AsyncIterator[list[Group]]:
     scorer = Scorer()
-    tables = [Group(plan, scorer, find_table) for _ in range(plan.games)]
+    groups = [Group(plan, scorer, find_game) for _ in range(plan.games)]
     try:
-        await for_each(tables, Group.prepare)
-        yield tables
+        await for_each(groups, Group.prepare)
+        yield groups
     finally:
-        await for_each(tables, Group.close)
+        await for_each(groups, Group.close)
 
 
-async def play_until(tables: list[Group], is_done: Callable[[Group, int], bool]) -> int:
-    """Plays all tables at once, each until it is done, given the moves that it has made. Gives the sum of those."""
+async def play_until(groups: list[Group], is_done: Callable[[Group, int], bool]) -> int:
+    """Plays all groups at once, each until `is_done(group, its moves so far)`. Returns the total number of moves."""
 
-    async def play(table: Group) -> int:
+    async def play(group: Group) -> int:
         moves = 0
-        while not is_done(table, moves):
-            await table.play_turn(time.monotonic())
+        while not is_done(group, moves):
+            await group.play_turn(time.monotonic())
             moves += 1
         return moves
 
-    return sum(await asyncio.gather(*map(play, tables)))
+    return sum(await asyncio.gather(*map(play, groups)))

@@ -47,7 +47,7 @@ async def _store_games(server: servers.Server, count: int) -> None:
 
     async def create() -> None:
         for _ in range(count // _CREATORS):
-            await client.create_game(request, api_key="")
+            await client.call(request, token="")
 
     await asyncio.gather(*(create() for _ in range(_CREATORS)))
     await client.close()
@@ -65,26 +65,26 @@ async def _costs_by_deal(server: servers.Server) -> dict[int, tuple[float, float
     moves: Counter[int] = Counter()
     server_cpu, redis_cpu = {1: 0.0, LAST_DEAL: 0.0}, {1: 0.0, LAST_DEAL: 0.0}
 
-    def is_past(deal: int, table: Group) -> bool:
-        return table.game_is_over or table.deal > deal
+    def is_past(deal: int, group: Group) -> bool:
+        return group.game_is_over or group.deal > deal
 
-    def ends_burst(deal: int, table: Group, made: int) -> bool:
-        return made == _MOVES_IN_A_BURST or is_past(deal, table)
+    def ends_burst(deal: int, group: Group, made: int) -> bool:
+        return made == _MOVES_IN_A_BURST or is_past(deal, group)
 
     async with seated(plan) as old:
-        await play_until(old, lambda table, _: table.deal == LAST_DEAL)
+        await play_until(old, lambda group, _: group.deal == LAST_DEAL)
         async with seated(plan) as new:
-            while not all(table.game_is_over for table in old) or any(table.deal == 1 for table in new):
-                for deal, tables in (1, new), (LAST_DEAL, old):
+            while not all(group.game_is_over for group in old) or any(group.deal == 1 for group in new):
+                for deal, groups in (1, new), (LAST_DEAL, old):
                     before = cpu_seconds(server.pid), cpu_seconds(server.redis_pid)
-                    moves[deal] += await play_until(tables, partial(ends_burst, deal))
+                    moves[deal] += await play_until(groups, partial(ends_burst, deal))
                     server_cpu[deal] += cpu_seconds(server.pid) - before[0]
                     redis_cpu[deal] += cpu_seconds(server.redis_pid) - before[1]
     return {deal: (1e6 * server_cpu[deal] / count, 1e6 * redis_cpu[deal] / count) for deal, count in moves.items()}
 
 
 def _row(name: str, grown: tuple[float, float], fresh: tuple[float, float]) -> Row:
-    """Redis counts here, since a cost that grows with the store would most likely be its own."""
+    """The ratio includes Redis's CPU, which is the likeliest cost to grow with the store."""
     ratio = sum(grown) / sum(fresh)
     detail = f"server {grown[0]:,.0f} µs against {fresh[0]:,.0f}; Redis {grown[1]:,.0f} µs against {fresh[1]:,.0f}"
     return Row(name, f"{ratio:.2f}×", f"{_TARGET}× or less", ratio <= _TARGET, detail)

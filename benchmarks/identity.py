@@ -19,7 +19,7 @@ API_KEY = "benchmark-key-0123456789"
 
 _ISSUER, _AUDIENCE, _KEY_ID = "https://issuer.example/", "president-benchmarks", "0123456789" * 4
 _PROFILE = "x" * 195
-"""In place of a provider's own claims, such as a name and a picture. It brings a token to about 900 bytes."""
+"""Padding for the claims that a real provider adds, such as a name. It brings a token to about 900 bytes."""
 
 
 @contextmanager

@@ -63,8 +63,8 @@ def per_stored_game(options: Options) -> Iterator[Row]:
 
 
 async def _play_out(plan: Plan) -> int:
-    async with seated(plan) as tables:
-        return await play_until(tables, lambda table, _: table.game_is_over)
+    async with seated(plan) as groups:
+        return await play_until(groups, lambda group, _: group.game_is_over)
 
 
 def _data_bytes(server: servers.Server) -> int:

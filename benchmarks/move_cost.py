@@ -81,7 +81,7 @@ def across_replicas(options: Options) -> Iterator[Row]:
         if spread.moves_per_second < _KEPT_UP * options.rate:
             raise NoResult(f"{name} made only {spread.moves_per_second:,.0f} moves/s on one core: lower --rate")
         yield Row(
-            f"Server CPU per move with a table's players on {name}, against one, `websocket`",
+            f"Server CPU per move with a game's players on {name}, against one, `websocket`",
             f"{spread.server_cpu / one.server_cpu:.2f}×",
             detail=f"{spread.server_cpu:,.0f} µs against {one.server_cpu:,.0f}; {_redis(spread, one)}",
         )

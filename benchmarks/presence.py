@@ -57,7 +57,7 @@ async def _medians(many: servers.Server, few: servers.Server, options: Options) 
 
 @asynccontextmanager
 async def _idle_streams(server: servers.Server, count: int) -> AsyncIterator[None]:
-    """Begins once every stream has been told that its whole table is present."""
+    """Begins once every stream has been told that all its game's players are present."""
     async with grpc.aio.insecure_channel(server.grpc.authority) as channel:
         games: Any = GameServiceStub(channel)  # type: ignore[no-untyped-call]
         streams = []
@@ -84,7 +84,7 @@ def _count_commands(server: servers.Server) -> Counter[str]:
 
 
 def _commands_run(server: servers.Server) -> list[dict[str, Any]]:
-    """Redis's statistics do not tell one script from another, so MONITOR lists the commands that they count."""
+    """Lists the commands with MONITOR, since INFO does not tell one script from another. INFO checks their number."""
     store: Any = redis.Redis.from_url(server.redis_url, protocol=2)
     with store, store.monitor() as monitor:
         before = store.info("stats")["total_commands_processed"]
@@ -99,7 +99,7 @@ def _commands_run(server: servers.Server) -> list[dict[str, Any]]:
 
 
 def _by_kind(commands: list[dict[str, Any]]) -> Iterator[tuple[float, str]]:
-    """The commands that a script runs follow it, and count as its kind."""
+    """MONITOR lists a script's commands after its EVALSHA, and they count as the script's kind."""
     kind = _OTHERS
     for command in commands:
         if command["client_type"] != "lua":

@@ -1,4 +1,4 @@
-"""What every benchmark is given, and what it gives back."""
+"""A benchmark's options, and the rows of results that it returns."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ class Options:
     redis_server: Path
 
     def without_peer(self) -> "Options":
-        """The long warm-up is for the peer's compiler, and President has none."""
+        """Shortens the warm-up, which only the peer's JIT compiler needs."""
         return replace(self, warm_up=min(self.warm_up, 2))
 
 

@@ -1,4 +1,4 @@
-"""Fresh servers on loopback. Both sides get the same: one core, and a Redis of their own on another."""
+"""Fresh servers on loopback. President and its peer each get one core, and their own Redis on another."""
 
 import os
 import re
@@ -68,9 +68,13 @@ def fetch(address: Address, path: str) -> str:
         return str(response.read(), "utf-8")
 
 
+def metric(server: Server, name: str) -> float:
+    """The sum of a metric over all its labels."""
+    return sum(map(float, re.findall(rf"^{name}\S* (\S+)", fetch(server.http, "/metrics"), re.MULTILINE)))
+
+
 def check_open_streams(server: Server, expected: int) -> None:
-    counts = re.findall(r"^president_open_streams\S* (\S+)", fetch(server.http, "/metrics"), re.MULTILINE)
-    if (count := round(sum(map(float, counts)))) != expected:
+    if (count := round(metric(server, "president_open_streams"))) != expected:
         raise NoResult(f"the server has {count:,} open streams, not {expected:,}")
 
 

@@ -19,7 +19,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def exact_cpu_seconds(pid: int) -> float:
-    """Of the process alone, from its CPU clock. /proc counts in steps of 10 ms, which is too coarse for a burst."""
+    """Reads the process's CPU clock, which leaves out children. /proc's steps of 10 ms are too coarse for a burst."""
     clock = ctypes.c_int()
     if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
         raise OSError(error, os.strerror(error))
@@ -31,7 +31,7 @@ def resident_bytes(pid: int) -> int:
 
 
 def peak_resident_bytes(pid: int) -> int:
-    """Of the process alone, since it began or since `reset_peak`."""
+    """The process's peak, without its children, since it started or since `reset_peak`."""
     return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
 
 

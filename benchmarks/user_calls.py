@@ -61,7 +61,7 @@ async def _compare(many: Server, few: Server, options: Options) -> dict[str, Com
 
 
 class _Store:
-    """Users play in circles of four, each with ten games. So a larger store has more users, and answers of one size."""
+    """Each circle of four users shares ten games. A larger store has more circles, so answers stay the same size."""
 
     def __init__(self, server: Server, channel: grpc.aio.Channel, games: int) -> None:
         self._server = server
@@ -98,7 +98,7 @@ class _Store:
         await self._games.CreateGame(pb.CreateGameRequest(players=players), metadata=_bearer(API_KEY))
 
     async def _quick_match(self, circle: int, lane: int) -> str:
-        """A pool for each lane keeps a circle together."""
+        """Each lane has its own pool, so that a circle's four users get the same game."""
         for user in _users(circle):
             request = pb.QuickJoinRequest(name=user, pool=str(lane), game=_UNTIMED, request_id=secrets.token_hex(16))
             joined = await self._games.QuickJoin(request, metadata=_bearer(token_of(user)))
@@ -114,7 +114,7 @@ class _Store:
 
 
 async def _in_lanes(items: Iterable[_Item], call: Callable[[_Item, int], Awaitable[_Result]]) -> list[_Result]:
-    """Each lane makes one call at a time, and passes its number."""
+    """Runs `call(item, lane)` for every item, in concurrent lanes that each make one call at a time."""
     waiting = iter(items)
 
     async def work(lane: int) -> list[_Result]:

@@ -13,11 +13,11 @@ from benchmarks.identity import API_KEY, server_with_users, token_of
 from benchmarks.rows import Options, Row
 from benchmarks.servers import Server
 from president_cli.loadtest.client import Client
+from president_cli.loadtest.finding import create_game
 from president_cli.loadtest.generator import for_each
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan, Transport
-from president_cli.loadtest.referee import Table
-from president_cli.loadtest.tables import create_table
+from president_cli.loadtest.referee import SeatedGame
 
 _TARGET = 1.05
 _TRANSPORTS: tuple[Transport, ...] = ("stream", "rest")
@@ -43,23 +43,23 @@ def against_a_seat_token(options: Options) -> Iterator[Row]:
 async def _compare(server: Server, transport: Transport, options: Options) -> Comparison:
     plan = server.plan(transport, games=_GAMES, api_key=API_KEY)
 
-    async def burst(tables: list[Group]) -> Cost:
-        await for_each(tables, Group.prepare)
-        moves = play_until(tables, lambda table, made: made == _MOVES_IN_A_BURST or table.game_is_over)
+    async def burst(groups: list[Group]) -> Cost:
+        await for_each(groups, Group.prepare)
+        moves = play_until(groups, lambda group, made: made == _MOVES_IN_A_BURST or group.game_is_over)
         return await cost_of(server, moves)
 
     async with (
-        seated(plan, partial(_table_of_users, plan, with_jwts=True)) as users,
-        seated(plan, partial(_table_of_users, plan, with_jwts=False)) as seats,
+        seated(plan, partial(_game_of_users, plan, with_jwts=True)) as users,
+        seated(plan, partial(_game_of_users, plan, with_jwts=False)) as seats,
     ):
         return await compare(transport, partial(burst, users), partial(burst, seats), options.rounds, _PAIRS_A_ROUND)
 
 
-async def _table_of_users(plan: Plan, clients: Sequence[Client], with_jwts: bool) -> Table:
+async def _game_of_users(plan: Plan, clients: Sequence[Client], with_jwts: bool) -> SeatedGame:
     """Both sides seat users, so that their games are stored alike and only the credential differs."""
     users = [_new_user() for _ in clients]
-    table = await create_table(plan, clients, users)
-    return table._replace(tokens=list(map(token_of, users))) if with_jwts else table
+    game = await create_game(plan, clients, users)
+    return game._replace(tokens=list(map(token_of, users))) if with_jwts else game
 
 
 def _new_user() -> str:

@@ -66,7 +66,7 @@ def measure(
         if len(seconds) in (first, last):
             readings.append((sum(cpu_seconds(each.pid) for each in (server, *others)), cpu_seconds(server.redis_pid)))
 
-    # The extra second keeps the players' leaving out of the last reading.
+    # One extra second, so that the last reading is taken before the players disconnect.
     players(replace(plan, duration=last + 1), on_second)
     whole, window = in_sequence(seconds), in_sequence(seconds[first:last])
     if len(seconds) <= last:
@@ -85,7 +85,7 @@ def measure(
 
 
 def interleave(contenders: Mapping[str, Callable[[], Window]], options: Options) -> dict[str, Window]:
-    """Gives each contender's medians. They take turns, so that a machine's moods fall on all alike."""
+    """Returns each contender's medians. Their rounds alternate, so that drift in the machine's speed affects all."""
     windows: dict[str, list[Window]] = {name: [] for name in contenders}
     for number in range(1, options.rounds + 1):
         for name in list(contenders)[:: 1 if number % 2 else -1]:

@@ -4,18 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
+
+from google.protobuf.message import Message
 
 from president.v1.game_pb2 import GAME_STATUS_PLAYING
-from president.v1.game_service_pb2 import (
-    CreateGameRequest,
-    CreateGameResponse,
-    PlayGameResponse,
-    QuickJoinRequest,
-    QuickJoinResponse,
-    WatchGameRequest,
-    WatchGameResponse,
-)
+from president.v1.game_service_pb2 import PlayGameResponse, WatchGameRequest, WatchGameResponse
 from president.v1.moves_pb2 import Choice, Move
 from president_client import PresidentError, Unavailable
 
@@ -25,7 +19,7 @@ PATIENCE = 10.0
 
 @dataclass(slots=True)
 class Update:
-    """The little that a player reads from one message of a stream. A zero means no change."""
+    """The fields that a player needs from one message of a stream. A zero means no change."""
 
     sequences: list[int] = field(default_factory=list)
     view_sequence: int = 0
@@ -60,15 +54,10 @@ def update_from(message: WatchGameResponse | PlayGameResponse) -> Update:
 
 
 class Client(Protocol):
-    """One player's own connection, with at most one stream. All that goes wrong is raised as a `PresidentError`."""
+    """One player's own connection, with at most one stream. Every failure is raised as a `PresidentError`."""
 
-    async def create_game(self, request: CreateGameRequest, api_key: str) -> CreateGameResponse: ...
-
-    async def quick_join(self, request: QuickJoinRequest, api_key: str) -> QuickJoinResponse: ...
-
-    async def end_game(self, game_id: str, host_token: str) -> None: ...
-
-    async def leave_game(self, game_id: str, token: str) -> None: ...
+    async def call(self, request: Message, token: str) -> Any:
+        """Makes the call that the request is for: `CreateGame`, `QuickJoin`, `EndGame` or `LeaveGame`."""
 
     async def watch(self, token: str, request: WatchGameRequest) -> AsyncIterator[Update]: ...
 

@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection
 import uvloop
 
 from president_cli.loadtest.client import PATIENCE
+from president_cli.loadtest.finding import NO_TABLE, QuickMatch, RefereeLink
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan
-from president_cli.loadtest.tables import NO_TABLE, QuickMatch, RefereeLink
 from president_cli.loadtest.tally import Scorer
 from president_client import PresidentError
 
@@ -41,9 +41,10 @@ class Clock:
 
 
 def generate(plan: Plan, group_numbers: range, parent: Connection, referee: Connection) -> None:
-    """Tells the parent `None` once seated, or a `NoResult`. Told to go, sends a `Tally` a second and then `None`.
+    """Seats the groups, and sends the parent `None`, or a `NoResult` if that fails.
 
-    Anything more from the parent, or its death, ends the run early.
+    Once the parent sends True, it plays, and sends a `Tally` each second and `None` at the end. Any further message
+    from the parent, or the parent's death, ends the run early.
     """
     with suppress(EOFError, ConnectionError):
         uvloop.run(_generate(plan, group_numbers, parent, referee))
@@ -75,13 +76,13 @@ async def _seat(group: Group, parent: Connection) -> None:
         if not parent.poll():
             await group.prepare()
     except PresidentError as failure:
-        # A table that does not fill is a finding, so the run goes on, and the group waits again.
+        # A game that does not fill is reported in the result, so the run goes on, and the group waits again.
         if failure.reason != NO_TABLE:
             raise
 
 
 async def for_each(groups: Sequence[Group], step: Callable[[Group], Awaitable[None]]) -> None:
-    """Takes the groups a few at a time, so that a large run does not begin or end with a stampede."""
+    """Runs `step` on a few groups at a time, so that a large run does not begin or end with a spike of calls."""
     waiting = iter(groups)
 
     async def work() -> None:
@@ -136,7 +137,7 @@ async def _play(plan: Plan, groups: dict[int, Group], scorer: Scorer, parent: Co
 
 
 async def _watch_lag(clock: Clock, until: float, scorer: Scorer, parent: Connection) -> None:
-    """Passes the time in short sleeps, whose lateness is the generator's own."""
+    """Measures the generator's own event-loop lag, as how late its short sleeps end."""
     while (now := time.monotonic()) < min(until, clock.end):
         nap = max(min(_LAG_PROBE, until - now), _TIMER_RESOLUTION)
         await asyncio.sleep(nap)
@@ -146,7 +147,7 @@ async def _watch_lag(clock: Clock, until: float, scorer: Scorer, parent: Connect
 
 
 async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, scorer: Scorer) -> None:
-    """With a rate, the run's moves are due at even steps and go round the groups, whatever the server does."""
+    """With a rate, the load is open-loop: moves are due at even intervals, group by group, however slow the server."""
 
     def time_due(move: int) -> float:
         return clock.start + (number + move * plan.games) / plan.rate if plan.rate else time.monotonic()

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import cycle, islice
 
-from president.v1.game_service_pb2 import WatchGameRequest
+from president.v1.game_service_pb2 import EndGameRequest, LeaveGameRequest, WatchGameRequest
 from president_cli.address import Address
 from president_cli.loadtest.client import Client, Update, patiently
+from president_cli.loadtest.finding import GameFinder, create_game
 from president_cli.loadtest.grpc_client import StreamClient, UnaryClient
 from president_cli.loadtest.plan import Plan, Transport
 from president_cli.loadtest.rest_client import RestClient
 from president_cli.loadtest.seat import Seat, choose
-from president_cli.loadtest.tables import TableFinder, create_table
 from president_cli.loadtest.tally import Scorer
 from president_cli.loadtest.websocket_client import JsonWebSocketClient, WebSocketClient
 from president_client import Conflict, PresidentError, Refused, ServerError, Unavailable
@@ -29,11 +29,13 @@ _CLIENTS: dict[Transport, Callable[[Address], Client]] = {
 
 
 class Group:
-    """After a `PresidentError`, calling `prepare` and `play_turn` again does what a good client would: it resumes each
-    stream at its cursor and repeats the move, or gives up on the game if trying again cannot help."""
+    """After a `PresidentError`, call `prepare` and `play_turn` again.
 
-    def __init__(self, plan: Plan, scorer: Scorer, find_table: TableFinder | None = None) -> None:
-        self._find_table = find_table or partial(create_table, plan)
+    They resume each stream at its cursor and repeat the move, or start a new game if the error is not retryable.
+    """
+
+    def __init__(self, plan: Plan, scorer: Scorer, find_game: GameFinder | None = None) -> None:
+        self._find_game = find_game or partial(create_game, plan)
         self._scorer = scorer
         self._include_game = plan.include_game
         addresses = islice(cycle((plan.address, *plan.other_replicas)), plan.players)
@@ -56,7 +58,7 @@ class Group:
         return all(seat.ended for seat in self._seats)
 
     async def prepare(self) -> None:
-        """Makes sure of a game in play, with every player's stream open."""
+        """Starts a game if none is in play, and opens every player's stream."""
         if self._listeners and not self.game_is_over:
             return
         if self._must_abandon or self.game_is_over:
@@ -84,7 +86,7 @@ class Group:
         self._scorer.tally.games_finished += self.game_is_over
 
     async def close(self) -> None:
-        """Ends the game in play, so that the server need not keep it until it expires, and hangs up."""
+        """Ends the game in play, so that the server need not keep it until it expires, and disconnects."""
         try:
             with suppress(PresidentError):
                 async with self._attempt():
@@ -106,7 +108,7 @@ class Group:
     async def _replace_game(self) -> None:
         async with self._attempt():
             await self._leave_game()
-        self._game_id, tokens, self._host_token = await self._find_table(self._clients)
+        self._game_id, tokens, self._host_token = await self._find_game(self._clients)
         self._seats = list(map(Seat, self._clients, tokens))
         self._turn, self._must_abandon = 0, False
 
@@ -121,12 +123,12 @@ class Group:
 
     async def _end_game(self) -> None:
         if self._host_token:
-            await self._clients[0].end_game(self._game_id, self._host_token)
+            await self._clients[0].call(EndGameRequest(game_id=self._game_id), self._host_token)
         else:
             # A quick match ends when its last player leaves. A stream left open would count as a wrong credential.
             self._close_streams()
             for seat in self._seats:
-                await seat.client.leave_game(self._game_id, seat.token)
+                await seat.client.call(LeaveGameRequest(game_id=self._game_id), seat.token)
 
     async def _open_streams(self) -> None:
         for seat in self._seats:
@@ -170,7 +172,7 @@ class Group:
 
 
 async def _arrival_time(arrival: asyncio.Future[float | PresidentError]) -> float:
-    # A failure travels as a result, since asyncio complains of an exception that a failed move never came to collect.
+    # A failure is set as the result, since asyncio would log the exception of a future that is never awaited.
     outcome = await arrival
     if isinstance(outcome, PresidentError):
         raise outcome

@@ -1,11 +1,12 @@
 """The two gRPC transports, through the generated client."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import grpc
+from google.protobuf.message import Message
 
 from president.v1 import game_service_pb2 as api
 from president.v1.game_service_pb2_grpc import GameServiceStub
@@ -18,7 +19,7 @@ _CHANNEL_OPTIONS = (
     # Without this, all of a process's channels to one address share a single connection.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_http_proxy", 0),
-    # A hidden retry would hide an error.
+    # gRPC's own retries would keep errors out of the count.
     ("grpc.enable_retries", 0),
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
@@ -36,25 +37,19 @@ class UnaryClient:
         self._stub = GameServiceStub(self._channel)  # type: ignore[no-untyped-call]
         self._stream: Any = None
 
-    async def create_game(self, request: api.CreateGameRequest, api_key: str) -> api.CreateGameResponse:
-        return cast(api.CreateGameResponse, await _answer(self._stub.CreateGame(request, metadata=_bearer(api_key))))
-
-    async def quick_join(self, request: api.QuickJoinRequest, api_key: str) -> api.QuickJoinResponse:
-        return cast(api.QuickJoinResponse, await _answer(self._stub.QuickJoin(request, metadata=_bearer(api_key))))
-
-    async def end_game(self, game_id: str, host_token: str) -> None:
-        await _answer(self._stub.EndGame(api.EndGameRequest(game_id=game_id), metadata=_bearer(host_token)))
-
-    async def leave_game(self, game_id: str, token: str) -> None:
-        await _answer(self._stub.LeaveGame(api.LeaveGameRequest(game_id=game_id), metadata=_bearer(token)))
+    async def call(self, request: Message, token: str) -> Any:
+        method = getattr(self._stub, request.DESCRIPTOR.name.removesuffix("Request"))
+        try:
+            return await method(request, metadata=_bearer(token))
+        except grpc.aio.AioRpcError as error:
+            raise PresidentError.from_rpc(error) from None
 
     async def watch(self, token: str, request: api.WatchGameRequest) -> AsyncIterator[Update]:
         self._stream = self._stub.WatchGame(request, metadata=_bearer(token))
         return _updates(self._stream)
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
-        request = api.MakeMoveRequest(game_id=game_id, turn_number=turn, move=move)
-        await _answer(self._stub.MakeMove(request, metadata=_bearer(token)))
+        await self.call(api.MakeMoveRequest(game_id=game_id, turn_number=turn, move=move), token)
 
     def stop_watching(self) -> None:
         if self._stream is not None:
@@ -83,13 +78,6 @@ class StreamClient(UnaryClient):
 
 def _bearer(token: str) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {token}"),) if token else ()
-
-
-async def _answer(call: Awaitable[object]) -> object:
-    try:
-        return await call
-    except grpc.aio.AioRpcError as error:
-        raise PresidentError.from_rpc(error) from None
 
 
 async def _updates(stream: AsyncIterator[api.WatchGameResponse | api.PlayGameResponse]) -> AsyncIterator[Update]:

@@ -1,4 +1,4 @@
-"""One HTTP/1.1 connection, on the parser that the server already needs.
+"""One HTTP/1.1 connection, on httptools' parser.
 
 A general client's pools, redirects and cookies would cost the generator more than a move costs the server.
 """

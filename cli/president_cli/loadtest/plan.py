@@ -8,7 +8,7 @@ from president_cli.address import Address
 
 Transport = Literal["stream", "unary", "rest", "websocket", "websocket-json"]
 OVER_HTTP: tuple[Transport, ...] = ("rest", "websocket", "websocket-json")
-"""They use the HTTP port, and a second connection for each player who makes a call."""
+"""These transports use the HTTP port, and a second connection for each player who makes a call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Plan:
     labels: dict[str, str] = field(default_factory=dict)
     include_game: bool = False
     other_replicas: tuple[Address, ...] = ()
-    """A table's players are spread evenly over `address` and these."""
+    """A game's players are spread evenly over `address` and these."""
 
 
 class NoResult(Exception):

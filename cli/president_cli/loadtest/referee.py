@@ -1,7 +1,7 @@
-"""Checks a quick match's seats, and brings together the players who have met.
+"""Checks the seats of quick matches, and regroups the players by the game that they got.
 
-The server mixes the players of all processes, but a move is timed at a whole table, on one clock. So each group hands
-in its players' tickets, and gets back those of one full table. A token works on any connection.
+The server mixes the players of all processes, but timing a move needs all of a game's players in one process. So each
+group sends its players' tickets here, and gets back the tokens of one full game, which work on any connection.
 """
 
 from collections import defaultdict, deque
@@ -17,15 +17,15 @@ class Ticket(NamedTuple):
     """The answer to one `QuickJoin`."""
 
     name: str
-    """No other request has it."""
+    """Unique to this request."""
     game_id: str
     player: int
     token: str
     names: dict[int, str]
-    """Everyone who was at the table, by seat."""
+    """The name of everyone in the game at that moment, by seat."""
 
 
-class Table(NamedTuple):
+class SeatedGame(NamedTuple):
     game_id: str
     tokens: list[str]
     host_token: str = ""
@@ -38,12 +38,12 @@ class Referee:
         self._seat_of: dict[str, tuple[str, int]] = {}
         self._seated_twice: set[str] = set()
         self._filling: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        """The tokens of each table that is not yet full, by seat."""
+        """The tokens of each game that is not yet full, by seat."""
         self._groups_asking = 0
         self._groups_waiting: deque[Connection] = deque()
 
     def serve(self, pipes: Iterable[Connection]) -> Tally:
-        """Runs until all the pipes are closed. A group sends no tickets when it starts to ask, and then all of them."""
+        """Runs until all the pipes are closed. A group sends an empty list as it starts joining, then its tickets."""
         pipes = set(pipes)
         while pipes:
             for pipe in cast(list[Connection], wait(pipes)):
@@ -52,7 +52,7 @@ class Referee:
                 except (EOFError, ConnectionError):
                     pipes.remove(pipe)
                     pipe.close()
-        # A table is rightly short while some player has had no answer.
+        # Nobody counts as left out while a QuickJoin is unanswered, since that player may yet fill a game.
         left_out = 0 if self._groups_asking else self._players * len(self._groups_waiting)
         return Tally(seated_twice=len(self._seated_twice), left_out=left_out)
 
@@ -69,10 +69,10 @@ class Referee:
             if len(tokens) == self._players:
                 del self._filling[ticket.game_id]
                 with suppress(OSError):
-                    self._groups_waiting.popleft().send(Table(ticket.game_id, list(tokens.values())))
+                    self._groups_waiting.popleft().send(SeatedGame(ticket.game_id, list(tokens.values())))
 
     def _check(self, ticket: Ticket) -> None:
-        """A seat that its own player was never told of still shows in the tickets of those who sat down later."""
+        """Finds players with two seats. A seat whose response was lost still shows in later players' tickets."""
         for player, name in (ticket.player, ticket.name), *ticket.names.items():
             seat = ticket.game_id, player
             if self._seat_of.setdefault(name, seat) != seat:

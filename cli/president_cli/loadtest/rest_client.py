@@ -2,19 +2,14 @@
 
 import json
 from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 from google.protobuf import json_format
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
-from president.v1.game_service_pb2 import (
-    CreateGameRequest,
-    CreateGameResponse,
-    QuickJoinRequest,
-    QuickJoinResponse,
-    WatchGameRequest,
-)
+from president.v1.game_service_pb2 import CreateGameResponse, QuickJoinResponse, WatchGameRequest
 from president.v1.moves_pb2 import Move
 from president_cli.address import Address
 from president_cli.loadtest import json_messages
@@ -22,7 +17,12 @@ from president_cli.loadtest.client import Update
 from president_cli.loadtest.http_connection import Connection
 from president_client import PresidentError, ServerError, Unavailable
 
-_Answer = TypeVar("_Answer", bound=Message)
+_ROUTES: dict[str, tuple[str, type[Message]]] = {
+    "CreateGameRequest": ("/v1/games", CreateGameResponse),
+    "QuickJoinRequest": ("/v1/games:quickJoin", QuickJoinResponse),
+    "EndGameRequest": ("/v1/games/{}:end", Empty),
+    "LeaveGameRequest": ("/v1/games/{}:leave", Empty),
+}
 
 
 class RestClient:
@@ -33,17 +33,13 @@ class RestClient:
         self._idle: Connection | None = None
         self._stream: Connection | None = None
 
-    async def create_game(self, request: CreateGameRequest, api_key: str) -> CreateGameResponse:
-        return await self._ask_for_game("/v1/games", api_key, request, CreateGameResponse())
-
-    async def quick_join(self, request: QuickJoinRequest, api_key: str) -> QuickJoinResponse:
-        return await self._ask_for_game("/v1/games:quickJoin", api_key, request, QuickJoinResponse())
-
-    async def end_game(self, game_id: str, host_token: str) -> None:
-        await self._post(f"/v1/games/{game_id}:end", host_token, {})
-
-    async def leave_game(self, game_id: str, token: str) -> None:
-        await self._post(f"/v1/games/{game_id}:leave", token, {})
+    async def call(self, request: Message, token: str) -> Any:
+        (path, response), fields = _ROUTES[request.DESCRIPTOR.name], json_format.MessageToDict(request)
+        answer = await self._post(path.format(fields.pop("gameId", "")), token, fields)
+        try:
+            return json_format.Parse(answer, response(), ignore_unknown_fields=True)
+        except (json_format.ParseError, UnicodeError):
+            raise ServerError("UNKNOWN", "the answer is not a game") from None
 
     async def watch(self, token: str, request: WatchGameRequest) -> AsyncIterator[Update]:
         query = urlencode({field.name: value for field, value in request.ListFields() if field.name != "game_id"})
@@ -66,13 +62,6 @@ class RestClient:
         if self._idle is not None:
             self._idle.close()
 
-    async def _ask_for_game(self, path: str, api_key: str, request: Message, blank: _Answer) -> _Answer:
-        answer = await self._post(path, api_key, json_format.MessageToDict(request))
-        try:
-            return json_format.Parse(answer, blank, ignore_unknown_fields=True)
-        except (json_format.ParseError, UnicodeError):
-            raise ServerError("UNKNOWN", "the answer is not a game") from None
-
     async def _post(self, path: str, token: str, fields: dict[str, Any]) -> bytes:
         body = json.dumps(fields).encode()
         kept, self._idle = self._idle, None
@@ -81,7 +70,7 @@ class RestClient:
                 try:
                     return await self._exchange(kept, path, token, body)
                 except OSError:
-                    # A server may close an idle connection just as a request sets out. Browsers retry this too.
+                    # A server may close an idle connection just as a request is sent. Browsers retry this too.
                     if kept.status:
                         raise
             return await self._exchange(await Connection.open(self._address), path, token, body)

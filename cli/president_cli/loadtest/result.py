@@ -1,4 +1,4 @@
-"""What a run says about the server, if anything, and whether that is good enough."""
+"""A run's figures, and whether they pass the thresholds."""
 
 import os
 from dataclasses import dataclass
@@ -129,7 +129,7 @@ def _cores(plan: Plan) -> int:
 def _rule_out_generator(plan: Plan, rate: float, seconds: list[Tally], total: Tally) -> None:
     """Raises if the rate was out of reach of the generator, however fast the server."""
     problem = f"the load generator itself cannot reach {rate:,.10g} moves/s"
-    # Its best second counts, since a second spent waiting for the server makes a move look costly.
+    # Uses the generator's most efficient second, since its CPU per move rises while it waits for a slow server.
     ceiling = _cores(plan) * max(second.moves / max(second.generator_cpu, 1e-6) for second in seconds)
     if rate > _BUSY * ceiling:
         raise NoResult(

@@ -17,7 +17,7 @@ _SPARE_FILES = 64
 
 
 def run(plan: Plan, on_second: Callable[[Tally], None] = lambda _: None) -> list[Tally]:
-    """Gives a tally for each second. An interrupt ends the run early, and keeps what has been measured."""
+    """Returns a tally for each second. An interrupt ends the run early, and keeps what has been measured."""
     _allow_connections(plan)
     seconds: list[Tally] = []
     with _generators(plan) as (pipes, seating):
@@ -58,7 +58,7 @@ def _allow_connections(plan: Plan) -> None:
 
 @contextmanager
 def _generators(plan: Plan) -> Iterator[tuple[list[Connection], Future[Tally]]]:
-    """Gives a pipe to each process, and the referee's findings, which come once they have all ended."""
+    """Yields a pipe to each process, and a future of the referee's tally, which is set once all processes end."""
     context = multiprocessing.get_context("spawn")
     pipes, referee_pipes, processes = [], [], []
     with ThreadPoolExecutor(1) as thread:

@@ -1,4 +1,4 @@
-"""One player's knowledge of one game, as their stream tells it."""
+"""What one player knows of one game from their stream, and how they choose a move."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

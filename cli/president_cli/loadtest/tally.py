@@ -51,7 +51,7 @@ class Tally:
         return self.moves / self.seconds if self.seconds else 0
 
     def add(self, other: "Tally") -> None:
-        """Adds all but the time, which adds up only for stretches that follow each other."""
+        """Adds every field but `seconds`, which `in_sequence` and `side_by_side` combine differently."""
         self.latency.buckets.update(other.latency.buckets)
         self.missed_moves += other.missed_moves
         self.games_finished += other.games_finished

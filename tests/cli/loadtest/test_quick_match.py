@@ -9,12 +9,13 @@ from multiprocessing import Pipe
 import pytest
 import uvloop
 
+from president.v1.game_service_pb2 import QuickJoinRequest
 from president_cli.address import Address
+from president_cli.loadtest.finding import QuickMatch, RefereeLink
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
 from president_cli.loadtest.referee import Referee, Ticket
 from president_cli.loadtest.rest_client import RestClient
-from president_cli.loadtest.tables import QuickMatch, RefereeLink
 from president_cli.loadtest.tally import Scorer
 from president_client import PresidentError
 from tests.support.processes import wait_until
@@ -77,12 +78,13 @@ def test_a_player_whose_answer_was_lost_asks_again_and_has_one_seat(lossy):
 
 
 def test_a_server_that_seats_a_retry_again_is_found_out(lossy, monkeypatch):
-    quick_join, in_turn = RestClient.quick_join, asyncio.Lock()
+    call, in_turn = RestClient.call, asyncio.Lock()
 
     async def with_no_request_id(client, request, api_key):
-        request.request_id = ""
+        if isinstance(request, QuickJoinRequest):
+            request.request_id = ""
         async with in_turn:
-            return await quick_join(client, request, api_key)
+            return await call(client, request, api_key)
 
     async def play():
         async with matched(lossy, "rest", games=1) as ([group], tally):
@@ -96,7 +98,7 @@ def test_a_server_that_seats_a_retry_again_is_found_out(lossy, monkeypatch):
                 await group.prepare()
         return tally
 
-    monkeypatch.setattr(RestClient, "quick_join", with_no_request_id)
+    monkeypatch.setattr(RestClient, "call", with_no_request_id)
     tally = uvloop.run(play())
     assert (tally.seated_twice, tally.left_out) == (1, 4)
 

@@ -1,4 +1,4 @@
-"""How a group comes by a game: it creates one, or its players each ask for a quick match."""
+"""Gets a group its next game, with `CreateGame` or with a `QuickJoin` for each player."""
 
 import asyncio
 import secrets
@@ -12,34 +12,36 @@ from typing import Any
 from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer, QuickJoinRequest
 from president_cli.loadtest.client import Client, patiently
 from president_cli.loadtest.plan import Plan
-from president_cli.loadtest.referee import Table, Ticket
+from president_cli.loadtest.referee import SeatedGame, Ticket
 from president_cli.loadtest.tally import Scorer
 from president_client import ServerError
 
-TableFinder = Callable[[Sequence[Client]], Awaitable[Table]]
+GameFinder = Callable[[Sequence[Client]], Awaitable[SeatedGame]]
 
 NO_TABLE = "NO_TABLE"
 
 
-async def create_table(plan: Plan, clients: Sequence[Client], external_ids: Sequence[str] = ()) -> Table:
+async def create_game(plan: Plan, clients: Sequence[Client], external_ids: Sequence[str] = ()) -> SeatedGame:
     names = [f"Load {number}" for number in range(1, plan.players + 1)]
     request = _game(plan, players=[NewPlayer(name=name) for name in names], request_id=secrets.token_hex(16))
     for player, external_id in zip(request.players, external_ids, strict=False):
         player.external_id = external_id
     async with patiently():
-        created = await clients[0].create_game(request, plan.api_key)
+        created = await clients[0].call(request, plan.api_key)
     if len(created.credentials) != len(clients):
         raise ServerError("UNKNOWN", "the answer is not a game with a credential for each player")
-    return Table(created.game.game_id, [credential.token for credential in created.credentials], created.host_token)
+    return SeatedGame(
+        created.game.game_id, [credential.token for credential in created.credentials], created.host_token
+    )
 
 
 class RefereeLink:
     """One process's pipe to the referee."""
 
     def __init__(self, pipe: Connection) -> None:
-        self.tables: asyncio.Queue[Table] = asyncio.Queue()
+        self.games: asyncio.Queue[SeatedGame] = asyncio.Queue()
         self._pipe = pipe
-        # If both ends blocked on a full pipe, neither would ever read.
+        # Sends from a thread, since both ends would deadlock if they blocked on a full pipe.
         self._sender = ThreadPoolExecutor(1)
         asyncio.get_running_loop().add_reader(pipe, self._receive)
 
@@ -53,13 +55,13 @@ class RefereeLink:
 
     def _receive(self) -> None:
         try:
-            self.tables.put_nowait(self._pipe.recv())
+            self.games.put_nowait(self._pipe.recv())
         except (EOFError, ConnectionError):
             asyncio.get_running_loop().remove_reader(self._pipe)
 
 
 class QuickMatch:
-    """One group's `TableFinder`. After a `PresidentError`, the next call repeats only what was not answered."""
+    """One group's `GameFinder`. After a `PresidentError`, the next call repeats only what was not answered."""
 
     def __init__(self, plan: Plan, referee: RefereeLink, scorer: Scorer) -> None:
         self._plan = plan
@@ -69,7 +71,7 @@ class QuickMatch:
         self._tickets: list[Ticket] = []
         self._asked_at = 0.0
 
-    async def __call__(self, clients: Sequence[Client]) -> Table:
+    async def __call__(self, clients: Sequence[Client]) -> SeatedGame:
         if not self._unanswered and not self._tickets:
             self._unanswered = {client: _new_request(self._plan) for client in clients}
             self._asked_at = time.monotonic()
@@ -79,13 +81,13 @@ class QuickMatch:
                 if failure:
                     raise failure
         async with patiently(NO_TABLE):
-            table = await self._referee.tables.get()
+            game = await self._referee.games.get()
         self._tickets = []
-        return table
+        return game
 
     async def _join(self, client: Client) -> None:
         request = self._unanswered[client]
-        joined = await client.quick_join(request, self._plan.api_key)
+        joined = await client.call(request, self._plan.api_key)
         self._scorer.tally.time_to_seat.add(time.monotonic() - self._asked_at)
         game, credential = joined.game, joined.credential
         names = {player.number: player.name for player in game.players if player.name}
@@ -100,7 +102,7 @@ def _game(plan: Plan, **fields: Any) -> CreateGameRequest:
 
 
 def _new_request(plan: Plan) -> QuickJoinRequest:
-    # The server's clocks are off or at their longest, so that it neither hides an empty seat with a bot nor moves.
+    # The timers are off or at their longest, so that the server neither fills an open seat with a bot nor makes a move.
     game = _game(
         plan,
         players=[NewPlayer()] * plan.players,

@@ -1,4 +1,4 @@
-"""The blind draw: whoever collected nothing takes cards, unseen, from each of the others."""
+"""The blind draw: whoever collected nothing takes face-down cards from each of the others."""
 
 from typing import Final
 

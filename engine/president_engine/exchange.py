@@ -1,12 +1,12 @@
 """The exchange: the last deal's losers give their best cards (the tribute) to its winners, and get some back."""
 
 from president_engine.events import CardsMoved, Event, Phase
-from president_engine.moves import Action, Choice, Move, Turn, check_action, check_held
+from president_engine.moves import Action, Choice, Move, Turn, check_handover
 from president_engine.playing_cards import Card, Cards
 from president_engine.refusals import Reason, Refusal
 from president_engine.rules import ExchangeReturn, Ladder
 from president_engine.state import State, enter_phase
-from president_engine.wording import counted, spelled
+from president_engine.wording import spelled
 
 
 def start(state: State, events: list[Event]) -> Turn | None:
@@ -37,7 +37,7 @@ def make_move(state: State, turn: Turn, move: Move, events: list[Event]) -> Turn
 
 
 def _tribute(state: State, place: int, count: int, events: list[Event]) -> Turn | None:
-    """Starts the tribute to the player in `place` from the player as far from last. None if no card is due."""
+    """Starts the tribute from the nth last player to the nth best, where n is `place`. None if no card is due."""
     giver = state.ranking[-place]
     count = min(count, len(state.hand(giver)))
     if not count:
@@ -57,7 +57,7 @@ def _is_tribute(state: State, turn: Turn) -> bool:
 
 
 def _cards_like(ladder: Ladder, hand: Cards, due: Cards, last: Card) -> Choice:
-    """The choice of the cards `due`. Where the hand has more of the rank of `last`, the giver picks among them."""
+    """The choice to give the cards `due`. If the hand has more cards of the rank of `last`, any of them may go."""
     equals = tuple(card for card in hand if ladder.height_of[card] == ladder.height_of[last])
     others = tuple(card for card in due if card not in equals)
     if len(others) + len(equals) == len(due):
@@ -66,11 +66,7 @@ def _cards_like(ladder: Ladder, hand: Cards, due: Cards, last: Card) -> Choice:
 
 
 def _legal_gift(state: State, turn: Turn, move: Move) -> Cards:
-    due = counted(turn.count, "card")
-    check_action(move, Action.GIVE, f"give {due} to player {turn.other_player}")
-    check_held(state.hand(turn.player), move.cards)
-    if len(move.cards) != turn.count:
-        raise Refusal(Reason.WRONG_COUNT, f"give {due}, not {len(move.cards)}")
+    check_handover(move, Action.GIVE, state.hand(turn.player), turn.count, f" to player {turn.other_player}")
     choice = choices(state, turn)[0]
     if not _matches(choice, move.cards):
         if _is_tribute(state, turn):

@@ -45,7 +45,7 @@ def apply(state: State, player: Player, move: Move, rng: Chance = SYSTEM_CHANCE)
     """Makes a move, and returns the new state and the events that it caused. `state` is not changed.
 
     `rng` shuffles for a blind draw or the next deal. Raises `Refusal` if the game is over, the move is illegal, or
-    `player` is not on turn and it is none of their `interrupts`.
+    `player` is not on turn and the move is not one of their `interrupts`.
 
     >>> deal = ScriptedDeal((cards("3C 9H"), cards("4C KD"), cards("5C 6C")))
     >>> state, _ = new_game(Setup(Rules(), 3, 1, (deal,)))

@@ -8,6 +8,7 @@ from typing import Any, Final, TypeAlias
 
 from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
+from president_engine.wording import counted
 
 Player: TypeAlias = int
 """A player's number, from 1. It stays the same when the seating changes."""
@@ -79,7 +80,7 @@ class Choice:
             for picked in _distinct_picks(self.pool, self.pick):
                 yield Move(self.action, self.required + picked, self.joker_as)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Any, ...]:  # Compiled, a frozen dataclass cannot be unpickled without this.
         return Choice, tuple(getattr(self, field.name) for field in fields(self))
 
 
@@ -136,6 +137,15 @@ def check_action(move: Move, due: Action, instruction: str) -> None:
 
 def _unexpected_field(action: Action, field: str) -> Refusal:
     return Refusal(Reason.WRONG_ACTION, f"a move to {action.name.lower()} takes no {field}")
+
+
+def check_handover(move: Move, action: Action, hand: Cards, count: int, to_whom: str = "") -> None:
+    """Raises `Refusal` unless the move gives or discards, as `action` says, exactly `count` cards of the hand."""
+    due = f"{action.name.lower()} {counted(count, 'card')}"
+    check_action(move, action, due + to_whom)
+    check_held(hand, move.cards)
+    if len(move.cards) != count:
+        raise Refusal(Reason.WRONG_COUNT, f"{due}, not {len(move.cards)}")
 
 
 def check_held(hand: Cards, cards: Cards) -> None:

@@ -95,7 +95,7 @@ def card(text: str) -> Card:
 
 
 def cards(text: str) -> Cards:
-    """Parses cards that are separated by spaces or commas. Raises `Refusal` with `UNKNOWN_CARD` if one is no card.
+    """Parses cards that are separated by spaces or commas. Raises `Refusal` with `UNKNOWN_CARD` for any other word.
 
     >>> cards("2C 2D, JK")
     (0, 1, 52)
@@ -104,7 +104,7 @@ def cards(text: str) -> Cards:
 
 
 def rank_name(text: str) -> str:
-    """A rank as people type it, spelled as in `RANK_NAMES`. Any other text is left for `Rules` to refuse."""
+    """Normalises a typed rank to its spelling in `RANK_NAMES`. Other text is left as it is, for `Rules` to refuse."""
     name = text.strip().upper()
     return "10" if name == "T" else name if not name or name in RANK_NAMES else text
 

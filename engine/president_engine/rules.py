@@ -236,7 +236,7 @@ class Rules:
 
 
 def fewest_players(rules: Rules) -> int:
-    """Two players would know each other's hands, unless some cards stay out."""
+    """A game for two needs `hand_size`: with the whole deck dealt, each player would know the other's hand."""
     return 2 if rules.hand_size else MIN_PLAYERS
 
 

@@ -14,17 +14,16 @@ from president_engine.events import (
 from president_engine.kernel.combinations import PASS, Combination
 from president_engine.kernel.first_lead import first_lead
 from president_engine.kernel.offers import offers_to
-from president_engine.kernel.packing import Hand, first_after, pack
+from president_engine.kernel.packing import first_after, pack
 from president_engine.kernel.places import settle_place
 from president_engine.kernel.position import Position
 from president_engine.kernel.reading import legal_combination
 from president_engine.kernel.rebuilding import rebuild_position, rebuild_trick
 from president_engine.kernel.steps import cards_due, hand_over, receiver, step
 from president_engine.kernel.trick import Trick, new_trick
-from president_engine.moves import NOBODY, Action, Choice, Move, Player, Turn, check_action, check_held
+from president_engine.moves import NOBODY, Action, Choice, Move, Player, Turn, check_action, check_handover, check_held
 from president_engine.refusals import Reason, Refusal
 from president_engine.state import State, enter_phase
-from president_engine.wording import counted
 
 
 def start(state: State, events: list[Event]) -> Turn | None:
@@ -52,7 +51,7 @@ def choices(state: State, player: Player) -> tuple[Choice, ...]:
 
 
 def is_open_to_all(state: State) -> bool:
-    """Whether it is worth looking for moves out of turn."""
+    """Whether the top play lets a player with the right cards jump in out of turn."""
     return state.phase is Phase.SHED and position_of(state).trick.invites_jumping_in
 
 
@@ -69,15 +68,16 @@ def jumps_in(state: State, player: Player, move: Move) -> bool:
 def make_move(state: State, before: Position, player: Player, move: Move, events: list[Event]) -> Turn | None:
     position = before.copy()
     position.events = []
-    if position.is_handing_over:
-        hand_over(position, _legal_handover(state, position, player, move))
+    if position.is_handing_over and position.trick.handover:
+        check_handover(move, position.trick.handover, state.hand(player), cards_due(position))
+        hand_over(position, pack(position.rules.ladder, move.cards))
     else:
         step(position, position.seat_of(player), _legal_move(state, position, player, move))
     return _record(state, position, events)
 
 
 def position_of(state: State) -> Position:
-    """It is shared, so copy it before changing it."""
+    """Returns the state's cached position. Copy the position before changing it."""
     if state._position is None:
         state._position = _read_position(state)
     return state._position
@@ -91,7 +91,7 @@ def trick_of(state: State) -> Trick:
 
 
 def skipped_players(state: State) -> list[Player]:
-    """The state names only the last. Everyone still in between the top play's maker and that player is skipped too."""
+    """Whom the top play skipped: each player still in, from the one after its maker up to `state.skipped`."""
     if not state.skipped:
         return []
     players = state.clockwise_after(state.table[-1].player)
@@ -109,17 +109,6 @@ def _legal_move(state: State, position: Position, player: Player, move: Move) ->
     return legal_combination(position.trick, move.cards, move.joker_as)
 
 
-def _legal_handover(state: State, position: Position, player: Player, move: Move) -> Hand:
-    action, count = position.trick.handover, cards_due(position)
-    assert action is not None
-    due = f"{action.name.lower()} {counted(count, 'card')}"
-    check_action(move, action, due)
-    check_held(state.hand(player), move.cards)
-    if len(move.cards) != count:
-        raise Refusal(Reason.WRONG_COUNT, f"{due}, not {len(move.cards)}")
-    return pack(position.rules.ladder, move.cards)
-
-
 def _read_position(state: State) -> Position:
     seating, trick, skipped = state.seating, trick_of(state), skipped_players(state)
     hands = [pack(trick.rules.ladder, state.hand(player)) for player in seating]
@@ -129,7 +118,7 @@ def _read_position(state: State) -> Position:
 
 
 def _record(state: State, position: Position, events: list[Event]) -> Turn | None:
-    """Takes the events from the position, and gives the next turn. None if the deal is over."""
+    """Applies the position's events to the state, and returns the next turn, or None if the deal is over."""
     for event in position.events or ():
         _update(state, event)
         events.append(event)

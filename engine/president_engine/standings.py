@@ -17,7 +17,7 @@ def end_deal(state: State, events: list[Event]) -> None:
 
 
 def _points(state: State, player: Player) -> int:
-    """By `place_points`, or else one for each player who finished behind."""
+    """A player's points for the deal: by `place_points`, or else one for each player who finished behind."""
     place, by_place = state.places[player - 1], state.setup.place_points
     if by_place:
         return by_place[place - 1] if place <= len(by_place) else 0
@@ -25,7 +25,7 @@ def _points(state: State, player: Player) -> int:
 
 
 def is_game_over(state: State) -> bool:
-    """After the last deal, or once one player alone leads, with the target or more."""
+    """True after the last deal, or once one player alone leads with `target_points` or more."""
     target, most = state.setup.target_points, max(state.points)
     return state.deal_number == state.setup.deal_count or (0 < target <= most and state.points.count(most) == 1)
 

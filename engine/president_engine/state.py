@@ -48,7 +48,7 @@ class State:
     passed: tuple[Player, ...] = ()
     """In the order of passing. `skipped` is separate because the next play ends a skip even under `pass_locks`."""
     skipped: Player = NOBODY
-    """The last of those whom the top play skipped."""
+    """The last of the players whom the top play skipped."""
     revolution: bool = False
     """Whether a revolution is in force. Jacks on the table may flip the order again."""
     lead_card_due: bool = False
@@ -56,7 +56,7 @@ class State:
     _choices: tuple[Choice, ...] | None = field(default=None, init=False, compare=False, repr=False)
     """Caches the result of `choices`. It is not compared or copied, and need not be stored."""
     _position: Position | None = field(default=None, init=False, compare=False, repr=False)
-    """Caches the kernel's form of the state, in the same way."""
+    """Caches the result of `position_of`. It is not compared, copied or stored either."""
 
     def copy(self) -> "State":
         """Returns a shallow copy. Fields are replaced, never changed in place, so the copy is independent."""

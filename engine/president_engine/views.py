@@ -30,7 +30,7 @@ class View:
     """What one player or a spectator can see of a game. `players` starts with player 1.
 
     `hand`, `won_cards` and `choices` are the viewer's own, and empty for a spectator. `choices` is also empty unless
-    the viewer is on turn, and `interrupts` has what they may play while they are not.
+    the viewer is on turn, and `interrupts` has the plays that the viewer may make out of turn.
     """
 
     rules: Rules

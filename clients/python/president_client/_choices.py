@@ -1,4 +1,4 @@
-"""From the choices that the server lists to a move. No rules are needed."""
+"""Builds a move from one of the choices that the server lists. It needs no rules."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ def fits(choice: Choice, selection: Sequence[str] | Sequence[int]) -> bool:
 
 
 def move_from(choice: Choice, selection: Sequence[str] | Sequence[int] | None = None) -> Move:
-    """Makes the choice's move with the selected cards or positions, or else with the first that will do.
+    """Makes the choice's move with the selected cards or positions, or else with the first ones of the choice.
 
     Raises ValueError if the selection does not fit.
     """

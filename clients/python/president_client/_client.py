@@ -94,9 +94,9 @@ class BaseClient:
     ) -> None:
         """Connects when it is first used. Times are in seconds.
 
-        `token` is a user's JWT, an API key or a game's token. It may be a function, which is asked before each attempt,
-        and once more if the server rejects what it gave, as it does an expired JWT. `timeout` limits one attempt, and
-        `silence` a stream's quiet before it is reopened. `patience` is how long to keep retrying. `on_retry` is given
+        `token` is a user's JWT, an API key or a game's token. It may be a function, which is called for each attempt;
+        a rejected token, such as an expired JWT, then gets one more attempt. `timeout` limits one attempt. A stream
+        that sends nothing for `silence` is reopened. `patience` is how long to keep retrying. `on_retry` is called with
         each retry's error and its number, from 1; by default a warning is logged.
         """
         options = {
@@ -131,7 +131,7 @@ class BaseClient:
         return client
 
     def _for_signals(self) -> Self:
-        """A late signal is worth little, and a session reads no updates while it waits."""
+        """Retries only briefly: a late signal is of little use, and a session reads no updates while it retries."""
         return self.with_options(patience=min(self._patience, _SIGNAL_PATIENCE))
 
     def _retries(self) -> Retries:
@@ -148,7 +148,7 @@ class BaseClient:
 
 
 def is_jwt(token: object) -> bool:
-    """No game's token has a dot."""
+    """A JWT contains dots, and a game's tokens never do."""
     return isinstance(token, str) and "." in token
 
 

@@ -48,7 +48,7 @@ class PresidentError(Exception):
 
 
 class Refused(PresidentError):
-    """The server said no, and nothing changed. The SDK never sends such a request again."""
+    """The server refused the request, and nothing changed. The SDK does not retry it."""
 
 
 class InvalidRequest(Refused):

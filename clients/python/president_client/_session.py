@@ -25,7 +25,7 @@ class Update:
     `events` are the next ones, with no gap or repeat. `game` is the newest view, which may be ahead of them. `reset`
     says that the server lost moves in a failover: drop the earlier events, and go on from `game`.
 
-    With `include_signals`, `presence` is the newest word on who is connected, or None until the server has sent any,
+    With `include_signals`, `presence` is the latest list of who is connected, or None until the server has sent one,
     and `signal` is set on the update that brings one.
     """
 
@@ -45,7 +45,7 @@ class BaseSession(Generic[AnyClient]):
         self._presence: Presence | None = None
         self._lock = threading.Lock()
         self._connected_at = 0
-        """The game's sequence when the stream last opened. Later events are fresh enough to tell the time."""
+        """The game's sequence when the stream last opened. Only later events are live, so only they set the clock."""
         self._clock_offset: float | None = None
 
     @property
@@ -62,9 +62,9 @@ class BaseSession(Generic[AnyClient]):
         return datetime.fromtimestamp(seconds, UTC)
 
     def _connect(self, fetched: GetGameResponse) -> Update | None:
-        """Starts from a fetched view, since after a failover the same sequence can hold other moves.
+        """Replaces the view with a fetched one, since a failover can reuse sequence numbers for other moves.
 
-        Returns None if there are missed events, which will bring the first update.
+        Returns None if events were missed: the stream delivers them, and the first update with them.
         """
         game = fetched.game
         self._clock_offset = _offset_of(fetched.server_time)
@@ -109,12 +109,12 @@ class BaseSession(Generic[AnyClient]):
         return None
 
     def _note_time(self, sent: Timestamp) -> None:
-        # A message arrives after its time, so the largest offset is the closest.
+        # Network delay only lowers the measured offset, so the largest is the most accurate.
         offset = _offset_of(sent)
         self._clock_offset = max(offset, self._clock_offset or offset)
 
     def _adopt(self, game: Game) -> Game:
-        """Takes a call's view, unless the stream is further on."""
+        """Stores the view from a call's response, unless the stream has delivered a newer one."""
         with self._lock:
             if game.sequence >= self._game.sequence:
                 self._game = game

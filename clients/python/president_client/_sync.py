@@ -87,8 +87,9 @@ class Session(BaseSession[Client]):
             if choices := update.game.you.choices:
                 session.move(move_from(choices[0]))
 
-    It resumes a broken stream by itself. It raises `NotFound` if the game is lost, and `NotAllowed` if the seat is.
-    A user's session goes on as a spectator's, if the game allows those, and has `game.you` whenever they have a seat.
+    It resumes a broken stream by itself. It raises `NotFound` if the game is gone, and `NotAllowed` if the seat is
+    lost. With a user's JWT, it goes on as a spectator's if the game allows spectators, and has `game.you` whenever the
+    user has a seat.
     """
 
     def __iter__(self) -> Iterator[Update]:

@@ -18,7 +18,7 @@ def apply_event(game: Game, event: events.Event) -> bool:
         if kind is None or event.sequence != game.sequence + 1 or not _apply(game, getattr(event, kind)):
             return False
     except ValueError:
-        # A card does not fit the hand. A user who has since lost this seat is not sent its cards.
+        # The event's cards do not match the hand. They are hidden from a user who has since lost the seat.
         return False
     game.sequence = event.sequence
     return True

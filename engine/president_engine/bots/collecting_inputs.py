@@ -1,4 +1,4 @@
-"""A card played while collecting, as the inputs of a network. After any change here, train it again."""
+"""Encodes a card played while collecting as a network's inputs. After any change here, retrain the network."""
 
 from collections import Counter
 from typing import Final

@@ -1,6 +1,6 @@
 """A small neural network, evaluated with the standard library alone.
 
-Its inputs are counts, and nearly all are 0, so a position is given as a list of the inputs that it has. Two hidden
+Its inputs are counts, and nearly all are 0, so `Inputs` lists each input's index once per count. Two hidden
 layers of rectified linear units follow, and one output. A row of weights is packed in one integer, 32 bits to a
 weight, so that one addition adds a whole row.
 """

@@ -20,7 +20,7 @@ LARGEST_SET: Final = 12  # Two decks and their jokers.
 
 
 class Order:
-    """The ranks as they stand in one trick."""
+    """Which ranks are strong, clear the table or beat the top play, in one trick."""
 
     def __init__(self, trick: Trick) -> None:
         self.trick = trick
@@ -47,14 +47,14 @@ class Order:
         return self.ladder[strength][1]
 
     def strength(self, height: int) -> int:
-        """It also turns a strength back into a height."""
+        """Converts a height to a strength. The function is its own inverse."""
         return TOP - height if self.trick.reversed and height <= TOP else height
 
     def _ranks(self, rank: Rank) -> Ranks:
         return ranks_at([self.rules.ladder.ranks.index(rank)])
 
     def _ranks_that_follow(self) -> Ranks:
-        """With a set of the same size."""
+        """The ranks that may follow the top play with a set of the same size."""
         ladder, top = self.rules.ladder, self.trick.top
         if top is None or top.is_run:
             return 0

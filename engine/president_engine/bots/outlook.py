@@ -1,4 +1,4 @@
-"""What place a seat can expect, by a network that was fitted in self-play."""
+"""Prepares a position for the network that estimates a seat's final place."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ def outlook(position: Position, seat: Seat) -> Outlook:
 
 
 def after(position: Position, move: Combination) -> Position:
-    """A copy, after the move of the seat on turn and any gift or discard that it calls for."""
+    """Returns a copy of the position after the move, and after any gift or discard that the move requires."""
     position = position.copy()
     step(position, position.on_turn, move)
     if position.is_handing_over:

@@ -8,7 +8,7 @@ from president_engine.kernel.steps import cards_due, hand_over, step
 
 
 def play_on(position: Position, watched: Seats, stop_at: Seats) -> None:
-    """Until all of `watched` have their places, or one of `stop_at` is to play or pass."""
+    """Plays until every seat of `watched` has a place, or a seat of `stop_at` is to play or pass."""
     while position.still_in & watched:
         if position.is_handing_over:
             hand_over(position, worst_cards(position, cards_due(position)))

@@ -1,4 +1,4 @@
-"""How the search bot plays by its networks alone, with no look ahead."""
+"""Chooses moves by the search bot's networks alone, with no playouts."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -40,7 +40,7 @@ def card_to_collect_with(view: View, events: Sequence[Event]) -> Card:
 
 
 class Policy:
-    """Chooses for one seat in one search. Sampled deals often look the same from that seat, so it remembers."""
+    """Chooses one seat's moves in one search. It caches them, since sampled deals often look the same to that seat."""
 
     def __init__(self) -> None:
         self._known: dict[object, tuple[Combination, float]] = {}

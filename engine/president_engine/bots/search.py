@@ -26,7 +26,7 @@ from president_engine.playing_cards import rank_of
 from president_engine.views import View
 
 _OWN_CHOICES: Final = 2
-"""A playout ends at the bot's own Nth choice, with the place that the network expects."""
+"""A playout stops when the bot has made this many choices, and scores the place that the network then expects."""
 _SPARE_CARDS_FOR_A_GIFT: Final = 5
 _MOST_MOVES: Final = 200
 
@@ -125,7 +125,7 @@ def _distinct_moves(view: View, first: Move) -> list[Move]:
 
 
 def _narrowed(view: View, choice: Choice) -> Choice:
-    """A gift or a discard is picked from the worst cards."""
+    """Limits the pool of a gift or a discard to the worst cards, so that there are few moves to try."""
     if choice.action is Action.PLAY:
         return choice
     worst = worst_first(view.rules.ladder, choice.pool, view.hand, view.reversed)

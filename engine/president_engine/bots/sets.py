@@ -29,7 +29,7 @@ def _run(ladder: Ladder, suit: Suit, low: int, size: int) -> Combination:
 
 @lru_cache(maxsize=16384)
 def set_from(trick: Trick, group: Hand, naturals: int, jokers: int) -> Combination:
-    """A set of so many of the group's cards, in the locked suits if there are any.
+    """A set of `naturals` natural cards and `jokers` jokers from the group, in the locked suits if there are any.
 
     It takes spades last, in case `3S` is needed against a joker, and otherwise one card of each suit before a second.
     """

@@ -1,7 +1,7 @@
-"""A shedding position as one seat sees it, as the inputs of a network. After any change here, train it again.
+"""Encodes a shedding position, as one seat sees it, as a network's inputs. After any change here, retrain the network.
 
-Of the rivals' hands it reads the sizes, and which cards they hold between them. Only after collecting, which shows
-nearly every card, does it read who holds which.
+The inputs have the size of each rival's hand, and the cards that the rivals hold between them. They say who holds
+which card only in a game with a collecting phase, which reveals nearly every card.
 """
 
 from functools import lru_cache
@@ -105,7 +105,7 @@ def _rivals_of(seat: Seat, still_in: int) -> list[tuple[Seat, int]]:
 
 @lru_cache(maxsize=8192)
 def _of_trick(trick: Trick) -> tuple[Order, Order, Inputs]:
-    """The order in this trick, the order that outlasts it, and the inputs for the rules and the table."""
+    """The rank order in this trick, the order in the next trick, and the inputs for the rules and the top play."""
     rules, top, now, lasting = trick.rules, trick.top, order_in(trick), order_in(next_trick(trick))
     switches = [
         rules.pass_locks,

@@ -33,7 +33,7 @@ from president_engine.kernel.trick import SPADE_THREE
 from president_engine.playing_cards import JOKER, Card, Cards, rank_of
 from president_engine.rules import TOP, Completion, Ladder, Revolution
 
-# The least strengths.
+# Thresholds of strength, which runs from 0 to 12.
 _WINNING_PAIR: Final = 10
 _WINNING_TRIPLE: Final = 8
 _WORTH_SPLITTING: Final = 11
@@ -44,7 +44,7 @@ _NO_RUNS: Final[list[Combination]] = []
 
 
 def choose(position: Position) -> Combination:
-    """The play or the pass for the seat on turn. Of the other hands it reads only the sizes."""
+    """Returns the play or the pass for the seat on turn. It reads only the sizes of the other hands."""
     trick, rules = position.trick, position.rules
     whole_hand = hand = position.hands[position.on_turn]
     order, runs = order_in(trick), _NO_RUNS
@@ -205,7 +205,7 @@ def _follow_with_jokers(hand: Hand, order: Order) -> Combination:
 
 
 def _follow_with_set(hand: Hand, rank: Ranks, order: Order, losers: int) -> Combination:
-    """Where a follower may add cards, it keeps back only cards that clear the table, and only to gain leads."""
+    """Plays the whole rank where the rules allow, but saves spare clearing cards while the hand needs more leads."""
     if order.is_exact or (losers > 1 and rank & order.clearing & order.beaten_by):
         return set_from(order.trick, group_of(hand, rank), order.size, 0)
     return _whole_set(hand, rank, order)
@@ -221,7 +221,7 @@ def _lone_jokers(count: int, order: Order) -> Combination:
 
 
 def _jokers_to_unload(hand: Hand, rank: Ranks, order: Order) -> int:
-    """How many jokers to add to this set. They go with the last set, or the one before if the last can't take them."""
+    """How many jokers to add to this set. Jokers go with the hand's last set, or the one before if they don't fit."""
     others = ranks_with(hand, 1) ^ rank
     if others.bit_count() > 1:
         return 0

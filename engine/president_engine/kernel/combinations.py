@@ -70,7 +70,7 @@ def combine(ladder: Ladder, cards: Cards, joker_as: Cards) -> Combination:
 
 
 def without_suits(ladder: Ladder, play: Combination) -> Combination:
-    """One set that stands for all of the same rank and size. A run stands for itself."""
+    """Maps all sets of one rank and size to a single set in clubs, so that they share cache entries. Runs are kept."""
     return play if play.is_run else combine(ladder, (card_of(rank_of(play.cards[0]), Suit.CLUBS),) * play.size, ())
 
 
@@ -80,7 +80,7 @@ def naturals_of(cards: Cards) -> Cards:
 
 
 def as_sets(ladder: Ladder, cards: Cards, jokers_take_suits: bool) -> list[Combination]:
-    """Every way to read the cards as a set. There are several only if it matters which suits the jokers have."""
+    """Every way to read the cards as a set. With `jokers_take_suits`, there is one for each choice of suits."""
     naturals = naturals_of(cards)
     if naturals and rank_of(naturals[0]) != rank_of(naturals[-1]):
         return []

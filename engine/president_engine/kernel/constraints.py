@@ -9,7 +9,7 @@ from president_engine.wording import counted, suit_words
 
 
 def first_violation(trick: Trick, play: Combination) -> Reason | None:
-    """The first reason why this may not be played now, if there is one."""
+    """Returns the first reason why the play is illegal now, or None if it is legal."""
     rules, top = trick.rules, trick.top
     if rules.set_limit and play.size > rules.set_limit and not play.is_run:
         return Reason.SET_TOO_LARGE
@@ -27,7 +27,7 @@ def first_violation(trick: Trick, play: Combination) -> Reason | None:
 
 
 def completes(trick: Trick, play: Combination) -> bool:
-    """Whether these are exactly the natural cards that make four of the rank on top."""
+    """Whether the play brings the rank on top to exactly four cards, with no joker."""
     return (
         trick.same_rank_count + play.size == 4
         and trick.rules.completion is not Completion.OFF

@@ -106,13 +106,13 @@ def _reversed_sort_key(offer: Offer) -> tuple[int, int]:
     return _sort_key(offer) if offer.move.is_set_of(JOKER_RANK) else (TOP - offer.move.high, offer.move.size)
 
 
-# Tricks, and the cards of one rank or suit, recur from hand to hand, so what follows is cached. Caches with larger
-# entries keep fewer of them.
+# The functions below are cached, since the same tricks and groups of cards recur in every game. A cache whose entries
+# are large has a small `maxsize`, to bound its memory.
 
 
 @lru_cache(maxsize=8192)
 def _open_ranks(trick: Trick) -> tuple[Ranks, int]:
-    """The ranks of which some set may be played, and the smallest such set. This only saves trying the others."""
+    """The ranks of which some set may be played, and the smallest such set's size. It is only a filter, for speed."""
     ladder, heights, smallest = trick.rules.ladder, [], _SET_SIZES[-1]
     largest = min(max(trick.top.size + 1, 3), _SET_SIZES[-1]) if trick.top else 1
     for height in HEIGHTS:
@@ -136,7 +136,7 @@ def _legal_sets(trick: Trick, group: Hand) -> list[Offer]:
 
 @lru_cache(maxsize=2048)
 def _sets_by_size(ladder: Ladder, group: Hand) -> tuple[Offer, ...]:
-    """Sets of one rank, in which any card of that rank is as good as another."""
+    """One offer for each number of natural cards and of jokers, for when suits do not matter."""
     naturals = naturals_of(unpack(ladder, group))
     return tuple(
         Offer(combine(ladder, naturals[:pick] + wild, ()), Choice(Action.PLAY, required=wild, pool=naturals, pick=pick))

@@ -1,8 +1,11 @@
 """Hands, sets of ranks and sets of seats, each packed in an integer, since a search handles millions.
 
-A `Hand` is the sum of its cards, so `+` and `-` add and remove cards, and an empty one is 0. From its lowest bit it
-holds a 4-bit count for each `Ladder` height and for the jokers, then two rows of 2-bit counts for single cards, two
-suits to a row and in step with the heights, and last the number of cards in all.
+A `Hand` is the sum of its cards, so `+` and `-` add and remove cards, and an empty one is 0. From the lowest bit up:
+
+- a 4-bit count for each `Ladder` height, and one for the jokers
+- for each height, a 2-bit count of its clubs and one of its diamonds
+- the same for hearts and spades
+- the total number of cards
 
 `Ranks` and `Seats` are bit masks: combine them with `&`, `|` and `~`. The joker is in no `Ranks`.
 """
@@ -17,7 +20,7 @@ from president_engine.rules import TOP, Ladder
 Hand: TypeAlias = int
 Ranks: TypeAlias = int
 Seat: TypeAlias = int
-"""A place at the table, counted clockwise from 0."""
+"""An index into the seating, which runs clockwise from 0."""
 Seats: TypeAlias = int
 
 HEIGHTS: Final = range(TOP + 1)
@@ -29,7 +32,7 @@ _JOKERS: Final = 15 << _JOKERS_AT
 _ONE_OF_EACH: Final = sum([1 << 4 * height for height in HEIGHTS])
 _ONE_OF_EACH_CARD: Final = sum([_ONE_OF_EACH << at for at in _SUITS_AT])
 _MOST: Final = 8
-"""Cards of one rank. It is also the bit that stands for the lowest rank in `Ranks`."""
+"""The most cards of one rank, with two decks. 8 is also the bit for the lowest rank in `Ranks`."""
 _COUNTS: Final = _ONE_OF_EACH * 15
 _ALL_RANKS: Final = _ONE_OF_EACH * _MOST
 # Adding 8 - n to a count sets its highest bit if the count is n or more.
@@ -67,7 +70,7 @@ def hidden_hand(size: int) -> Hand:
 
 
 def size_of(hand: Hand) -> int:
-    """Hands compare by this first, so `min` finds the shortest."""
+    """The size is in the highest bits, so `min` of several hands is the shortest."""
     return hand >> _SIZE_AT
 
 
@@ -109,7 +112,7 @@ def count_of(hand: Hand, rank: Ranks) -> int:
 
 
 def group_of(hand: Hand, rank: Ranks) -> Hand:
-    """The cards that could make a set of one rank: its own, and the jokers. It is only a key, and for `unpack`."""
+    """The hand's cards of one rank, and its jokers. The result has no size, so use it only in `unpack` or as a key."""
     return hand & _GROUPS[rank]
 
 
@@ -136,7 +139,7 @@ def may_have_run(hand: Hand) -> bool:
 
 
 def stretches(ranks: Ranks) -> list[Ranks]:
-    """Each unbroken row of three or more of these ranks, from the lowest up."""
+    """Each longest sequence of three or more consecutive ranks in `ranks`, from the lowest up."""
     starts = ranks & ranks >> 4 & ranks >> 8
     found = []
     while starts:
@@ -149,6 +152,6 @@ def stretches(ranks: Ranks) -> list[Ranks]:
 
 
 def first_after(seat: Seat, seats: Seats) -> Seat:
-    """The next of `seats` clockwise, which may be `seat` itself. There must be one."""
+    """The first of `seats` clockwise after `seat`, or `seat` itself if it is the only one. `seats` cannot be empty."""
     later = seats >> seat + 1 << seat + 1 or seats
     return (later & -later).bit_length() - 1

@@ -6,7 +6,7 @@ from president_engine.kernel.position import Position
 
 
 def settle_place(position: Position, seat: Seat, is_foul: bool) -> None:
-    """Gives a place to a player who has nothing left to play, and then to any whom that leaves no other."""
+    """Gives a place to a player with nothing left to play, then to a president who falls, then to the last one left."""
     hand = position.hands[seat]
     if not hand:
         _finish(position, seat, Finish.FOUL if is_foul else Finish.WENT_OUT)

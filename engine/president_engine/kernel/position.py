@@ -23,9 +23,9 @@ from president_engine.moves import Action, Play, Player
 
 
 class Position:
-    """Its methods are the effects that a move can have. Each is reported in `events`, unless that is None.
+    """The shedding phase of a deal. `steps` has the rules, and calls these methods to apply a move's effects.
 
-    They decide nothing: the rules are in `steps`.
+    Each method also appends its event to `events`, unless `events` is None, as it is in a search.
     """
 
     __slots__ = (
@@ -45,7 +45,7 @@ class Position:
     )
 
     def __init__(self, players: tuple[Player, ...], hands: list[Hand], places: tuple[int, ...], trick: Trick) -> None:
-        """The first three are by seat. A place is 0 while its player is still in."""
+        """`players`, `hands` and `places` are indexed by seat. A place is 0 while its player is still in."""
         self.rules = trick.rules
         self.players = players
         self.hands = hands

@@ -77,6 +77,6 @@ def _followers(position: Position) -> Seats:
 
 
 def _end_trick(position: Position, reason: TrickEnd) -> None:
-    """Its winner leads the next, or if they are out, the next player who is not."""
+    """The trick's winner leads the next trick. If the winner is out, the next player who is still in leads."""
     position.clear_table(reason)
     position.on_turn = first_after(position.on_top - 1, position.still_in)

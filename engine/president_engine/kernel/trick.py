@@ -1,7 +1,7 @@
 """A trick, and what each play does to it: reversal, the suit lock, clearing, skips, gifts and discards.
 
-All of this follows from the cards on the table alone. So it is worked out once for each trick and play, and a rule
-here need not be quick.
+All of this depends only on the rules and the cards on the table. `after_play` caches it for each trick and play, so a
+rule here need not be fast.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _RUN_FOR_REVOLUTION: Final = 5
 
 @dataclass(slots=True, eq=False)
 class Trick:
-    """Never changed. Equal tricks are usually one object, so that caches can compare them by identity."""
+    """Treat a trick as immutable. Equal tricks are usually one object, so that caches can compare them by identity."""
 
     rules: Rules
     revolution: bool
@@ -37,7 +37,7 @@ class Trick:
     # The effects of the top play.
     is_foul: bool = False
     handover: Action | None = None
-    """Whether its maker must `GIVE` or `DISCARD` as many cards."""
+    """`GIVE` or `DISCARD`, if the player must now part with as many cards as they played."""
     clears: TrickEnd | None = None
     skips: int = 0
     invites_jumping_in: bool = False
@@ -74,7 +74,7 @@ def next_trick(trick: Trick) -> Trick:
 
 
 def trumps(trick: Trick, play: Combination) -> TrickEnd | None:
-    """Whether this is a single card that may follow whatever its rank and suit. It then clears the table."""
+    """If the play is a single card that may follow despite its rank and suit, returns why it clears the table."""
     rules, top = trick.rules, trick.top
     if rules.two_clears and play.size == 1 and play.is_set_of(TWO):
         return TrickEnd.SINGLE_TWO
@@ -114,7 +114,7 @@ def _same_rank_count(trick: Trick, play: Combination) -> int:
 
 
 def _is_foul(trick: Trick, play: Combination) -> bool:
-    """Whether going out on it is a foul: it has a joker, or is a set of the strongest rank."""
+    """Whether going out on the play is a foul: it has a joker, or is a set of the strongest rank."""
     strongest = 0 if trick.reversed else TOP
     return trick.rules.foul_finish and (JOKER in play.cards or (not play.is_run and play.low == strongest))
 

@@ -1,6 +1,8 @@
 """The games that every property is checked over. `PROPERTY_SCALE=20` plays twenty times as many."""
 
 import os
+from functools import cache
+from itertools import islice
 from random import Random
 
 import pytest
@@ -10,6 +12,8 @@ from president_engine.playing_cards import JOKER, card_names
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
 
 SCALE = int(os.environ.get("PROPERTY_SCALE", "1"))
+# Each play is followed by one pass from every other player at most; a deal that takes longer is going in circles.
+_MOST_MOVES_A_DEAL = 108 * 15 + 108
 
 
 def _short_preset(number, rng):
@@ -28,12 +32,23 @@ FAMILIES = tuple(_FAMILIES)
 each_family = pytest.mark.parametrize("family", FAMILIES)
 
 
-def games(family):
-    """Each game is an iterator of steps, and depends only on its family and number."""
+def new_games(family):
+    """Each game is an iterator that plays as it is read, and depends only on its family and number."""
     count, make_setup = _FAMILIES[family]
     for number in range(count * SCALE):
         rng = Random(f"{family} {number}")
-        yield random_game(make_setup(number, rng), rng)
+        setup = make_setup(number, rng)
+        yield islice(random_game(setup, rng), 1 + _MOST_MOVES_A_DEAL * setup.deal_count)
+
+
+@cache
+def _played(family):
+    return [list(game) for game in new_games(family)]
+
+
+def games(family):
+    """The same games, played only once at the usual scale. A larger one would not fit in memory."""
+    return map(iter, _played(family)) if SCALE == 1 else new_games(family)
 
 
 def turns(family, share=1.0):

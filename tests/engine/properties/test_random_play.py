@@ -3,7 +3,6 @@
 import pickle
 from collections import Counter
 from dataclasses import fields
-from itertools import islice
 from random import Random
 from typing import get_args
 
@@ -34,10 +33,7 @@ from president_engine import (
     choices,
     interrupts,
 )
-from tests.engine.properties.corpus import FAMILIES, each_family, games, position, turns, wild_moves
-
-# Each play is followed by one pass from every other player at most; a deal that takes longer is going in circles.
-MOST_MOVES_A_DEAL = 108 * 15 + 108
+from tests.engine.properties.corpus import FAMILIES, each_family, games, new_games, position, turns, wild_moves
 
 
 def all_cards(state):
@@ -69,9 +65,8 @@ def test_cards_leave_a_deal_only_with_a_trick_or_by_being_discarded(family):
 @each_family
 def test_every_deal_ends_with_each_player_in_a_place_of_their_own(family):
     for game in games(family):
-        first = next(game)
-        setup = first.after.setup
-        steps = [first, *islice(game, MOST_MOVES_A_DEAL * setup.deal_count)]
+        steps = list(game)
+        setup = steps[0].after.setup
         events = [event for step in steps for event in step.events]
         assert isinstance(events[-1], GameEnded), position(steps[-1].after)
 
@@ -88,7 +83,7 @@ def test_every_deal_ends_with_each_player_in_a_place_of_their_own(family):
 
 @each_family
 def test_a_state_never_changes_once_it_is_handed_out(family):
-    for game in games(family):
+    for game in new_games(family):
         for state, text in [(step.after, text_of(step.after)) for step in game]:
             assert text_of(state) == text
 

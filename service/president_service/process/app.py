@@ -20,7 +20,8 @@ from president_service.runtime.background import Readiness, trim_feed
 from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.settings import Settings, authority
-from president_service.store.address import RedisAddress, connect
+from president_service.store.address import RedisAddress
+from president_service.store.connecting import connect
 from president_service.store.due import DueTimes
 from president_service.store.feed import Feed
 from president_service.store.games import GameStore
@@ -64,7 +65,7 @@ async def _serve(
     link = await connect(redis, keys)
     readiness = Readiness(link, keys, timekeeper)
     await readiness.probe_store()
-    subscriber = Subscriber(link.new_connection, keys)
+    subscriber = Subscriber(link, keys)
     services, timers = _wire(settings, link, subscriber, keys, timekeeper)
     presence = services.rooms.presence
     users = None
@@ -101,7 +102,7 @@ async def _serve(
         for task in background:
             task.cancel()
     await presence.end_lease()
-    await link.close()
+    link.close()
     kill_search_processes()
 
 

@@ -1,38 +1,34 @@
-"""Parses a Redis URL and connects to it: a single server, Sentinel or Cluster, each with or without TLS."""
+"""Parses a Redis URL: a single server, Sentinel or Cluster, each with or without TLS."""
 
-from dataclasses import dataclass
+import ssl
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, Final
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from redis.asyncio import ConnectionPool, RedisCluster, Sentinel, SentinelConnectionPool, SSLConnection
-from redis.asyncio.cluster import ClusterNode
-from redis.asyncio.connection import AbstractConnection, parse_url
-from redis.asyncio.retry import Retry
-from redis.backoff import ConstantBackoff
-from redis.exceptions import ResponseError
-
-from president_service.errors import ApiError, StartupError
-from president_service.store.cluster import ClusterLink
-from president_service.store.keys import SHARDS, Keys
-from president_service.store.link import EACH_SHARD_ALONE, FAILURES, TIMEOUT, Link, ServerLink, cause_of
-from president_service.store.sentinel import SentinelLink
+from president_service.errors import StartupError
+from president_service.store.wire import Endpoint, Login
 
 _SCHEMES: Final = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel", "redis+cluster", "rediss+cluster")
 _SENTINEL_PORT: Final = 26379
 _REDIS_PORT: Final = 6379
-
-# No socket timeout: `Link` enforces its own, and the library's would create a task for each write.
-_CONNECTION: Final[dict[str, Any]] = {"protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
+_READERS: Final[dict[str, Callable[[str], Any]]] = {
+    "db": int,
+    "ssl_check_hostname": lambda text: text.lower() not in ("false", "f", "no", "n", "off", "0"),
+    "ssl_cert_reqs": lambda text: ssl.VerifyMode[f"CERT_{text.upper()}"],
+}
+_OPTIONS: Final = ("db", "username", "password", "client_name")
+_TLS_OPTIONS: Final = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_check_hostname", "ssl_cert_reqs")
+_SENTINEL_OPTIONS: Final = ("sentinel_username", "sentinel_password")
 
 
 @dataclass(frozen=True)
 class RedisAddress:
     topology: str
     """`sentinel`, `cluster`, or empty to detect a single server or a cluster on connecting."""
-    hosts: tuple[tuple[str, int], ...]
-    master: str
-    options: dict[str, Any]
-    """Credentials, database and TLS, as the client library names them."""
+    hosts: tuple[Endpoint, ...]
+    primary_name: str
+    options: dict[str, Any] = field(repr=False)
     shown: str
     """The URL without its secrets."""
 
@@ -40,8 +36,15 @@ class RedisAddress:
     def parse(url: str) -> "RedisAddress":
         try:
             return _parse(url.strip())
-        except (ValueError, TypeError) as error:
+        except ValueError as error:
             raise StartupError(f"--redis-url is not valid: {error}") from None
+
+    def login(self) -> Login:
+        return Login(**{name: value for name, value in self.options.items() if name not in _SENTINEL_OPTIONS})
+
+    def sentinel_login(self) -> Login:
+        shared = (*_SENTINEL_OPTIONS, *_TLS_OPTIONS, "uses_tls")
+        return Login(**{name.removeprefix("sentinel_"): self.options[name] for name in shared if name in self.options})
 
 
 def _parse(url: str) -> RedisAddress:
@@ -49,115 +52,42 @@ def _parse(url: str) -> RedisAddress:
     if scheme not in _SCHEMES:
         raise ValueError(f"it must start with one of {', '.join(f'{each}://' for each in _SCHEMES)}")
     transport, _, topology = scheme.partition("+")
-    # Not urlsplit: it cannot take a list of IPv6 hosts.
+    # Not urlsplit: it cannot take a list of IPv6 hosts, or a password with a slash.
     location, _, query = rest.partition("?")
-    credentials, at, location = location.rpartition("@")
-    credentials = quote(credentials, safe=":%")
-    authority, slash, path = location.partition("/")
-    master, _, database = path.partition("/") if topology == "sentinel" else ("", "", path)
-    if topology == "sentinel" and not master:
-        raise ValueError(f"name the primary after the sentinels, as in {scheme}://host:26379/mymaster")
-    default_port = _SENTINEL_PORT if topology == "sentinel" else _REDIS_PORT
-    hosts = [urlsplit(f"//{host}") for host in authority.split(",")]
+    credentials, _, location = location.rpartition("@")
+    authority, _, database = location.partition("/")
+    hosts = _hosts(authority, _SENTINEL_PORT if topology == "sentinel" else _REDIS_PORT)
+    if len(hosts) > 1 and not topology:
+        raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
+    known, primary_name = [*_OPTIONS, *(_TLS_OPTIONS if transport == "rediss" else ())], ""
+    if transport == "unix":
+        hosts, database = (Endpoint(unquote(f"/{database}")),), ""
+    elif topology == "sentinel":
+        known += _SENTINEL_OPTIONS
+        primary_name, _, database = database.partition("/")
+        if not primary_name:
+            raise ValueError(f"name the primary after the sentinels, as in {scheme}://host:26379/mymaster")
+    username, _, password = credentials.partition(":")
+    given = [("db", database.strip("/")), *parse_qsl(query)]
+    given += [("username", unquote(username)), ("password", unquote(password))]
+    options = {name: _option(name, text, known) for name, text in given if text}
+    options["uses_tls"] = transport == "rediss"
+    return RedisAddress(topology, hosts, primary_name, options, shown=f"{scheme}://{location}")
+
+
+def _hosts(authority: str, default_port: int) -> tuple[Endpoint, ...]:
     try:
-        endpoints = tuple((host.hostname or "localhost", host.port or default_port) for host in hosts)
+        hosts = [urlsplit(f"//{host}") for host in authority.split(",")]
+        return tuple(Endpoint(unquote(host.hostname or "localhost"), host.port or default_port) for host in hosts)
     except ValueError:
         # Hide the library's message: it quotes the bad port, which is most often part of a password.
         raise ValueError("a port must be a number up to 65535, and a ? in a password must be written %3F") from None
-    if len(hosts) > 1 and not topology:
-        raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
-    options = dict(parse_url(f"{transport}://{credentials}{at}{hosts[0].netloc}{slash}{database}?{query}"))
-    address = RedisAddress(
-        topology=topology,
-        hosts=endpoints,
-        master=master,
-        options=options | _CONNECTION,
-        shown=f"{scheme}://{location}",
-    )
-    _pool(address).make_connection()  # type: ignore[no-untyped-call]  # Refuses an option that the library lacks.
-    return address
 
 
-async def connect(address: RedisAddress, keys: Keys) -> Link:
-    """Raises StartupError unless Redis answers."""
+def _option(name: str, text: str, known: list[str]) -> Any:
+    if name not in known:
+        raise ValueError(f"it has the option {name!r}, but this kind of URL takes only {', '.join(known)}")
     try:
-        if address.topology == "cluster":
-            return await _cluster_link(address, keys)
-        pool = _pool(address)
-        link = SentinelLink(pool) if isinstance(pool, SentinelConnectionPool) else ServerLink(pool.make_connection)
-        try:
-            if (await primaries_info(link))[0].get("cluster_enabled") != "1":
-                if await _hides_a_cluster(link, keys):
-                    link.shard_groups = EACH_SHARD_ALONE
-                return link
-        except ApiError:
-            await link.close()
-            raise
-        await link.close()
-        return await _cluster_link(address, keys)
-    except (ApiError, *FAILURES) as failure:
-        raise StartupError(f"cannot use Redis at {address.shown}: {cause_of(failure)}") from None
-
-
-async def primaries_info(link: Link) -> list[dict[str, str]]:
-    """Each primary's INFO fields. Settings are read from these, since hosted Redis often forbids CONFIG."""
-    return [
-        {name: value for name, _, value in (line.partition(":") for line in text.decode(errors="replace").splitlines())}
-        for text in await link.info()
-    ]
-
-
-async def _hides_a_cluster(link: Link, keys: Keys) -> bool:
-    """Some hosted clusters pass for one server, and even take MGET across slots, but refuse such a script."""
-    try:
-        await link.send("EVAL", "#!lua flags=no-writes\nreturn 1", len(SHARDS), *map(keys.due, SHARDS))
-    except ApiError as error:
-        if isinstance(error.__cause__, ResponseError):
-            return True
-        raise
-    return False
-
-
-def _pool(address: RedisAddress) -> ConnectionPool:
-    """The pool is used only as a connection factory."""
-    if address.topology != "sentinel":
-        return ConnectionPool(**address.options)
-    options = _without_endpoint(address)
-    to_sentinels = {name: value for name, value in options.items() if name.startswith("ssl")} | {
-        "username": options.pop("sentinel_username", None),
-        "password": options.pop("sentinel_password", None),
-        "socket_timeout": 0.5,
-        "socket_connect_timeout": 0.5,
-    }
-    sentinel = Sentinel(address.hosts, sentinel_kwargs=to_sentinels)
-    return SentinelConnectionPool(address.master, sentinel, **options)  # type: ignore[no-untyped-call]
-
-
-async def _cluster_link(address: RedisAddress, keys: Keys) -> ClusterLink:
-    options = _without_endpoint(address)
-    # The library looks for an unresponsive primary's replacement only after its own socket timeout.
-    options["socket_timeout"] = TIMEOUT / 2
-    cluster = RedisCluster(
-        startup_nodes=[ClusterNode(host, port) for host, port in address.hosts],
-        # Keep the configured hosts, in case every node restarts at a new address.
-        dynamic_startup_nodes=False,
-        # A node that has left the cluster reports no slots at all. That must not replace the slot map.
-        require_full_coverage=True,
-        retry=Retry(ConstantBackoff(0.05), retries=2),
-        **options,
-    )
-    await cluster.initialize()
-
-    def new_connection(node: ClusterNode) -> AbstractConnection:
-        to_node: dict[str, Any] = address.options | {"host": node.host, "port": node.port}
-        pool = ConnectionPool(**to_node)
-        connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
-        return connection
-
-    return ClusterLink(cluster, keys, new_connection)
-
-
-def _without_endpoint(address: RedisAddress) -> dict[str, Any]:
-    options = {name: value for name, value in address.options.items() if name not in ("host", "port")}
-    options["ssl"] = options.pop("connection_class", None) is SSLConnection
-    return options
+        return _READERS.get(name, str)(text)
+    except (ValueError, KeyError):
+        raise ValueError("the database must be a number" if name == "db" else f"{name} cannot be {text!r}") from None

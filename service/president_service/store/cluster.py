@@ -1,113 +1,145 @@
-"""Sends commands to a Redis Cluster."""
+"""Sends each command to the primary that holds its key, in a Redis Cluster."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from functools import partial
-from random import choice
+import random
+import re
+from binascii import crc_hqx
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from typing import Any, Final
-from weakref import WeakKeyDictionary
-
-from redis.asyncio import RedisCluster
-from redis.asyncio.cluster import ClusterNode
-from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import (
-    AskError,
-    ClusterDownError,
-    MovedError,
-    ReadOnlyError,
-    ResponseError,
-    TryAgainError,
-)
 
 from president_service.errors import StoreUnavailable
 from president_service.store.keys import SHARDS, Keys
-from president_service.store.link import (
-    EACH_SHARD_ALONE,
-    FAILURES,
-    TIMEOUT,
-    Argument,
-    ConnectionFactory,
-    ServerLink,
-    translate_error,
-)
+from president_service.store.link import EACH_SHARD_ALONE, TIMEOUT, ServerLink, error_code, translate_error
+from president_service.store.wire import Argument, Endpoint, Login, OnLost, OnReply, Wire
 
-_FALLBACKS_AT_ONCE: Final = 4
+_SLOTS: Final = 16384
+_HASH_TAG: Final = re.compile(r"[^{]*\{([^}]+)\}")
 _KEY_POSITIONS: Final[dict[Argument, int]] = {"EVAL": 3, "EVALSHA": 3, "XREAD": -2}
-_WRONG_NODE: Final = (AskError, MovedError, TryAgainError, ClusterDownError, ReadOnlyError)
-"""The refusals that can mean that the slot map is out of date."""
+_MAY_PASS: Final = (None, "ASK", "MOVED", "TRYAGAIN", "CLUSTERDOWN", "READONLY", "LOADING")
+"""No reply, or a refusal that came before the command ran. After any other, a repeat could hide a script's failure."""
+_RETRIES: Final = 5
+_REFRESH_DELAY: Final = 0.05
+_SLOT_MAP_TIMEOUT: Final = TIMEOUT / 2
+
+
+def slot_of(key: str) -> int:
+    tag = _HASH_TAG.match(key)
+    return crc_hqx((tag[1] if tag else key).encode(), 0) % _SLOTS
 
 
 class ClusterLink:
-    """Each command goes to its key's primary, over one connection to each.
+    """Keeps one connection to each primary, and reads the slot map again when a command fails.
 
-    The client library keeps the slot map. It opens a connection for every command in flight, so it is only the fallback
-    for a command that fails on our connection: it follows redirections, and updates the slot map from them.
+    It has no map until `read_slots` is called.
     """
 
-    def __init__(
-        self, cluster: RedisCluster, keys: Keys, new_node_connection: Callable[[ClusterNode], AbstractConnection]
-    ) -> None:
-        self.new_connection: ConnectionFactory = self._new_subscriber_connection
+    def __init__(self, seeds: Sequence[Endpoint], login: Login, keys: Keys) -> None:
         self.shard_groups: Sequence[Sequence[int]] = EACH_SHARD_ALONE
-        self._slots = [cluster.keyslot(keys.due(shard)) for shard in SHARDS]
-        self._subscribers: WeakKeyDictionary[AbstractConnection, ClusterNode] = WeakKeyDictionary()
-        self._new_node_connection = new_node_connection
-        self._cluster = cluster
-        self._cluster.response_callbacks.clear()
-        self._links: dict[str, ServerLink] = {}
-        self._fallbacks = asyncio.Semaphore(_FALLBACKS_AT_ONCE)
+        self._seeds = seeds
+        """Always asked too, in case every node restarts at a new address."""
+        self._login = login
+        self._shard_slots = [slot_of(keys.due(shard)) for shard in SHARDS]
+        self._owners: list[Endpoint] = []
+        """By slot."""
+        self._members: set[Endpoint] = set()
+        self._links: dict[Endpoint, ServerLink] = {}
+        self._refresh: asyncio.Task[None] | None = None
 
     async def send(self, *command: Argument) -> Any:
-        key = command[_KEY_POSITIONS.get(command[0], 1)]
+        slot = slot_of(str(command[_KEY_POSITIONS.get(command[0], 1)]))
         try:
-            return await self._link_to_primary_of(str(key)).send(*command)
+            return await self._link_to(self._owners[slot]).send(*command)
         except StoreUnavailable as error:
-            # A script that failed after its writes would succeed if it were sent again, and so hide its failure.
-            if isinstance(error.__cause__, ResponseError) and not isinstance(error.__cause__, _WRONG_NODE):
-                raise
-            return await self._ask_library(*command)
+            failure = error
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TIMEOUT):
+                for _ in range(_RETRIES):
+                    if error_code(failure) not in _MAY_PASS:
+                        break
+                    try:
+                        return await self._send_again(command, slot, failure)
+                    except StoreUnavailable as error:
+                        failure = error
+        raise failure
+
+    async def open_wire(self, on_reply: OnReply, on_lost: OnLost) -> Wire:
+        # Every node gets every published message. But only a node that gets our commands is noticed when it leaves.
+        return await self._link_to(random.choice(list(self._primaries()))).open_wire(on_reply, on_lost)
 
     def shard_of_each_primary(self) -> Sequence[int]:
         return list(self._primaries().values())
 
     async def leave_former_primaries(self) -> None:
         """A node that has left the cluster keeps its subscribers, and never sends them another message."""
-        primaries = self._primaries()
-        for connection, node in list(self._subscribers.items()):
-            if connection.is_connected and node not in primaries:
-                await connection.disconnect(nowait=True)
-        for link in [self._links.pop(name) for name in self._links.keys() - self._cluster.nodes_manager.nodes_cache]:
-            await link.close()
+        for endpoint in self._links.keys() - self._primaries():
+            self._links[endpoint].drop_subscribers()
+            if endpoint not in self._owners:
+                self._links[endpoint].close()
 
     async def info(self) -> list[bytes]:
-        return [await self._ask_library("INFO", to=node) for node in self._cluster.get_primaries()]
+        return [await self._link_to(primary).send("INFO") for primary in set(self._owners)]
 
-    async def close(self) -> None:
-        for link in list(self._links.values()):
-            await link.close()
-        await self._cluster.aclose()
+    def close(self) -> None:
+        if self._refresh:
+            self._refresh.cancel()
+        for link in self._links.values():
+            link.close()
 
-    def _primaries(self) -> dict[ClusterNode, int]:
+    async def read_slots(self) -> None:
+        """Takes the first complete slot map that a node gives. A node that has left the cluster gives an empty one."""
+        nodes = list(self._members.union(self._seeds))
+        for node in random.sample(nodes, len(nodes)):
+            try:
+                with closing(ServerLink(node, self._login, _SLOT_MAP_TIMEOUT)) as link:
+                    return self._take_slots(await link.send("CLUSTER", "SLOTS"), node)
+            except StoreUnavailable as error:
+                failure = error
+        raise failure
+
+    def _take_slots(self, ranges: list[Any], source: Endpoint) -> None:
+        owners, members = [], set()
+        for first, last, *nodes in sorted(ranges, key=lambda each: each[0]):
+            # The primary comes first. A node with no host is at the address that we asked.
+            endpoints = [Endpoint(host.decode() if host else source.host, port) for host, port, *_ in nodes]
+            owners += [endpoints[0]] * (last + 1 - first)
+            members.update(endpoints)
+        if len(owners) != _SLOTS:
+            raise translate_error(ConnectionError("some of the cluster's slots are not covered by any node"))
+        self._owners, self._members = owners, members
+
+    async def _send_again(self, command: Sequence[Argument], slot: int, failure: StoreUnavailable) -> Any:
+        code = error_code(failure)
+        if code not in ("ASK", "MOVED"):
+            await asyncio.shield(self._refresh_soon())
+            return await self._link_to(self._owners[slot]).send(*command)
+        host, _, port = str(failure.__cause__).split()[2].rpartition(":")
+        target = Endpoint(host or self._owners[slot].host, int(port))
+        link = self._link_to(target)
+        if code == "ASK":  # The slot is being moved, and this key has gone already.
+            return (await asyncio.gather(link.send("ASKING"), link.send(*command)))[1]
+        self._owners[slot] = target
+        self._members.add(target)
+        self._refresh_soon()
+        return await link.send(*command)
+
+    def _refresh_soon(self) -> asyncio.Task[None]:
+        """All the commands that fail together share one refresh."""
+
+        async def refresh() -> None:
+            await asyncio.sleep(_REFRESH_DELAY)
+            with suppress(StoreUnavailable):
+                await self.read_slots()
+
+        if not self._refresh or self._refresh.done():
+            self._refresh = asyncio.create_task(refresh())
+        return self._refresh
+
+    def _primaries(self) -> dict[Endpoint, int]:
         """Each primary that holds games, with one of its shards."""
-        slot_map = self._cluster.nodes_manager.slots_cache
-        return {slot_map[slot][0]: shard for shard, slot in enumerate(self._slots)}
+        return {self._owners[slot]: shard for shard, slot in enumerate(self._shard_slots)}
 
-    def _new_subscriber_connection(self) -> AbstractConnection:
-        # Every node gets every published message. But we hear that a node has left only if we send it commands.
-        node = choice(list(self._primaries()))
-        connection = self._new_node_connection(node)
-        self._subscribers[connection] = node
-        return connection
-
-    def _link_to_primary_of(self, key: str) -> ServerLink:
-        node = self._cluster.nodes_manager.get_node_from_slot(self._cluster.keyslot(key))
-        if node.name not in self._links:
-            self._links[node.name] = ServerLink(partial(self._new_node_connection, node))
-        return self._links[node.name]
-
-    async def _ask_library(self, *command: Argument, to: ClusterNode | None = None) -> Any:
-        try:
-            async with asyncio.timeout(TIMEOUT), self._fallbacks:
-                return await self._cluster.execute_command(*command, target_nodes=to)
-        except FAILURES as failure:
-            raise translate_error(failure) from failure
+    def _link_to(self, endpoint: Endpoint) -> ServerLink:
+        if endpoint not in self._links:
+            self._links[endpoint] = ServerLink(endpoint, self._login)
+        return self._links[endpoint]

@@ -1,14 +1,17 @@
 """Checks Redis's version, settings and permissions at start-up."""
 
 import asyncio
-from typing import Final
+from contextlib import closing
+from typing import Any, Final
 
 from president_service.errors import ApiError, StartupError
-from president_service.store.address import RedisAddress, connect, primaries_info
+from president_service.store.address import RedisAddress
+from president_service.store.connecting import connect, primaries_info
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import FAILURES, TIMEOUT, Link, cause_of
 from president_service.store.probe import probe_shard
 from president_service.store.script import Script
+from president_service.store.wire import packed
 
 _OLDEST_VERSION: Final = 7
 _PUBLISH: Final = Script("publish")
@@ -27,30 +30,31 @@ async def inspect(address: RedisAddress, keys: Keys) -> list[str]:
     except ApiError as failure:
         raise StartupError(f"cannot use Redis at {address.shown}: {cause_of(failure)}") from None
     finally:
-        await link.close()
+        link.close()
     return list(dict.fromkeys(warnings))
 
 
 async def _check_pub_sub(address: RedisAddress, link: Link, keys: Keys) -> None:
     """A commit publishes last, so where that fails it would be stored, and then be reported as failed."""
-    connection = link.new_connection()
+    replies = asyncio.Queue[Any]()
+
+    async def hear() -> None:
+        if isinstance(reply := await asyncio.wait_for(replies.get(), TIMEOUT), Exception):
+            raise reply
+
     try:
-        async with asyncio.timeout(TIMEOUT):
-            await connection.connect()  # type: ignore[no-untyped-call]
-            await connection.send_command("SUBSCRIBE", keys.trial_channel, check_health=False)
-            await connection.read_response()
-        # Where pub/sub is sharded, only the channel's own slot may publish to it. Two shards cannot both be in it.
-        for shard in {*SHARDS[:2], *link.shard_of_each_primary()}:
-            await _PUBLISH.run(link, (keys.due(shard),), keys.trial_channel)
-        async with asyncio.timeout(TIMEOUT):
-            await connection.read_response()
+        with closing(await asyncio.wait_for(link.open_wire(replies.put_nowait, replies.put_nowait), TIMEOUT)) as wire:
+            wire.write(packed("SUBSCRIBE", keys.trial_channel))
+            await hear()
+            # Where pub/sub is sharded, only the channel's own slot may publish to it. Two shards cannot both be in it.
+            for shard in {*SHARDS[:2], *link.shard_of_each_primary()}:
+                await _PUBLISH.run(link, (keys.due(shard),), keys.trial_channel)
+            await hear()
     except (ApiError, *FAILURES) as failure:
         raise StartupError(
             f"cannot use Redis at {address.shown}: live events need classic pub/sub (not sharded, as on ElastiCache "
             f"Serverless), and a test of it failed: {cause_of(failure)}"
         ) from None
-    finally:
-        await connection.disconnect(nowait=True)
 
 
 def _check_primary(address: RedisAddress, info: dict[str, str]) -> list[str]:

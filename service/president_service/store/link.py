@@ -1,45 +1,31 @@
 """Sends commands to Redis. A command may be sent twice, so every one that we use is safe to repeat."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any, Final, Protocol, TypeAlias
-
-import hiredis
-from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import (
-    ConnectionError as RedisConnectionError,
-)
-from redis.exceptions import (
-    NoScriptError,
-    OutOfMemoryError,
-    ReadOnlyError,
-    RedisClusterException,
-    RedisError,
-    ResponseError,
-)
+from weakref import WeakSet
 
 from president_service.errors import ApiError, StoreUnavailable, game_corrupt
 from president_service.store.keys import SHARDS
-from president_service.store.wire import Wire
+from president_service.store.wire import Argument, Endpoint, Login, OnLost, OnReply, RedisError, Wire, packed
 
-Argument: TypeAlias = bytes | str | int
-ConnectionFactory: TypeAlias = Callable[[], AbstractConnection]
-"""Makes a connection to Redis that is not yet open."""
 _Batch: TypeAlias = list[tuple[bytes, asyncio.Future[Any]]]
 
 TIMEOUT: Final = 3.0
-FAILURES: Final = (RedisError, RedisClusterException, OSError)
-"""All that the client library raises when Redis fails it. OSError includes a timeout."""
+FAILURES: Final = (RedisError, OSError)
+"""All that a wire raises or reports. OSError includes a timeout."""
 EACH_SHARD_ALONE: Final = tuple((shard,) for shard in SHARDS)
 
 
 class Link(Protocol):
-    new_connection: ConnectionFactory
     shard_groups: Sequence[Sequence[int]]
     """The shards whose keys one command may name together: all in one group, or in a cluster each alone."""
 
     def send(self, *command: Argument) -> Awaitable[Any]:
-        """Returns the raw RESP2 reply. Raises NoScriptError, or an ApiError whose cause is the library's error."""
+        """Returns the raw RESP2 reply. Raises an ApiError, whose cause is one of FAILURES."""
+
+    async def open_wire(self, on_reply: OnReply, on_lost: OnLost) -> Wire:
+        """A new connection, such as a subscriber needs. It is lost when its server is replaced or removed."""
 
     def shard_of_each_primary(self) -> Sequence[int]:
         """One shard for each primary that holds any."""
@@ -50,15 +36,19 @@ class Link(Protocol):
     async def info(self) -> list[bytes]:
         """What each primary answers to INFO."""
 
-    async def close(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class ServerLink:
     """One connection to one primary. Commands that arrive while others are in flight are pipelined as one batch."""
 
-    def __init__(self, new_connection: ConnectionFactory) -> None:
-        self.new_connection = new_connection
+    def __init__(self, endpoint: Endpoint, login: Login, timeout: float = TIMEOUT) -> None:
         self.shard_groups: Sequence[Sequence[int]] = (SHARDS,)
+        self._endpoint = endpoint
+        self._login = login
+        self._timeout = timeout
+        self._wires = WeakSet[Wire]()
+        """This link's own, and subscribers'."""
         self._loop = asyncio.get_running_loop()
         self._wire: Wire | None = None
         self._connecting: asyncio.Task[None] | None = None
@@ -71,10 +61,16 @@ class ServerLink:
 
     def send(self, *command: Argument) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self._waiting.append((hiredis.pack_command(command), reply))  # type: ignore[arg-type]
+        self._waiting.append((packed(*command), reply))
         if not self._in_flight:
             self._start_batch()
         return reply
+
+    async def open_wire(self, on_reply: OnReply, on_lost: OnLost) -> Wire:
+        wire = Wire(await self._find_server())
+        await wire.open(self._login, on_reply, on_lost)
+        self._wires.add(wire)
+        return wire
 
     def shard_of_each_primary(self) -> Sequence[int]:
         return SHARDS[:1]
@@ -85,15 +81,23 @@ class ServerLink:
     async def info(self) -> list[bytes]:
         return [await self.send("INFO")]
 
-    async def close(self) -> None:
+    def drop_subscribers(self) -> None:
+        for wire in [wire for wire in self._wires if wire is not self._wire]:
+            wire.fail("the server no longer holds games")
+
+    def close(self) -> None:
         self._in_flight, self._waiting = self._in_flight + self._waiting, []
-        self._fail(RedisConnectionError("the connection was closed"))
+        self._fail(ConnectionError("the connection was closed"))
+        self.drop_subscribers()
+
+    async def _find_server(self) -> Endpoint:
+        return self._endpoint
 
     def _start_batch(self) -> None:
         self._in_flight, self._waiting = self._waiting, []
         self._was_sent_again = False
-        self._deadline = self._loop.time() + TIMEOUT
-        self._watchdog = self._watchdog or self._loop.call_later(TIMEOUT, self._check_deadline)
+        self._deadline = self._loop.time() + self._timeout
+        self._watchdog = self._watchdog or self._loop.call_later(self._timeout, self._check_deadline)
         self._write_batch()
 
     def _write_batch(self) -> None:
@@ -105,14 +109,14 @@ class ServerLink:
 
     async def _connect(self) -> None:
         try:
-            self._wire = await Wire.open(self.new_connection(), self._take_answer, self._send_again)
+            self._wire = await self.open_wire(self._take_answer, self._send_again)
         except Exception as failure:
             self._send_again(failure)
         else:
             self._write_batch()
 
     def _take_answer(self, answer: Any) -> None:
-        if isinstance(answer, RedisConnectionError) or (isinstance(answer, ReadOnlyError) and not self._was_sent_again):
+        if isinstance(answer, RedisError) and answer.code == "READONLY" and not self._was_sent_again:
             self._send_again(answer)
             return
         self._answers.append(answer)
@@ -121,7 +125,7 @@ class ServerLink:
 
     def _send_again(self, failure: Exception) -> None:
         """Once, on a new connection: the old one may have died while idle, or lead to a demoted primary."""
-        if self._in_flight and not self._was_sent_again and isinstance(failure, RedisConnectionError | ReadOnlyError):
+        if self._in_flight and not self._was_sent_again:
             self._was_sent_again = True
             self._disconnect()
             self._write_batch()
@@ -161,33 +165,27 @@ class ServerLink:
 
 
 def cause_of(failure: BaseException) -> str:
-    """What Redis or the client library said, on one line that is safe to log."""
+    """What Redis or the socket said, on one line that is safe to log."""
     if isinstance(failure, ApiError):
         failure = failure.__cause__ or failure
     # Redis quotes the arguments of a command that it does not know, and those of AUTH are a password.
-    message = " ".join(str(failure).partition(", with args beginning with")[0].split())
-    code = _error_code(failure)
-    if code and not message.startswith(code):
-        return f"{code} {message}"
-    return message or "it did not answer in time"
+    return " ".join(str(failure).partition(", with args beginning with")[0].split()) or "it did not answer in time"
 
 
-def translate_error(failure: Exception) -> Exception:
-    error: Exception
-    if isinstance(failure, NoScriptError):
-        return failure
-    if isinstance(failure, OutOfMemoryError):
-        error = StoreUnavailable("the game store is full; try again shortly")
-    elif isinstance(failure, ResponseError) and ("WRONGTYPE" in str(failure) or "XADD is equal" in str(failure)):
-        error = game_corrupt()
-    elif isinstance(failure, ResponseError) or _error_code(failure):
-        error = StoreUnavailable("the game store refused this call; try again shortly")
-    else:
+def error_code(error: ApiError) -> str | None:
+    """The first word of Redis's refusal, or None if Redis did not answer."""
+    return error.__cause__.code if isinstance(error.__cause__, RedisError) else None
+
+
+def translate_error(failure: Exception) -> ApiError:
+    error: ApiError
+    if not isinstance(failure, RedisError):
         error = StoreUnavailable()
+    elif failure.code == "OOM":
+        error = StoreUnavailable("the game store is full; try again shortly")
+    elif "WRONGTYPE" in str(failure) or "XADD is equal" in str(failure):
+        error = game_corrupt()
+    else:
+        error = StoreUnavailable("the game store refused this call; try again shortly")
     error.__cause__ = failure
     return error
-
-
-def _error_code(failure: BaseException) -> str | None:
-    """The first word of Redis's error reply, such as NOPERM. The library takes some of them out of the message."""
-    return failure.status_code if isinstance(failure, RedisError) else None

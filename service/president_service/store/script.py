@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
-from redis.exceptions import NoScriptError
-
-from president_service.store.link import Argument, Link
+from president_service.errors import StoreUnavailable
+from president_service.store.link import Link, error_code
+from president_service.store.wire import Argument
 
 
 class Script:
@@ -18,6 +18,8 @@ class Script:
     async def run(self, link: Link, keys: Sequence[str], *arguments: Argument) -> Any:
         try:
             return await link.send("EVALSHA", self._sha, len(keys), *keys, *arguments)
-        except NoScriptError:
-            # Redis forgets scripts when it restarts. EVAL also caches the script, on the node that lacked it.
-            return await link.send("EVAL", self._source, len(keys), *keys, *arguments)
+        except StoreUnavailable as error:
+            if error_code(error) != "NOSCRIPT":
+                raise
+        # Redis forgets scripts when it restarts. EVAL also caches the script, on the node that lacked it.
+        return await link.send("EVAL", self._source, len(keys), *keys, *arguments)

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any, Final, TypeAlias
 
-import hiredis
-
 from president_service.logs import log
 from president_service.store.keys import Keys
-from president_service.store.link import FAILURES, TIMEOUT, ConnectionFactory, cause_of
-from president_service.store.wire import Wire
+from president_service.store.link import FAILURES, TIMEOUT, Link, cause_of
+from president_service.store.wire import Wire, packed
 
 _PING_INTERVAL: Final = 5.0
 _RECONNECT_DELAY: Final = 0.25
@@ -24,9 +22,9 @@ It must not raise, whatever the message holds: that would drop the connection.
 
 
 class Subscriber:
-    def __init__(self, new_connection: ConnectionFactory, keys: Keys) -> None:
+    def __init__(self, link: Link, keys: Keys) -> None:
         self.on_connect: list[Callable[[], None]] = []
-        self._new_connection = new_connection
+        self._link = link
         self._trial_channel = keys.trial_channel.encode()
         self._wanted: dict[bytes, OnMessage] = {}
         self._wire: Wire | None = None
@@ -54,7 +52,7 @@ class Subscriber:
     async def _listen(self) -> None:
         self._failure = asyncio.Future()
         async with asyncio.timeout(TIMEOUT):
-            self._wire = await Wire.open(self._new_connection(), self._take_reply, self._fail)
+            self._wire = await self._link.open_wire(self._take_reply, self._fail)
         with closing(self._wire):
             # A channel of no game comes first, so that a refusal shows even while nobody is watching.
             for channel in self._trial_channel, *self._wanted:
@@ -70,7 +68,7 @@ class Subscriber:
 
     def _send(self, *command: str | bytes) -> None:
         if self._wire:
-            self._wire.write(hiredis.pack_command(command))  # type: ignore[arg-type]
+            self._wire.write(packed(*command))
 
     def _take_reply(self, reply: Any) -> None:
         self._heard = True

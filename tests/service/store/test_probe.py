@@ -6,7 +6,8 @@ import time
 import pytest
 
 from president_service.errors import StoreUnavailable
-from president_service.store import address
+from president_service.store import connecting
+from president_service.store.address import RedisAddress
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import cause_of
 from president_service.store.probe import probe
@@ -19,11 +20,11 @@ KEYS = Keys("president")
 
 def run(url, work):
     async def linked():
-        link = await address.connect(address.RedisAddress.parse(url), KEYS)
+        link = await connecting.connect(RedisAddress.parse(url), KEYS)
         try:
             return await work(link)
         finally:
-            await link.close()
+            link.close()
 
     return asyncio.run(linked())
 
@@ -90,5 +91,5 @@ def test_shards_are_named_together_only_where_redis_allows_it(start, store, monk
     assert groups_of(node) == [[shard] for shard in SHARDS]
 
     # As a hosted cluster that passes for one server.
-    monkeypatch.setattr(address, "primaries_info", lambda link: asyncio.sleep(0, [{}]))
+    monkeypatch.setattr(connecting, "primaries_info", lambda link: asyncio.sleep(0, [{}]))
     assert groups_of(node) == [[shard] for shard in SHARDS]

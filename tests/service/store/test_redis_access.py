@@ -4,6 +4,7 @@ import pytest
 
 from president_service.errors import StartupError
 from president_service.store.address import RedisAddress
+from president_service.store.cluster import slot_of
 from tests.support.api import error_of
 from tests.support.ports import free_port
 from tests.support.processes import wait_until
@@ -52,6 +53,27 @@ def test_a_password_and_tls_work_and_the_password_is_never_shown(start, security
 def test_an_unknown_certificate_is_refused(start, security):
     node = start(Node, security=security)
     assert "certificate verify failed" in complaint(f"rediss://:{security.password}@{node.address}")
+
+
+def test_the_certificates_check_can_be_turned_off(start, security):
+    node = start(Node, security=security)
+    query = security.query.replace(f"ssl_ca_certs={security.cert}", "ssl_cert_reqs=none")
+    assert start(Replica, "--redis-url", f"rediss://:{security.password}@{node.address}?{query}").create()
+
+
+def test_a_database_that_does_not_exist_stops_start_up_and_nothing_goes_to_another(store):
+    assert "out of range" in complaint(f"{store.url}/99")
+    assert not store.info("cmdstat_eval")
+
+
+def test_a_server_that_is_not_redis_is_named(replica):
+    assert "is not Redis" in complaint(f"redis://127.0.0.1:{replica.http_port}")
+
+
+def test_a_keys_slot_is_the_one_that_redis_gives(start):
+    node = start(ClusterNode)
+    keys = ["", "plain", "å:{7}:game", "a{}{b}", "a{{b}}", "a{b}{c}", "a{b", "a}{b}", "\n{\n}"]
+    assert [slot_of(key) for key in keys] == [node.send("CLUSTER", "KEYSLOT", key) for key in keys]
 
 
 def test_a_cluster_whose_certificate_lacks_the_nodes_addresses_needs_the_name_check_off(start, tmp_path):
@@ -172,6 +194,8 @@ def test_prefixes_keep_two_services_apart(start, store):
     [
         (" redis://localhost/2 ", [("localhost", 6379)], {"db": 2}),
         ("redis://ada:p@ss/w#rd@localhost:1", [("localhost", 1)], {"username": "ada", "password": "p@ss/w#rd"}),
+        ("unix:///run/my%20redis.sock?db=2&password=a", [("/run/my redis.sock", 0)], {"db": 2, "password": "a"}),
+        ("rediss://localhost/?ssl_check_hostname=False", [("localhost", 6379)], {"ssl_check_hostname": False}),
         ("redis://:a%3Fb@localhost", [("localhost", 6379)], {"password": "a?b"}),
         ("redis+cluster://[::1]:1,[::1]:2", [("::1", 1), ("::1", 2)], {}),
         (
@@ -197,6 +221,9 @@ def test_urls_are_read_as_people_write_them(url, hosts, options):
         ("redis://:hunter2?x=y@localhost", "%3F"),
         ("redis://ada:hunter2", "port"),
         ("redis://:hunter2@localhost?colour=red", "colour"),
+        ("redis://:hunter2@localhost?ssl_ca_certs=ca.pem", "ssl_ca_certs"),
+        ("rediss://:hunter2@localhost?ssl_cert_reqs=never", "ssl_cert_reqs"),
+        ("redis://:hunter2@localhost/games", "database must be a number"),
     ],
 )
 def test_a_bad_url_is_explained_without_its_password(url, advice):

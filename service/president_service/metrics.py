@@ -1,12 +1,10 @@
-"""Prometheus metrics. With several workers, each reports the totals of all, shared through PROMETHEUS_MULTIPROC_DIR."""
+"""Prometheus metrics."""
 
-import os
 from importlib.metadata import version
 from typing import Final
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
-
-SHARED_FOLDER_VARIABLE: Final = "PROMETHEUS_MULTIPROC_DIR"
+from prometheus_client import REGISTRY, Counter, Gauge, Histogram
+from prometheus_client.registry import Collector
 
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
@@ -17,21 +15,16 @@ LIMITED: Final = Counter("president_limited", "Requests and connections that met
 GAMES_STARTED: Final = Counter("president_games_started", "Games that left the lobby.")
 GAMES_ENDED: Final = Counter("president_games_ended", "Games that ended, lobbies included.", ["reason"])
 TIMEOUTS: Final = Counter("president_timeouts", "Moves made for a person whose time ran out.")
-OPEN_STREAMS: Final = Gauge("president_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
+# Without a `multiprocess_mode`, a worker's gauge would get its process id as a label.
+OPEN_STREAMS: Final = Gauge("president_open_streams", "Streams and long polls.", multiprocess_mode="sum")
 TIMER_LAG: Final = Histogram("president_timer_lag_seconds", "How late bots and timeouts moved.", buckets=_SECONDS)
 SEARCH_FALLBACKS: Final = Counter(
     "president_search_fallbacks", "Moves and hints that the heuristic gave in the search bot's place.", ["purpose"]
 )
-# Not `livemin`: search processes never set this gauge, so the minimum would be 0.
-STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="livemostrecent")
+STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="max")
 # Not an `Info`, which workers cannot share.
-BUILD_INFO: Final = Gauge("president_build_info", "Always 1.", ["version"], multiprocess_mode="livemax")
+BUILD_INFO: Final = Gauge("president_build_info", "Always 1.", ["version"], multiprocess_mode="max")
 BUILD_INFO.labels(version("president")).set(1)
 
-
-def exposition() -> bytes:
-    if SHARED_FOLDER_VARIABLE not in os.environ:
-        return generate_latest(REGISTRY)
-    registry = CollectorRegistry()
-    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return generate_latest(registry)
+served: Collector = REGISTRY
+"""What `/metrics` reports. A worker replaces it with the totals of all the workers."""

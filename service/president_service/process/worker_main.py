@@ -1,4 +1,4 @@
-"""What runs in a worker's process. Nothing that it imports at the top may import `metrics`."""
+"""What runs in a worker's process."""
 
 import asyncio
 import os
@@ -6,32 +6,31 @@ import shutil
 import signal
 import socket
 from ctypes import c_uint64
+from pathlib import Path
 from typing import Final
 
-from prometheus_client import values
-
-from president_service import logs
+from president_service import logs, metrics
 from president_service.errors import StartupError
 from president_service.parent_watch import on_parent_death
+from president_service.process import worker_metrics
 from president_service.process.deadline import abort
 from president_service.settings import Settings
+from president_service.store.address import RedisAddress
 
 REPORT_STACK_AND_EXIT: Final = signal.SIGUSR1
 _HEARTBEAT_INTERVAL: Final = 0.5
 
 
-def main(settings: Settings, http_listener: socket.socket, number: int, heartbeats: c_uint64) -> None:
+def main(settings: Settings, http_listener: socket.socket, heartbeats: c_uint64) -> None:
     logs.configure(settings.log_level)
     signal.signal(REPORT_STACK_AND_EXIT, lambda *_: abort("worker_stack"))
-    # Metric files are named by worker number and not by process id, so a replacement takes them over and none pile up.
-    values.ValueClass = values.MultiProcessValue(lambda: number)  # type: ignore[no-untyped-call]
-    from president_service import metrics
-    from president_service.process import app
-    from president_service.store.address import RedisAddress
+    from president_service.process import app  # Not at the top, since the supervisor imports this module too.
 
+    metrics_folder = Path(os.environ[worker_metrics.FOLDER_VARIABLE])
+    metrics.served = worker_metrics.AllWorkers(metrics_folder)
     # Search processes would leave files of their own. This hides the folder from them, but keeps it in `os.environ`.
-    os.unsetenv(metrics.SHARED_FOLDER_VARIABLE)
-    on_parent_death(lambda: _clean_up_and_exit(os.environ[metrics.SHARED_FOLDER_VARIABLE]))
+    os.unsetenv(worker_metrics.FOLDER_VARIABLE)
+    on_parent_death(lambda: _clean_up_and_exit(metrics_folder.parent))
     try:
         app.run(settings, RedisAddress.parse(settings.redis_url or ""), http_listener, lambda: _beat(heartbeats))
     except StartupError as error:
@@ -44,6 +43,6 @@ def _beat(heartbeats: c_uint64) -> None:
     asyncio.get_running_loop().call_later(_HEARTBEAT_INTERVAL, _beat, heartbeats)
 
 
-def _clean_up_and_exit(metrics_folder: str) -> None:
+def _clean_up_and_exit(metrics_folder: Path) -> None:
     shutil.rmtree(metrics_folder, ignore_errors=True)
     os._exit(1)

@@ -10,15 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from ctypes import c_uint64
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Final
 
-from prometheus_client import multiprocess
-
-from president_service import metrics
 from president_service.errors import StartupError
 from president_service.logs import log
-from president_service.process import worker_main
+from president_service.process import worker_main, worker_metrics
 from president_service.process.deadline import SHUTDOWN_SECONDS, STOP_SIGNALS
 from president_service.settings import Settings
 
@@ -37,9 +35,8 @@ def run(settings: Settings, http_listener: socket.socket, on_ready: Callable[[],
     for number in STOP_SIGNALS:
         signal.signal(number, lambda received, _: signals.put(received))
 
-    with tempfile.TemporaryDirectory(prefix="president-metrics-") as metrics_folder:
-        os.environ[metrics.SHARED_FOLDER_VARIABLE] = metrics_folder
-        workers = [_Worker(settings, http_listener, number) for number in range(settings.workers)]
+    with tempfile.TemporaryDirectory(prefix="president-metrics-") as metrics_root:
+        workers = [_Worker(settings, http_listener, metrics_root) for _ in range(settings.workers)]
         try:
             _supervise(workers, signals, on_ready)
         finally:
@@ -52,14 +49,15 @@ def run(settings: Settings, http_listener: socket.socket, on_ready: Callable[[],
 class _Worker:
     """One of the `--workers` places, and the process that fills it now."""
 
-    def __init__(self, settings: Settings, http_listener: socket.socket, number: int) -> None:
+    def __init__(self, settings: Settings, http_listener: socket.socket, metrics_root: str) -> None:
         self.process: BaseProcess | None = None
         self.failures = 0
         """In a row, with no good start between them."""
-        self._number = number
+        self._metrics_root = metrics_root
+        self._metrics_folder = ""
         self._most_silence = settings.worker_silence
         self._heartbeats = _context.RawValue(c_uint64)
-        self._arguments = (settings, http_listener, number, self._heartbeats)
+        self._arguments = (settings, http_listener, self._heartbeats)
         self._heartbeats_seen = 0
         self._silence = 0.0
         self._start_time = 0.0
@@ -85,6 +83,8 @@ class _Worker:
     def _start(self) -> None:
         process = _context.Process(target=worker_main.main, args=self._arguments)
         try:
+            self._metrics_folder = tempfile.mkdtemp(prefix="worker-", dir=self._metrics_root)
+            os.environ[worker_metrics.FOLDER_VARIABLE] = self._metrics_folder
             process.start()
         except OSError as error:
             self._retire("worker_died", cause=str(error))
@@ -103,8 +103,10 @@ class _Worker:
             self.failures = 0
         delay = _RESTART_DELAYS[min(self.failures, len(_RESTART_DELAYS) - 1)]
         log.error(event, **details, action="starting another", delay_seconds=delay)
-        multiprocess.mark_process_dead(self._number)  # type: ignore[no-untyped-call]
-        self.process = None
+        if self._metrics_folder:
+            with suppress(OSError):  # On a full disk, the folder stays and is still counted.
+                worker_metrics.retire(Path(self._metrics_folder))
+        self.process, self._metrics_folder = None, ""
         self.failures += 1
         self._heartbeats.value = self._heartbeats_seen = self._silence = 0
         self._start_time = time.monotonic() + delay

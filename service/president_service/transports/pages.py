@@ -4,7 +4,7 @@ from os import stat_result
 from pathlib import Path
 from typing import Any, Final
 
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -52,7 +52,7 @@ def page_routes(readiness: Readiness) -> list[BaseRoute]:
         return PlainTextResponse("ready\n") if readiness.is_ready else PlainTextResponse("not ready\n", 503)
 
     async def prometheus(_: Request) -> Response:
-        return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(generate_latest(metrics.served), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def to_docs(_: Request) -> Response:
         # Relative, like the page's own links, so that it works behind a proxy that adds a path prefix.

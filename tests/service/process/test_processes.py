@@ -72,7 +72,10 @@ def test_workers_add_up_their_metrics_and_a_killed_one_is_replaced(start):
     retried(lambda: server.view(table))
     assert server.play(table, 1).turn.number == 2
     assert server.metric("president_calls_total", method="ListPresets") == 6
+    assert server.metric("president_call_seconds_count", method="ListPresets") == 6
+    assert server.metric("president_call_seconds_bucket", method="ListPresets", le="+Inf") == 6
     assert server.metric("president_open_streams") == 0
+    assert server.metric("president_build_info") == server.metric("president_store_up") == 1
 
     family = descendants(server.pid)
     assert server.stop() == 0
@@ -84,12 +87,13 @@ def test_a_worker_that_cannot_start_is_tried_less_often_and_leaves_no_files(star
     server = start(Replica, "--workers", "2", "--redis-url", store.url)
     table = server.create()
     start_a_search(server, table)
+    assert len(list(tmp_path.glob("*/worker-*/counter_*"))) == 2
     store.kill()
     victim, survivor = children(server.pid, named=SPAWNED)
     os.kill(victim, signal.SIGKILL)
     wait_until(lambda: len(logged(server, "worker_died")) >= 3)
     assert "cannot use Redis" in server.output()
-    assert len(list(tmp_path.glob("*/counter_*"))) == 2
+    wait_until(lambda: len(list(tmp_path.glob("*/worker-*"))) == 1)
     assert [death["delay_seconds"] for death in logged(server, "worker_died")][:3] == [0, 1, 2]
 
     store.start()

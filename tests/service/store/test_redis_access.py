@@ -63,7 +63,7 @@ def test_the_certificates_check_can_be_turned_off(start, security):
 
 def test_a_database_that_does_not_exist_stops_start_up_and_nothing_goes_to_another(store):
     assert "out of range" in complaint(f"{store.url}/99")
-    assert not store.info("cmdstat_eval")
+    assert b"cmdstat_eval" not in store.send("INFO", "commandstats")
 
 
 def test_a_server_that_is_not_redis_is_named(replica):

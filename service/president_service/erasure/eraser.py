@@ -11,15 +11,13 @@ from president_service.erasure.edits import erase_from_commit, erase_from_game
 from president_service.errors import ApiError, Fault
 from president_service.logs import log
 from president_service.runtime.games import Games
-from president_service.store.forgotten import Forgotten
-from president_service.store.traces import Traces
+from president_service.store.erasure import ErasureStore
 
 
 class Eraser:
-    def __init__(self, games: Games, traces: Traces, forgotten: Forgotten) -> None:
+    def __init__(self, games: Games, store: ErasureStore) -> None:
         self._games = games
-        self._traces = traces
-        self._forgotten = forgotten
+        self._store = store
         self._running: dict[str, asyncio.Task[None]] = {}
 
     async def erase(self, user: str) -> None:
@@ -41,7 +39,7 @@ class Eraser:
                         damaged.add(game_id)
                     elif error.reason is not Fault.GAME_NOT_FOUND:
                         raise
-            await self._forgotten.add(user)
+            await self._store.hide_in_feed(user)
         finally:
             del self._running[user]
         log.info("player_forgotten", games=erased, damaged_games=len(damaged))
@@ -51,6 +49,6 @@ class Eraser:
 
     async def _games_of(self, user: str) -> AsyncIterator[str]:
         # The index is read again for rematches that copied the person meanwhile.
-        for search in (self._traces.in_index, self._traces.in_logs, self._traces.in_index):
+        for search in (self._store.games_in_index, self._store.games_in_logs, self._store.games_in_index):
             async for game_id in search(user):
                 yield game_id

@@ -37,11 +37,11 @@ async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator
 async def open_watch(call: Call, request: pb.WatchGameRequest) -> Watch:
     fields.not_negative(request.after_sequence, "after_sequence")
     game, _ = await call.load(request.game_id)
-    return Watch(call.services.games, game, call.caller, call.share, request, call.outlet)
+    return Watch(call.services.games, game, call.caller, call.share, request)
 
 
 def updates_of(call: Call, watch: Watch) -> AsyncGenerator[Update | None, None]:
-    return watch.updates(call.services.hub, call.services.rooms, call.services.settings.heartbeat)
+    return watch.updates(call.services.hub, call.services.rooms, call.services.settings.heartbeat, call.outlet)
 
 
 async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
@@ -106,10 +106,8 @@ async def _await_change(call: Call, game: StoredGame, viewer: Viewer, seconds: f
     inbox = Inbox(holder_of(viewer, call.caller))
     with call.services.hub.listen(game.game_id, inbox, call.share), suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while not inbox.broadcasts and not inbox.error:
-                if not inbox.is_behind:
+            while inbox.is_empty and not inbox.error:
+                if not inbox.take_gap():
                     await inbox.wait()
-                    continue
-                inbox.is_behind = False
-                if (await call.services.games.load(game.game_id)).snapshot.commit_id != game.snapshot.commit_id:
+                elif (await call.services.games.load(game.game_id)).snapshot.commit_id != game.snapshot.commit_id:
                     break

@@ -44,7 +44,7 @@ class QuickMatch:
         closed, request = "", key.receipt_name if key else ""
         async with self._turn_in(pool_id):
             while True:
-                game_id, is_new = await self._pools.find_table(pool_id, request, closed, codes.new_game_id())
+                game_id, is_new = await self._pools.find_lobby(pool_id, request, closed, codes.new_game_id())
                 if is_new:
                     await pay_for_lobby()
                 try:

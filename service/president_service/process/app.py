@@ -23,6 +23,7 @@ from president_service.settings import Settings, authority
 from president_service.store.address import RedisAddress
 from president_service.store.connecting import connect
 from president_service.store.due import DueTimes
+from president_service.store.erasure import ErasureStore
 from president_service.store.feed import Feed
 from president_service.store.games import GameStore
 from president_service.store.index import GameIndex
@@ -32,7 +33,6 @@ from president_service.store.pools import Pools
 from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters
 from president_service.store.subscriber import Subscriber
-from president_service.store.traces import Traces
 from president_service.streams.hub import Hub
 from president_service.streams.presence import Presence
 from president_service.streams.rooms import Rooms
@@ -128,5 +128,5 @@ def _wire(
     rate_limiter = RateLimiter(RateCounters(link, keys), settings)
     quick_match = QuickMatch(games, Pools(link, keys))
     index, feed = GameIndex(link, keys), Feed(link, keys)
-    eraser = Eraser(games, Traces(link, keys), feed.forgotten)
+    eraser = Eraser(games, ErasureStore(link, keys))
     return Services(settings, games, hub, rooms, quick_match, index, feed, hints, eraser, rate_limiter), timers

@@ -31,7 +31,7 @@ class Timekeeper:
         self._clocks_agree = agree
 
     def has_surely_passed(self, time_ms: int) -> bool:
-        """By both clocks, for what cannot be undone."""
+        """Checks both clocks. Use it before a step that cannot be undone."""
         return time_ms < min(_local_ms(), self._redis_ms) + _TOLERANCE_MS
 
 

@@ -11,7 +11,7 @@ from president_service.errors import ApiError, Fault
 from president_service.logs import log
 from president_service.schema.store_pb2 import FeedItem
 from president_service.store import formats
-from president_service.store.forgotten import Forgotten
+from president_service.store.erasure import ErasureStore
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import Link
 from president_service.store.script import Script
@@ -36,7 +36,7 @@ class Feed:
     def __init__(self, link: Link, keys: Keys) -> None:
         self._link = link
         self._keys = keys
-        self.forgotten = Forgotten(link, keys)
+        self._erasure = ErasureStore(link, keys)
         self._next_poll: asyncio.Task[bool] | None = None
         self._polled_positions: set[tuple[EntryId, ...]] = set()
 
@@ -55,7 +55,7 @@ class Feed:
             raise ApiError(
                 Fault.CURSOR_EXPIRED, "entries after this cursor have expired; an empty cursor reads all that are left"
             )
-        await self.forgotten.hide_in(entries)
+        await self._erasure.blank_hidden_ids(entries)
         return [entry for _, entry in entries], [max(reached[shard], floors[shard]) for shard in SHARDS]
 
     async def poll(self, position: FeedPosition, most_seconds: float) -> bool:
@@ -71,7 +71,7 @@ class Feed:
         cutoffs = await asyncio.gather(
             *(_TRIM.run(self._link, (keys.feed(shard), keys.feed_floor(shard)), retention_ms) for shard in SHARDS)
         )
-        await self.forgotten.trim(min(cutoffs))
+        await self._erasure.trim(min(cutoffs))
 
     async def _merge(self, reached: list[EntryId], limit: int, room: int) -> list[tuple[int, FeedEntry]]:
         """Takes entries, with their times, from all groups of shards, oldest first, and moves `reached` past them.
@@ -121,7 +121,7 @@ class Feed:
             self._link.send("XREAD", "COUNT", 1, "STREAMS", *map(self._keys.feed, group), *_ids(group, earliest))
             for group in self._link.shard_groups
         )
-        # A failure counts as news, so that each reader meets it in a read of its own.
+        # On a failure, wake every reader: each then reads for itself, and gets the error.
         return any(await asyncio.gather(*polls, return_exceptions=True))
 
 

@@ -23,7 +23,7 @@ _KEEP_RECEIPT: Final = Script("keep_receipt")
 _READ_LOG: Final = Script("read_log")
 _LOG_PAGE_COMMITS: Final = 200
 _LOG_PAGE_BYTES: Final = 32 * 1024
-"""A page ends with the commit that passes this, which keeps the work on one page to a few milliseconds."""
+"""A page ends with the commit that passes this size, which keeps the work on one page to a few milliseconds."""
 
 
 class GameStore:
@@ -61,7 +61,7 @@ class GameStore:
         raise game_corrupt()
 
     async def history(self, snapshot: Snapshot, after: int, limit: int = _LOG_PAGE_COMMITS) -> AsyncIterator[LogPage]:
-        """Every such page."""
+        """All the pages of commits from sequence `after` up to `snapshot`."""
         while after < snapshot.shared.sequence:
             page = await self.read_log(snapshot, after, limit)
             yield page

@@ -13,7 +13,7 @@ from president_service.store.script import Script
 
 EVERY_GAME: Final = "all"
 NAMES_EVERYONE: Final = "whole"
-"""For a game that has a term for everyone who was ever in it."""
+"""Marks a game that is indexed under everyone who was ever in it, so that erasure need not search its log."""
 _TIME_DIGITS: Final = 12
 _FIND: Final = Script("find_games")
 
@@ -91,7 +91,7 @@ class GameIndex:
         searches = await asyncio.gather(
             *(_FIND.run(self._link, keys, before or "~", limit + 1, *terms) for keys in groups)
         )
-        # Below this, some shard has not been searched yet.
+        # Below this position, some shard has not been searched yet.
         reached = max(max(searched_to) for _, searched_to in searches)
         found = heapq.nlargest(limit + 1, (each for matches, _ in searches for each in matches if each >= reached))
         if len(found) > limit:

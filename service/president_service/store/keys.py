@@ -27,7 +27,7 @@ class Keys:
         """The channel of no game, for checking that pub/sub works."""
         self.leases = f"{prefix}:leases"
         """A sorted set of the serving processes, by when each is taken for dead."""
-        self.forgotten = f"{prefix}:feed:forgotten"
+        self.erased = f"{prefix}:feed:forgotten"
         """A sorted set of erased people's digests, by the time of the newest feed entry that may name them."""
         self._tags = [f"{prefix}:{{{shard}}}" for shard in SHARDS]
 

@@ -16,7 +16,7 @@ _RENEW_LEASE: Final = Script("renew_lease")
 class PresenceStore:
     def __init__(self, link: Link, keys: Keys) -> None:
         self.process = secrets.token_urlsafe(9)
-        """This process's name, which no later one has."""
+        """This process's unique name."""
         self._link = link
         self._keys = keys
 
@@ -34,6 +34,6 @@ class PresenceStore:
 
 
 def read_announcement(message: bytes) -> dict[str, list[str]]:
-    """The seats that have a stream, by process. Damage can only name processes and seats that do not exist."""
+    """The seats that have a stream, by process. A damaged message names only unknown ones, and is harmless."""
     lines = (line.partition(" ") for line in message.decode(errors="replace").split("\n"))
     return {process: seats.split() for process, _, seats in lines}

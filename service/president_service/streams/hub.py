@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
@@ -36,18 +36,13 @@ class Hub:
         self._max_game_streams = max_game_streams
         self._subscriptions: dict[str, _Subscription] = {}
 
-    def deliver(self, game_id: str, commit: Commit | None) -> None:
+    def deliver(self, game_id: str, commit: Commit) -> None:
         subscription = self._subscriptions.get(game_id)
-        if subscription is None:
-            return
-        broadcast = None
-        if commit is not None:
-            if commit.id in subscription.recent_ids:
-                return
+        if subscription and commit.id not in subscription.recent_ids:
             subscription.recent_ids.append(commit.id)
             broadcast = Broadcast(commit)
-        for inbox in subscription.inboxes:
-            inbox.put(broadcast)
+            for inbox in subscription.inboxes:
+                inbox.put(broadcast)
 
     @contextmanager
     def listen(self, game_id: str, inbox: Inbox, share: Share) -> Iterator[None]:
@@ -73,11 +68,14 @@ class Hub:
                 inbox.fail(shutting_down())
 
     def _receive(self, game_id: str, message: bytes | None) -> None:
-        try:
+        commit = None
+        with suppress(ApiError):
             commit = None if message is None else formats.decode(Commit, message)
-        except ApiError:
-            commit = None
-        self.deliver(game_id, commit)
+        if commit is not None:
+            self.deliver(game_id, commit)
+        else:
+            for inbox in self._subscriptions[game_id].inboxes:
+                inbox.note_gap()
 
     def _admit(self, game_id: str, holder: Holder) -> bool:
         """Whether the stream is one that is reserved for its credential. Raises if the game has no room for it."""

@@ -14,6 +14,8 @@ _TIMER_SLACK: Final = 0.005
 
 Holder: TypeAlias = Player | Literal["host", "key"]
 """Whose credential opened a stream. NOBODY, for a spectator."""
+Shortcut: TypeAlias = Callable[[Broadcast], bool]
+"""Is offered each commit that arrives while its stream waits. True if it has sent the commit."""
 
 
 def holder_of(viewer: Viewer, caller: Caller) -> Holder:
@@ -23,26 +25,40 @@ def holder_of(viewer: Viewer, caller: Caller) -> Holder:
 class Inbox:
     """A bounded queue that never blocks the sender. When it is full, the stream catches up from the log instead."""
 
-    __slots__ = ("_waiter", "broadcasts", "error", "holder", "is_behind", "shortcut")
+    __slots__ = ("_broadcasts", "_has_gap", "_shortcut", "_waiter", "error", "holder")
 
     def __init__(self, holder: Holder) -> None:
         self.holder = holder
-        self.broadcasts: list[Broadcast] = []
-        self.is_behind = True
         self.error: Exception | None = None
-        self.shortcut: Callable[[Broadcast], bool] | None = None
-        """Is offered each commit that arrives while the stream has nothing else to do. True if it has sent it."""
+        self._broadcasts: list[Broadcast] = []
+        self._has_gap = True
+        self._shortcut: Shortcut | None = None
         self._waiter: asyncio.Future[None] | None = None
 
-    def put(self, broadcast: Broadcast | None) -> None:
-        """None means that commits may have been missed, so the stream must read the log."""
-        if broadcast and self.shortcut and self._waiter and not self._waiter.done() and self.shortcut(broadcast):
+    @property
+    def is_empty(self) -> bool:
+        return not self._broadcasts
+
+    def put(self, broadcast: Broadcast) -> None:
+        if self._shortcut and self._waiter and not self._waiter.done() and self._shortcut(broadcast):
             return
-        if broadcast is None or len(self.broadcasts) >= _CAPACITY:
-            self.is_behind = True
+        if len(self._broadcasts) < _CAPACITY:
+            self._broadcasts.append(broadcast)
+            self.wake()
         else:
-            self.broadcasts.append(broadcast)
+            self.note_gap()
+
+    def take(self) -> Broadcast | None:
+        return self._broadcasts.pop(0) if self._broadcasts else None
+
+    def note_gap(self) -> None:
+        """Commits may have been missed, so the stream must read the log."""
+        self._has_gap = True
         self.wake()
+
+    def take_gap(self) -> bool:
+        had_gap, self._has_gap = self._has_gap, False
+        return had_gap
 
     def fail(self, error: Exception) -> None:
         """Ends the stream."""
@@ -53,7 +69,8 @@ class Inbox:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
-    def wait(self) -> asyncio.Future[None]:
+    def wait(self, shortcut: Shortcut | None = None) -> asyncio.Future[None]:
+        self._shortcut = shortcut
         self._waiter = asyncio.get_running_loop().create_future()
         return self._waiter
 

@@ -20,14 +20,14 @@ _LINGER_SECONDS: Final = 2.0
 _LEASE_SECONDS: Final = 15.0
 _RENEWAL_INTERVAL: Final = 0.8
 _RENEWALS_IN_DOUBT: Final = 8
-"""After an outage, no process is taken for dead for so many. That outlasts the others' calls that still hang."""
+"""After an outage, no process is taken for dead for this many renewals, since its own renewal may still hang."""
 _EMPTIED_GAMES: Final = 4096
 
 
 class Presence:
     def __init__(self, store: PresenceStore) -> None:
         self.on_processes_change: list[Callable[[set[str]], None]] = []
-        """Each is given the processes that have come or gone."""
+        """Listeners, each called with the processes that have come or gone."""
         self._store = store
         self._streams: dict[str, Counter[str]] = {}
         """For each game, how many streams each seat has on this process."""
@@ -53,7 +53,7 @@ class Presence:
         return self._seats_here(game_id).union(*(announced[process] for process in others))
 
     def welcome(self, process: bytes | None) -> None:
-        """A process that has just started may have streams before the next renewal tells of it."""
+        """Counts a new process as alive at once, since it may have streams before our next renewal lists it."""
         if process:
             self._set_alive(self._alive | {process.decode(errors="replace")})
 
@@ -63,13 +63,13 @@ class Presence:
             self.announce(game_id)
 
     def announce(self, game_id: str) -> None:
-        """Has the game's presence published soon."""
+        """Queues the game's presence to be published."""
         if game_id not in self._unannounced:
             self._unannounced.add(game_id)
             self._queues[shard_of(game_id)].put_nowait(game_id)
 
     def announce_all(self) -> None:
-        """For when Redis may have lost its latest writes."""
+        """Publishes every game's presence again, since Redis may have lost its latest writes."""
         for game_id in (*self._streams, *self._emptied):
             self.announce(game_id)
 
@@ -84,13 +84,13 @@ class Presence:
             except ApiError:
                 doubts = _RENEWALS_IN_DOUBT
             else:
-                # Whatever cost this process its lease may have cost the others theirs.
+                # Our lease lapsed, perhaps in an outage that made the others' leases lapse too.
                 doubts = _RENEWALS_IN_DOUBT if process in self._alive - alive else max(0, doubts - 1)
                 self._set_alive(alive | (self._alive if doubts else {process}))
             await asyncio.sleep(_RENEWAL_INTERVAL)
 
     async def end_lease(self) -> None:
-        """At shutdown. It lingers, so that players who resume elsewhere are never shown as gone."""
+        """For shutdown. The lease lasts a little longer, so that players who reconnect are never shown as gone."""
         with suppress(ApiError):
             await self._store.renew_lease(_LINGER_SECONDS)
 

@@ -20,7 +20,7 @@ from president_service.streams.broadcast import Update, encoded
 from president_service.streams.presence import Presence
 
 _QUEUED_SIGNALS: Final = 4 * limits.SIGNALS
-"""A stream that has this many unsent misses the next. It is all that a usual table can send at once."""
+"""The most that four players can send at once. A stream with this many unsent drops the next."""
 
 
 @dataclass(slots=True)

@@ -125,7 +125,7 @@ class Dispatcher:
         return heartbeat_from(self._services.games)
 
     async def first_message(self, method: str, info: RequestInfo, read: Awaitable[bytes]) -> bytes:
-        """For a transport that opens a call before its request comes. One that lingers so is counted as a stream."""
+        """For a transport that opens a call before its request comes. While it waits, the call counts as a stream."""
         arrival = asyncio.ensure_future(read)
         try:
             async with self.reporting_refusal(method, info):
@@ -144,7 +144,7 @@ class Dispatcher:
 
     @asynccontextmanager
     async def reporting_refusal(self, method: str, info: RequestInfo) -> AsyncIterator[None]:
-        """For what a transport checks before the call begins."""
+        """Counts, logs and paces a refusal that a transport raises before the call begins."""
         try:
             yield
         except ApiError:
@@ -154,7 +154,7 @@ class Dispatcher:
                 raise
 
     async def pace_address(self, info: RequestInfo) -> None:
-        """For work that is part of no call."""
+        """Charges the address for work that belongs to no call, such as answering a ping."""
         await self._share_of_address(info).pace(calls=1)
 
     @contextmanager
@@ -169,7 +169,7 @@ class Dispatcher:
         return self._capacity.share_of(Caller(is_trusted=self.settings.loopback_mode, origin=address))
 
     async def _token_in(self, info: RequestInfo, read_request: Callable[[], Any]) -> str:
-        """Nobody is known before this message is read, so its address pays for the reading."""
+        """The caller is unknown until this message is parsed, so the address is charged for parsing it."""
         await self._share_of_address(info).pace(size=info.size)
         with suppress(ApiError):  # It is refused when the handler reads it.
             return str(read_request().token)
@@ -208,5 +208,5 @@ async def _admit(method: Method, call: Call, info: RequestInfo) -> None:
     if method.name == "MakeMove":
         await call.share.pace_move(info.size)
     else:
-        # Elsewhere only the platform's players get more than a refusal, and they may all call from its address.
+        # A key-only server does not count the call, because its players may all share the platform's address.
         await call.share.pace(calls=call.services.settings.admits_strangers, size=info.size)

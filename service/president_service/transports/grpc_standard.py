@@ -69,7 +69,7 @@ class StandardServices:
                 await context.write(response)
 
     async def _questions(self, context: Context) -> AsyncIterator[ServerReflectionRequest]:
-        """Until the client ends or goes quiet. It opens another stream if it has more to ask."""
+        """Yields requests until the client ends the stream or goes quiet."""
         patience = self._dispatcher.settings.request_time
         while True:
             reading = asyncio.ensure_future(context.read())

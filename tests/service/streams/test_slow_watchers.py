@@ -69,8 +69,8 @@ def test_a_socket_that_is_written_to_directly_also_stops_filling_and_later_misse
 
 def test_what_waits_for_a_watcher_does_not_grow_with_the_game():
     inbox = Inbox(holder=0)
-    inbox.is_behind = False
+    inbox.take_gap()
     for _ in range(10_000):
         inbox.put(Broadcast(Commit()))
-    assert len(inbox.broadcasts) == 32
-    assert inbox.is_behind
+    assert len(list(iter(inbox.take, None))) == 32
+    assert inbox.take_gap()

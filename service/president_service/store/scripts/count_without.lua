@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- Returns how many games in a shard's index have the first term but not the second, which no game has without the first.
+-- Counts the games in a shard's index that have the first term but not the second. The second must imply the first.
 local function count(term)
   return redis.call('ZLEXCOUNT', KEYS[1], '(' .. term .. ' ', '(' .. term .. '!')
 end

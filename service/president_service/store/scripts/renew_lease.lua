@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Says for how long a process is to count as alive, by Redis's clock. A newcomer's name is published, on a channel
+-- Sets how long a process counts as alive, by Redis's clock. A newcomer's name is published, on a channel
 -- named like the key.
 --
 -- Returns the processes that were alive until now, so the caller can tell whether its own lease had lapsed.

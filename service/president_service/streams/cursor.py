@@ -1,0 +1,125 @@
+"""Where one viewer stands in a game's log, and the updates that move them on, with no gap and no repeat."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import nullcontext
+from typing import Final
+
+from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
+from president_service import limits
+from president_service.auth.caller import Caller
+from president_service.auth.permissions import Role, admit
+from president_service.auth.shares import Share
+from president_service.convert.events import add_events, last_sequence
+from president_service.game.stored import StoredGame
+from president_service.game.views import game_view
+from president_service.runtime.games import Games
+from president_service.schema.store_pb2 import Commit
+from president_service.streams.broadcast import Broadcast, Update, encoded
+
+_FAR_BEHIND: Final = 32
+"""Events. A stream that lacks more counts as a slow call while it reads them."""
+_PAGE_COMMITS: Final = 64
+"""Keeps a page of ordinary moves, as JSON, within the 64 KiB that Godot takes in one message."""
+
+
+class Cursor:
+    """Every update that it returns counts as sent."""
+
+    def __init__(self, games: Games, game: StoredGame, caller: Caller, share: Share, request: WatchGameRequest) -> None:
+        self._games = games
+        self._game_id = game.game_id
+        self._caller = caller
+        self._share = share
+        self._include_game = request.include_game
+        self.viewer = admit(Role.VIEWER, game, caller)
+        self.is_at_end = False
+        self._sequence = request.after_sequence
+        self._commit_id = b""
+        """Unknown at first, since a client gives only a sequence."""
+        self._shown: StoredGame | None = None
+        """With `include_game`, the game that the last view was made from."""
+        self._owes_view = False
+        self._owes_time = True
+
+    async def open(self, game: StoredGame, is_resuming: bool) -> AsyncIterator[Update | None]:
+        """Gives one None if the client lacks nothing, and the game goes on."""
+        if not is_resuming:
+            yield self._jump_to(game)
+        elif self._sequence != game.sequence:
+            async for update in self.catch_up(game, in_pages=True):
+                yield update
+        elif game.is_over:
+            self.is_at_end = True
+        else:
+            view = self._jump_to(game)
+            self._owes_time = not self._include_game
+            yield view if self._include_game else None
+
+    def forward(self, broadcast: Broadcast) -> Update | None:
+        """None if the commit does not follow the last one sent, or cannot be sent without loading the game."""
+        if broadcast.follows != self._commit_id:
+            return None
+        if not self._include_game:
+            self._sequence, self._commit_id, self.is_at_end = broadcast.last_sequence, broadcast.id, broadcast.ends_game
+            return broadcast.update_for(self.viewer.audience)
+        commit = broadcast.commit
+        if commit.removes_game and self._shown:
+            return self._advance([commit], self._shown.removed_by(commit))
+        game = self._games.cached(self._game_id)
+        return self._advance([commit], game) if game and game.snapshot.commit_id == commit.id else None
+
+    async def reload(self) -> StoredGame:
+        """Checks the viewer's credential again too."""
+        game = await self._games.load(self._game_id)
+        self.viewer = admit(Role.VIEWER, game, self._caller)
+        return game
+
+    async def catch_up(self, game: StoredGame, in_pages: bool) -> AsyncIterator[Update]:
+        while self._sequence < game.sequence and (updates := await self._read_page(game, in_pages)):
+            for update in updates:
+                yield update
+        if self._commit_id != game.snapshot.commit_id:
+            yield self._jump_to(game, reset=True)
+
+    async def _read_page(self, game: StoredGame, as_one: bool) -> list[Update]:
+        """Encodes it at once, as a slow client may be long in taking it. Empty if it does not follow what was sent."""
+        async with self._share.slow_calls if game.sequence - self._sequence > _FAR_BEHIND else nullcontext():
+            commits, size = await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)
+            if size > limits.LARGE_MESSAGE_BYTES:
+                await self._share.pace(size=size)
+        if self._commit_id and commits[0].parent != self._commit_id:
+            return []
+        # A user's stream outlives their seat, and events alone cannot give a client a new hand or take the old one.
+        self._owes_view |= bool(self._caller.user) and any(commit.changes_seats for commit in commits)
+        return [
+            self._advance(part, game if part[-1].id == game.snapshot.commit_id else None)
+            for part in ([commits] if as_one or self._owes_view else [[commit] for commit in commits])
+        ]
+
+    def _advance(self, commits: Sequence[Commit], reached: StoredGame | None = None) -> Update:
+        """`reached` is the game after these commits, if they bring the client up to date."""
+        update = WatchGameResponse()
+        for commit in commits:
+            add_events(update, commit, self.viewer.audience, self._sequence)
+        self._sequence = last_sequence(commits[-1])
+        self._commit_id = commits[-1].id
+        if reached:
+            self.is_at_end = reached.is_over
+            if self._include_game or self._owes_view:
+                self._add_view(update, reached)
+        return encoded(update)
+
+    def _jump_to(self, game: StoredGame, reset: bool = False) -> Update:
+        self._sequence = game.sequence
+        self._commit_id = game.snapshot.commit_id
+        self.is_at_end = game.is_over
+        update = WatchGameResponse(reset=reset)
+        self._add_view(update, game)
+        return encoded(update)
+
+    def _add_view(self, update: WatchGameResponse, game: StoredGame) -> None:
+        update.game.CopyFrom(game_view(game, self.viewer))
+        if self._owes_time:
+            update.server_time.CopyFrom(self._games.server_time())
+        self._shown = game if self._include_game else None
+        self._owes_view = self._owes_time = False

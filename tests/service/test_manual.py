@@ -3,6 +3,8 @@
 import re
 from datetime import timedelta
 
+from prometheus_client import generate_latest
+
 from president_cli.commands.environment import variables_of
 from president_cli.commands.serve import serve
 from president_service import limits, metrics
@@ -60,6 +62,6 @@ def test_the_waits_that_other_tests_shorten_are_as_documented():
 
 
 def test_every_metric_is_listed():
-    exposed = re.findall(r"^# TYPE (president_\w+)", metrics.exposition().decode(), re.MULTILINE)
+    exposed = re.findall(r"^# TYPE (president_\w+)", generate_latest(metrics.served).decode(), re.MULTILINE)
     listed = {name for name, _, _ in table_under("Health and metrics")}
     assert listed == {name for name in exposed if not name.endswith("_created")}

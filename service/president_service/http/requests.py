@@ -75,9 +75,10 @@ class RequestQueue:
         except (httptools.HttpParserError, _HeadTooLarge, ValueError) as fault:
             self.close()
             # The parser wraps whatever its callbacks raise.
-            error = _refusal(fault.__context__ or fault)
+            if is_too_large := isinstance(fault.__context__ or fault, _HeadTooLarge):
+                metrics.LIMITED.labels("head").inc()
             if not self.whole:
-                raise error from None
+                raise _head_too_large() if is_too_large else malformed("the request", "is not valid HTTP/1.1") from None
 
     def pop(self) -> None:
         self._whole_bytes -= self.whole.pop(0).size
@@ -173,9 +174,6 @@ class RequestQueue:
         return head + self._fields * _HEADER_OVERHEAD + len(self._body)
 
 
-def _refusal(fault: BaseException) -> ApiError:
-    if not isinstance(fault, _HeadTooLarge):
-        return malformed("the request", "is not valid HTTP/1.1")
-    metrics.LIMITED.labels("head").inc()
+def _head_too_large() -> ApiError:
     most = f"{limits.HEADERS} headers and {limits.HEAD_BYTES // 1024} KiB"
     return ApiError(Fault.TOO_LARGE, f"a request's head may have at most {most}")

@@ -194,6 +194,18 @@ def test_nothing_waits_for_a_client_for_long_but_streams_and_long_polls(serving,
     assert complaints(secure) == secure_start
 
 
+def test_a_client_that_half_closes_may_read_its_answer_but_not_leave_it(start_server, keep):
+    server = start_server(waits={"request_time": 2})
+    reading, leaving = (keep(connect(server, LARGE_ANSWER, is_narrow=True)) for _ in range(2))
+    for connection in reading, leaving:
+        connection.recv(1, socket.MSG_PEEK)
+        connection.shutdown(socket.SHUT_WR)
+    whole = until_closed(reading)
+    assert json.loads(whole.partition(b"\r\n\r\n")[2])["paths"]
+    wait_until(lambda: limited(server, "unread_answer") == 1)
+    assert len(until_closed(leaving)) < len(whole)
+
+
 @needs_two_addresses
 @pytest.mark.parametrize("kind", ["half-sent bodies", "unread answers", "streams with large heads"])
 def test_the_address_that_holds_most_memory_loses_first(start_server, keep, kind):

@@ -187,3 +187,51 @@ def test_an_allowed_origin_may_send_and_read_the_protocols_headers(quiet_server)
 
     assert (preflight.status_code, preflight.headers["Access-Control-Allow-Headers"]) == (200, wanted)
     assert "grpc-status-details-bin" in response.headers["Access-Control-Expose-Headers"]
+
+
+def time_out(transport, milliseconds):
+    if transport.protocol == "connect":
+        return {"Connect-Timeout-Ms": str(milliseconds)}
+    return {"Grpc-Timeout": f"{milliseconds}m"}
+
+
+@each_transport
+@pytest.mark.parametrize(("name", "fields"), [("WatchGame", {}), ("ListEvents", {"wait": "60s"})])
+def test_a_call_ends_at_its_time_out(transport, http, table, name, fields):
+    payload = transport.encode(name, {"gameId": table.id, "afterSequence": table.view().sequence} | fields)
+    assert refusal(transport.send, http, name, payload, time_out(transport, 50)).code == "DEADLINE_EXCEEDED"
+
+
+@each_transport
+@pytest.mark.parametrize("milliseconds", ["soon", "-1", "1.5", "9" * 11])
+def test_a_time_out_that_cannot_be_read_is_named(transport, http, milliseconds):
+    payload = transport.encode("ListPresets", {})
+    assert transport.send(http, "ListPresets", payload, time_out(transport, 60_000))
+    assert "timeout" in refusal(transport.send, http, "ListPresets", payload, time_out(transport, milliseconds)).message
+
+
+@each_transport
+def test_an_unknown_compression_is_unimplemented(transport, http):
+    refused = refusal(transport.send, http, "WatchGame", b"x", {}, "br")
+    assert (refused.code, "gzip" in refused.message) == ("UNIMPLEMENTED", True)
+
+
+@pytest.mark.parametrize("body", [b"", bytes(4), b"\0\0\0\0\x02x", bytes(10)], ids=["none", "short", "cut", "two"])
+def test_a_body_that_is_not_one_envelope_is_malformed(http, body):
+    response = http.post(GET_GAME, content=body, headers={"Content-Type": "application/grpc-web"})
+    assert b"grpc-status: 3\r\ngrpc-message: the%20body%20must%20be%20one%20message" in response.content
+
+
+@pytest.mark.parametrize(
+    ("method", "content_type", "status"),
+    [
+        ("ListPresets", "Application/JSON; charset=utf-8", 200),
+        ("ListPresets", "text/plain", 415),
+        ("ListPresets", "application/connect+json", 415),
+        ("ListPresets", "application/grpc-web+xml", 415),
+        ("WatchGame", "application/json", 415),
+    ],
+)
+def test_the_content_type_must_suit_the_call(http, method, content_type, status):
+    response = http.post(f"/president.v1.GameService/{method}", content=b"{}", headers={"Content-Type": content_type})
+    assert (response.status_code, "json" in response.headers.get("Accept-Post", "")) == (status, status == 415)

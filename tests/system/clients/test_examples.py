@@ -1,10 +1,12 @@
 """The example clients, run as a user runs them."""
 
+import os
 import re
 import subprocess
 import sys
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,7 @@ from president.v1.game_pb2 import END_REASON_COMPLETED
 from tests.support.api import Rest
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
+from tests.support.tables import SHORT_HANDS, Table
 from tests.support.tools import ROOT, need
 from tests.system.javascript.node import node_command, with_packages
 
@@ -149,3 +152,12 @@ def test_an_example_reports_a_refusal_without_retrying(example, server):
 @pytest.mark.parametrize("name", ["typescript", "connect"])
 def test_an_example_passes_the_type_checker(name):
     subprocess.run([need("npm"), "run", "check"], cwd=prepared(name), check=True)
+
+
+def test_bufs_clients_get_their_time_outs_from_the_server(server, rest):
+    table = Table(rest, *SHORT_HANDS)
+    script = (Path(__file__).parent / "stock/time_outs.mjs").read_text()
+    given = {"URL": server.http_url, "GAME": table.id, "SEQUENCE": str(table.view().sequence)}
+    command = [need("node"), "--import", "tsx", "--input-type=module", "--eval", script]
+    printed = subprocess.check_output(command, cwd=prepared("connect"), env=os.environ | given, text=True, timeout=50)
+    assert printed.splitlines() == ["none DeadlineExceeded DeadlineExceeded"] * 2

@@ -153,6 +153,13 @@ def test_googles_grpc_web_client_gets_the_error_that_ends_a_stream(grpc_web, tab
     assert reason_of(next(item for item in stream if "data" not in item)) == "BAD_CREDENTIAL"
 
 
+def test_googles_grpc_web_client_gets_its_deadline_from_the_server(page, server, table):
+    request = WatchGameRequest(game_id=table.id, after_sequence=table.view().sequence).SerializeToString()
+    url = f"{server.http_url}/president.v1.GameService/WatchGame"
+    page.evaluate("([url, request]) => call([url, request, { deadline: Date.now() + 200 }])", [url, list(request)])
+    assert reason_of(next(item for item in received(page) if "data" not in item)) == "REQUEST_TIMEOUT"
+
+
 @pytest.mark.parametrize("protocol", [ProtocolType.CONNECT, ProtocolType.GRPC_WEB])
 def test_connects_python_client_may_compress(server, table, protocol):
     def described(name, stream_type):

@@ -104,7 +104,7 @@ def test_a_deal_that_cannot_have_happened_is_refused(record, spoil, message):
     [
         ({"formatVersion": 2, "deals": "who knows"}, "it has format 2, but this version of president reads only"),
         ({"formatVersion": 0}, "it has no valid formatVersion"),
-        ({"rules": {"sevensReverse": True}}, 'no field named "sevensReverse"'),
+        ({"rules": {"sevensReverse": True}}, "rules has no field 'sevensReverse'"),
         ({"rules": {"runs": True, "decks": 2}}, "the rules: INVALID_RULES: runs does not go with decks 2"),
         ({"rules": None}, "it has no rules"),
         ({"dealCount": 1}, "it has 2 deals, and a dealCount of 1"),
@@ -118,17 +118,17 @@ def test_a_record_that_this_version_cannot_judge_is_refused(record, changes, mes
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("dealCount", "n/a", 'dealCount takes a whole number that fits 32 bits, not "n/a"'),
+        ("dealCount", "n/a", 'dealCount must be a whole number that fits in 32 bits, not "n/a"'),
         ("dealCount", 500, "a dealCount of 500, which must be from 2 to 100"),
-        ("formatVersion", "one", "formatVersion takes a whole number"),
-        ("names", "Ada, Bob", 'names takes a list, not "Ada, Bob"'),
-        ("names.1", None, "names[1] takes text, not null"),
-        ("rules.runs", "yes", 'rules.runs takes true or false, not "yes"'),
-        ("rules.revolution", 9, "rules.revolution takes one of REVOLUTION_"),
+        ("formatVersion", "one", "formatVersion must be a whole number"),
+        ("names", "Ada, Bob", 'names must be a list, not "Ada, Bob"'),
+        ("names.1", None, "names[1] must be a string, not null"),
+        ("rules.runs", "yes", 'rules.runs must be true or false, not "yes"'),
+        ("rules.revolution", 9, "rules.revolution must be one of REVOLUTION_"),
         ("rules.leadCard", "n/a", "(in lead_card)"),
-        ("deals.1.hands.2", ["2S"], "deals[1].hands[2] takes an object, not a list"),
-        ("deals.1.moves.3.move", "", 'deals[1].moves[3].move takes an object, not ""'),
-        ("deals.1.moves.3.move.action", True, "deals[1].moves[3].move.action takes one of MOVE_ACTION_"),
+        ("deals.1.hands.2", ["2S"], "deals[1].hands[2] must be a JSON object, not a list"),
+        ("deals.1.moves.3.move", "", 'deals[1].moves[3].move must be a JSON object, not ""'),
+        ("deals.1.moves.3.move.action", True, "deals[1].moves[3].move.action must be one of MOVE_ACTION_"),
         ("deals.0.moves.0.move.cards.0", "n/a", "(in cards)"),
     ],
 )
@@ -143,7 +143,9 @@ def test_a_value_of_the_wrong_type_at_any_depth_is_named_by_its_field(record, va
     for path in paths_in(record):
         if type(value) is not type(reduce(getitem, path, record)) or type(value) is int:
             field = next(key for key in reversed(path) if type(key) is str)
-            assert re.search(rf"{field}(\[0\])? takes |no valid {field}", fault_in(with_value(record, path, value)))
+            assert re.search(
+                rf"{field}(\[0\])? (must be|holds half) |no valid {field}", fault_in(with_value(record, path, value))
+            )
 
 
 def test_numbers_in_quotes_and_the_protos_own_names_are_read(record):
@@ -160,7 +162,7 @@ def test_numbers_in_quotes_and_the_protos_own_names_are_read(record):
         (b"[]", "it is not a game record"),
         (b"[" * 100_000, "its JSON is too deep"),
         (b'{"names": ["\xc5sa"]}', "byte 13 is not valid text"),
-        (b'{"formatVersion": 1, "preset": "a", "preset": "b"}', "duplicate key preset"),
+        (b'{"formatVersion": 1, "preset": "a", "preset": "b"}', "'preset' is given twice"),
         (b'{"error": {"message": "there is no such game"}}', "the server's error in place of a record: there is no"),
     ],
     ids=["empty", "cut short", "list", "deep", "latin-1", "duplicate", "error"],

@@ -96,7 +96,7 @@ def test_a_holders_name_stays_plain_text(record):
         (["holders"], [{"player": 1}], "holders must begin with one for each of the 3 seats"),
         (["holders", 1, "player"], 3, "holders[1].player is 3, but must be 2"),
         (["holders", 5, "player"], 4, "holders[5].player is 4, but must be from 1 to 3"),
-        (["holders", 0, "startTime"], "yesterday", "holders[0].startTime takes a time such as"),
+        (["holders", 0, "startTime"], "yesterday", "holders[0].startTime must be a time such as"),
         (["unfinishedDeal", "moves", 1, "move", "cards"], ["2S"], "deal 1, move 2, by P2: "),
         (["unfinishedDeal", "finishOrder"], [1, 2, 3], "deal 1: it is not over after its 9 moves"),
     ],
@@ -108,7 +108,7 @@ def test_a_damaged_holder_or_unfinished_deal_is_named(record, path, value, messa
 def test_a_wrong_type_is_named_in_any_field_that_the_server_exports(record):
     for path in paths_in(record):
         field = next(key for key in reversed(path) if type(key) is str)
-        assert re.search(rf"{field}(\[0\])* takes ", fault_in(with_value(record, path, [[1.5]])))
+        assert re.search(rf"{field}(\[0\])* must be ", fault_in(with_value(record, path, [[1.5]])))
 
 
 def test_a_finished_deal_cannot_be_given_as_unfinished(rest):

@@ -1,15 +1,12 @@
 """Parses a `GameRecord` from a file in UTF-8 or UTF-16."""
 
 import json
-from typing import IO, Any, Final, TypeVar
-
-from google.protobuf import json_format
+from typing import IO, Any, Final
 
 from president.v1.game_service_pb2 import ExportGameResponse
 from president.v1.record_pb2 import GameRecord
-from president_cli.records.shapes import misfits
+from president_bridge import proto_json
 
-_Message = TypeVar("_Message", GameRecord, ExportGameResponse)
 _NEWEST_FORMAT: Final = 1
 _MOST_MEGABYTES: Final = 64
 _LONGEST_QUOTE: Final = 200
@@ -21,13 +18,16 @@ class BadRecord(Exception):
 
 def read_record(file: IO[bytes]) -> GameRecord:
     """Reads ProtoJSON: a bare record, or the whole response of ExportGame."""
-    text = _text(file)
-    document = _document(text)
-    if "record" in document:
-        _check_format(document["record"])
-        return _parse(text, document, ExportGameResponse()).record
-    _check_format(document)
-    return _parse(text, document, GameRecord())
+    try:
+        document = _document(_text(file))
+        _check_format(document.get("record", document))
+        # An unknown field is refused, since it may be a rule that this version would quietly leave out.
+        if "record" in document:
+            return proto_json.read(ExportGameResponse, document).record
+        return proto_json.read(GameRecord, document)
+    except proto_json.Misfit as misfit:
+        fault = ", not ".join([f"{misfit.path or 'a record'} {misfit.problem}", *map(_quoted, misfit.found)])
+        raise BadRecord(f"it does not fit the record format: {fault}") from None
 
 
 def _text(file: IO[bytes]) -> str:
@@ -44,7 +44,7 @@ def _document(text: str) -> dict[str, Any]:
     if not text.strip():
         raise BadRecord("it is empty")
     try:
-        document = json.loads(text)
+        document = proto_json.decode(text)
     except json.JSONDecodeError as error:
         raise BadRecord(f"it is not JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
     except (ValueError, RecursionError):
@@ -61,8 +61,7 @@ def _check_format(record: object) -> None:
     """Runs before the other checks, whose errors would mislead for a record in a newer format."""
     match record:
         case {"formatVersion": written} | {"format_version": written} if written:
-            alone = {"formatVersion": written}
-            version = _parse(json.dumps(alone), alone, GameRecord())
+            version = proto_json.read(GameRecord, {"formatVersion": written})
             if version.format_version > _NEWEST_FORMAT:
                 raise BadRecord(
                     f"it has format {version.format_version}, but this version of president reads only format "
@@ -73,12 +72,8 @@ def _check_format(record: object) -> None:
     raise BadRecord("it is not a game record: it has no valid formatVersion, which is a whole number from 1")
 
 
-def _parse(text: str, document: dict[str, Any], message: _Message) -> _Message:
-    # An unknown field is refused, since it may be a rule that this version would quietly leave out.
-    if misfit := next(misfits(document, message.DESCRIPTOR), None):
-        raise BadRecord(f"it does not fit the record format: {misfit}")
-    try:
-        return json_format.Parse(text, message)
-    except json_format.ParseError as error:
-        innermost = str(error).splitlines()[0].rpartition(" field: ")[2].rstrip(".")
-        raise BadRecord(f"it does not fit the record format: {innermost[:_LONGEST_QUOTE]}") from None
+def _quoted(value: object) -> str:
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "an object"
+    written = json.dumps(value, ensure_ascii=False)
+    return written if len(written) <= _LONGEST_QUOTE else f"{written[:_LONGEST_QUOTE]}…"

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Final
-
-from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+from typing import Any, Final
 
 from president.v1 import game_pb2, moves_pb2
+from president_bridge.descriptors import EnumType
 from president_bridge.enums import ACTIONS
+from president_bridge.proto_json import must_be_in
 from president_engine import Play, Turn
 from president_engine.game_setup import ScriptedDeal
 from president_engine.moves import Choice, Move
 from president_engine.playing_cards import Cards, card, card_names
 from president_service import limits
-from president_service.convert.enums import check_chosen
 from president_service.errors import malformed
 
 _USUAL_MOVE_BYTES: Final = 64
@@ -44,6 +43,12 @@ def _move(move: moves_pb2.Move) -> Move:
     return Move(ACTIONS[move.action], cards, joker_as, tuple(move.positions))
 
 
+def check_chosen(number: int, enum: EnumType, field: str) -> None:
+    """Refuses an unknown value, and UNSPECIFIED."""
+    if not number or number not in enum.values_by_number:
+        raise malformed(field, must_be_in(enum))
+
+
 def _cards(names: Sequence[str], field: str) -> Cards:
     _check_length(names, field)
     return tuple(map(card, names))
@@ -54,7 +59,8 @@ def _check_length(items: Sequence[object], field: str) -> None:
         raise malformed(field, f"has {len(items)} entries, but no game has more than {limits.CARDS} cards")
 
 
-def write_choices(choices: Iterable[Choice], messages: "RepeatedCompositeFieldContainer[moves_pb2.Choice]") -> None:
+def write_choices(choices: Iterable[Choice], messages: Any) -> None:
+    """`messages` is a repeated field of `Choice`."""
     for choice in choices:
         messages.add().MergeFromString(_encoded_choice(choice))
 

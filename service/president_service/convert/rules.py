@@ -8,7 +8,7 @@ from president_bridge.rules import rules_from_proto, rules_to_proto
 from president_engine.playing_cards import JOKER, RANK_NAMES, card_names
 from president_engine.presets import Preset
 from president_engine.rules import OPTION_RANGES, Rules
-from president_service.convert.enums import check_chosen
+from president_service.convert.moves import check_chosen
 
 DEFAULT_RULES: Final = rules_to_proto(Rules())
 _LAST_ALWAYS_STORED: Final = 30

@@ -10,8 +10,8 @@ from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.duration_pb2 import Duration
 
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
+from president_bridge.proto_json import must_be_in
 from president_service import limits
-from president_service.convert.enums import not_in_enum
 from president_service.errors import game_not_found, malformed
 from president_service.game import codes
 
@@ -64,7 +64,7 @@ def bot_level(level: BotLevel, field: str = "bot") -> BotLevel:
 
 def in_enum(value: int, enum: EnumDescriptor, field: str) -> None:
     if value not in enum.values_by_number:
-        raise not_in_enum(field, enum)
+        raise malformed(field, must_be_in(enum))
 
 
 def not_negative(value: float, field: str) -> None:

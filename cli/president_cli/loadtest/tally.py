@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, fields, replace
+from functools import reduce
 
 _BUCKET_WIDTH = 1.01
 
@@ -16,6 +17,9 @@ class Histogram:
 
     def add(self, seconds: float) -> None:
         self.buckets[round(math.log(max(seconds * 1e6, 1), _BUCKET_WIDTH))] += 1
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        return Histogram(self.buckets + other.buckets)
 
     def milliseconds(self, percentile: float) -> float:
         """The duration that this percentage of them did not exceed, or 0 if there are none."""
@@ -50,35 +54,18 @@ class Tally:
     def moves_per_second(self) -> float:
         return self.moves / self.seconds if self.seconds else 0
 
-    def add(self, other: "Tally") -> None:
-        """Adds every field but `seconds`, which `in_sequence` and `side_by_side` combine differently."""
-        self.latency.buckets.update(other.latency.buckets)
-        self.missed_moves += other.missed_moves
-        self.games_finished += other.games_finished
-        self.errors.update(other.errors)
-        self.gaps += other.gaps
-        self.repeats += other.repeats
-        self.time_to_seat.buckets.update(other.time_to_seat.buckets)
-        self.seated_twice += other.seated_twice
-        self.left_out += other.left_out
-        self.generator_cpu += other.generator_cpu
-        self.generator_lag.buckets.update(other.generator_lag.buckets)
+    def add(self, other: "Tally") -> "Tally":
+        for each in fields(self):
+            setattr(self, each.name, getattr(self, each.name) + getattr(other, each.name))
+        return self
 
 
 def in_sequence(tallies: Iterable[Tally]) -> Tally:
-    total = Tally()
-    for tally in tallies:
-        total.add(tally)
-        total.seconds += tally.seconds
-    return total
+    return reduce(Tally.add, tallies, Tally())
 
 
-def side_by_side(tallies: Iterable[Tally]) -> Tally:
-    total = Tally()
-    for tally in tallies:
-        total.add(tally)
-        total.seconds = max(total.seconds, tally.seconds)
-    return total
+def side_by_side(tallies: Collection[Tally]) -> Tally:
+    return replace(in_sequence(tallies), seconds=max(tally.seconds for tally in tallies))
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from president_engine.refusals import Refusal
 from president_service import metrics
 from president_service.errors import ApiError, Fault
 from president_service.logs import log, request_id
-from president_service.store.link import cause_of
+from president_service.store.server import cause_of
 from president_service.throttle import is_within_rate
 
 _REFUSALS_LOGGED_A_SECOND: Final = 100

@@ -21,14 +21,13 @@ from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.settings import Settings, authority
 from president_service.store.address import RedisAddress
-from president_service.store.connecting import connect
 from president_service.store.due import DueTimes
 from president_service.store.erasure import ErasureStore
 from president_service.store.feed import Feed
 from president_service.store.games import GameStore
 from president_service.store.index import GameIndex
 from president_service.store.keys import Keys
-from president_service.store.link import Link
+from president_service.store.link import Link, connect
 from president_service.store.pools import Pools
 from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from president_service.errors import StoreUnavailable
 from president_service.store.keys import SHARDS, Keys
-from president_service.store.link import EACH_SHARD_ALONE, TIMEOUT, ServerLink, error_code, translate_error
+from president_service.store.server import EACH_SHARD_ALONE, TIMEOUT, ServerLink, error_code, translate_error
 from president_service.store.wire import Argument, Endpoint, Login, OnLost, OnReply, Wire
 
 _SLOTS: Final = 16384
@@ -29,10 +29,7 @@ def slot_of(key: str) -> int:
 
 
 class ClusterLink:
-    """Keeps one connection to each primary, and reads the slot map again when a command fails.
-
-    It has no map until `read_slots` is called.
-    """
+    """Keeps one connection to each primary, and reads the slot map again when a command fails."""
 
     def __init__(self, seeds: Sequence[Endpoint], login: Login, keys: Keys) -> None:
         self.shard_groups: Sequence[Sequence[int]] = EACH_SHARD_ALONE

@@ -6,11 +6,11 @@ from typing import Any, Final
 
 from president_service.errors import ApiError, StartupError
 from president_service.store.address import RedisAddress
-from president_service.store.connecting import connect, primaries_info
 from president_service.store.keys import SHARDS, Keys
-from president_service.store.link import FAILURES, TIMEOUT, Link, cause_of
+from president_service.store.link import Link, connect, primaries_info
 from president_service.store.probe import probe_shard
 from president_service.store.script import Script
+from president_service.store.server import FAILURES, TIMEOUT, cause_of
 from president_service.store.wire import packed
 
 _OLDEST_VERSION: Final = 7

@@ -6,7 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from president_service.errors import StoreUnavailable
-from president_service.store.link import Link, error_code
+from president_service.store.link import Link
+from president_service.store.server import error_code
 from president_service.store.wire import Argument
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Final
 
 from president_service.errors import ApiError
-from president_service.store.link import ServerLink, cause_of
+from president_service.store.server import ServerLink, cause_of
 from president_service.store.wire import Endpoint, Login
 
 _SENTINEL_TIMEOUT: Final = 0.5

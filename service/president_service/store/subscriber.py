@@ -7,7 +7,8 @@ from typing import Any, Final, TypeAlias
 
 from president_service.logs import log
 from president_service.store.keys import Keys
-from president_service.store.link import FAILURES, TIMEOUT, Link, cause_of
+from president_service.store.link import Link
+from president_service.store.server import FAILURES, TIMEOUT, cause_of
 from president_service.store.wire import Wire, packed
 
 _PING_INTERVAL: Final = 5.0

@@ -4,6 +4,7 @@ import math
 from collections.abc import Awaitable, Callable
 from typing import Any, Final
 
+import orjson
 from google.rpc import code_pb2
 from starlette.types import Receive, Scope, Send
 
@@ -105,7 +106,7 @@ def describe_error(error: ApiError, status: int) -> tuple[RawHeaders, bytes]:
         headers.append((b"retry-after", b"%d" % math.ceil(error.retry_after)))
     if error.code == code_pb2.UNAUTHENTICATED:
         headers.append((b"www-authenticate", b"Bearer"))
-    return headers, json_output.dumps(error_json(error, status))
+    return headers, orjson.dumps(error_json(error, status))
 
 
 def _status_of(error: ApiError) -> int:

@@ -34,16 +34,12 @@ _SCALARS: Final[dict[int, Converter | None]] = {
 
 
 def to_json(message: Message) -> bytes:
-    return dumps(to_dict(message))
+    return orjson.dumps(to_dict(message))
 
 
 def to_dict(message: Message) -> Any:
     """The result shares parts with a cache, so the caller must not modify it."""
     return _converter(message.DESCRIPTOR)(message)
-
-
-def dumps(value: Any) -> bytes:
-    return orjson.dumps(value)
 
 
 @cache

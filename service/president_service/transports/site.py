@@ -47,18 +47,15 @@ def _routed(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
     router = Router(routes, redirect_slashes=False, default=Endpoint("http", _no_such_route))
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"].startswith(("/v1/", "/president.v1.")):
-            # The dispatcher makes the check below for these, so that a refusal is counted and sent in their protocol.
-            await router(scope, receive, send)
-            return
-        call = HttpCall("http", scope, send)
         try:
-            check_is_local(dispatcher.settings, call.info.headers)
+            # The dispatcher makes this check for API calls, so that a refusal is counted and sent in their protocol.
+            if not scope["path"].startswith(("/v1/", "/president.v1.")):
+                check_is_local(dispatcher.settings, HttpCall("http", scope, send).info.headers)
             await router(scope, receive, send)
         except ApiError as error:
-            await call.refuse(error)
+            await HttpCall("http", scope, send).refuse(error)
         except HTTPException:
-            await _no_such_route(call)
+            await router.default(scope, receive, send)
 
     return application
 

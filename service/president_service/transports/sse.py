@@ -4,6 +4,8 @@ from contextlib import aclosing
 from functools import lru_cache
 from typing import Final
 
+import orjson
+
 from president.v1.game_service_pb2 import WatchGameResponse
 from president_service.errors import ApiError
 from president_service.streams.broadcast import Outlet
@@ -53,4 +55,4 @@ def _frame(encoded: bytes, name: bytes) -> bytes:
 
 def _status_frame(error: ApiError) -> bytes:
     retry = b"" if error.retry_after is None else b"retry: %d\n" % round(error.retry_after * 1000)
-    return b"event: status\n%bdata: %b\n\n" % (retry, json_output.dumps(error_json(error)))
+    return b"event: status\n%bdata: %b\n\n" % (retry, orjson.dumps(error_json(error)))

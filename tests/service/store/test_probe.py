@@ -6,11 +6,11 @@ import time
 import pytest
 
 from president_service.errors import StoreUnavailable
-from president_service.store import connecting
+from president_service.store import link as links
 from president_service.store.address import RedisAddress
 from president_service.store.keys import SHARDS, Keys
-from president_service.store.link import cause_of
 from president_service.store.probe import probe
+from president_service.store.server import cause_of
 from tests.support.ports import free_port
 from tests.support.processes import wait_until
 from tests.support.stores import ClusterNode, Node, form_cluster
@@ -20,7 +20,7 @@ KEYS = Keys("president")
 
 def run(url, work):
     async def linked():
-        link = await connecting.connect(RedisAddress.parse(url), KEYS)
+        link = await links.connect(RedisAddress.parse(url), KEYS)
         try:
             return await work(link)
         finally:
@@ -91,5 +91,5 @@ def test_shards_are_named_together_only_where_redis_allows_it(start, store, monk
     assert groups_of(node) == [[shard] for shard in SHARDS]
 
     # As a hosted cluster that passes for one server.
-    monkeypatch.setattr(connecting, "primaries_info", lambda link: asyncio.sleep(0, [{}]))
+    monkeypatch.setattr(links, "primaries_info", lambda link: asyncio.sleep(0, [{}]))
     assert groups_of(node) == [[shard] for shard in SHARDS]

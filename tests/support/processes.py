@@ -75,7 +75,9 @@ class Process:
         self.process.wait()
 
     def cap(self, more_mib, more_cpu_seconds):
-        """From now on it fails, or is killed, if it takes more than this."""
+        """From now on it fails, or is killed, if it takes more than this. Only Linux can do that."""
+        if sys.platform != "linux":
+            return
         data = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[1]) * 1024
         resource.prlimit(self.pid, resource.RLIMIT_DATA, (data + more_mib * 2**20,) * 2)
         resource.prlimit(self.pid, resource.RLIMIT_CPU, (math.ceil(cpu_seconds(self.pid)) + more_cpu_seconds,) * 2)

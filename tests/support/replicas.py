@@ -43,8 +43,10 @@ class Replica(Server):
         self.rest.http.headers.update(bearer(self._key))
         self.call = self.rpc.call
         self._rng = random.Random(1)
+        self._is_closed = False
 
     def check_and_close(self):
+        self._is_closed = True
         self.rpc.close()
         self.rest.close()
         self.websocket.close()
@@ -104,7 +106,12 @@ class Replica(Server):
 
     def watch(self, table, after=0):
         with self.rpc.watch(timeout=None, game_id=table.id, after_sequence=after) as updates:
-            yield from updates
+            try:
+                yield from updates
+            except AssertionError:
+                # A `Watcher` outlives its test, and closing the channel cancels its stream with no reason given.
+                if not self._is_closed:
+                    raise
 
     def watch_by_sse(self, table, after=0):
         with self.rest.watch(headers=[("last-event-id", str(after))], game_id=table.id) as updates:

@@ -14,6 +14,8 @@ from click.testing import CliRunner
 from president_cli.commands.loadtest import loadtest as command
 from tests.support.tables import request_id
 
+pytestmark = pytest.mark.long
+
 KEY = "a-key-for-the-load-tests"
 
 

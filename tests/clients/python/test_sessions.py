@@ -21,6 +21,8 @@ from tests.support.proxy import Proxy
 from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play
 from tests.support.tools import ROOT
 
+pytestmark = pytest.mark.long
+
 
 def test_the_view_equals_the_servers_through_cut_connections_and_a_restart(start_server, session_of):
     server, games = start_server(), []

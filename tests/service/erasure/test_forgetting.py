@@ -21,6 +21,8 @@ from tests.support.replicas import Replica, Watcher
 from tests.support.stores import COMMIT, ClusterNode, Node, form_cluster, url_with_least_rights
 from tests.support.tables import AT_ONCE, BOT, OPEN, Table, play, request_id
 
+pytestmark = pytest.mark.long
+
 RAW = ("--rdbcompression", "no")
 SLOW_BOTS = timedelta(minutes=1)
 

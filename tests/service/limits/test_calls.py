@@ -20,8 +20,6 @@ from tests.support.api import Rest, bearer, error_from_json, error_from_status, 
 from tests.support.processes import wait_until
 from tests.support.tables import SHORT_HANDS, Table
 
-pytestmark = pytest.mark.long
-
 
 def flood(server, table, count, metadata):
     """The reasons that so many calls at once were refused for, with None for success."""

@@ -13,8 +13,6 @@ from tests.support.api import Rest, bearer, error_of, refusal
 from tests.support.processes import wait_until
 from tests.support.tables import BOT, OPEN, Table, people, script
 
-pytestmark = pytest.mark.long
-
 DECK = [rank + suit for rank in "3 4 5 6 7 8 9 10 J Q K A 2".split() for suit in "DCHS"]  # noqa: SIM905
 HOARD = {
     "preset": "daifugo",

@@ -13,7 +13,6 @@ from tests.support.processes import wait_until
 from tests.support.tables import SHORT_HANDS, Table, people
 from tests.support.websocket import WebSocket
 
-pytestmark = pytest.mark.long
 on_each_stream = pytest.mark.parametrize("kind", [Grpc, WebSocket])
 
 

@@ -21,6 +21,8 @@ from tests.support.replicas import Replica, retried
 from tests.support.stores import COMMIT, ClusterNode, Node, form_cluster, url_with_least_rights
 from tests.support.tables import OPEN, request_id
 
+pytestmark = pytest.mark.long
+
 USERS = 400
 SEATS = 3
 """It leaves one user over."""

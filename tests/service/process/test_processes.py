@@ -16,6 +16,8 @@ from tests.support.processes import PRESIDENT, wait_until
 from tests.support.replicas import BOT, Replica, Watcher, retried
 from tests.support.supervised import SPAWNED, logged, private_redis
 
+pytestmark = pytest.mark.long
+
 
 def start_a_search(server, table):
     player = server.view(table).turn.player

@@ -10,6 +10,8 @@ from tests.support.processes import wait_until
 from tests.support.replicas import BOT, Replica, Watcher, moves_in, retried, watchers_of
 from tests.support.stores import COMMIT
 
+pytestmark = pytest.mark.long
+
 READY, NOT_READY = (200, "SERVING"), (503, "NOT_SERVING")
 
 

@@ -11,6 +11,8 @@ from tests.support.processes import wait_until
 from tests.support.replicas import PERSON, Replica, Watcher
 from tests.support.stores import ClusterNode, Node, Security, Sentinel, complaint, form_cluster
 
+pytestmark = pytest.mark.long
+
 RIGHTS = ("on", ">secret", "~president:*", "+@all", "-@dangerous", "+info")
 
 

@@ -6,8 +6,6 @@ from tests.support.processes import wait_until
 from tests.support.replicas import Replica, Watcher, retried
 from tests.support.stores import ClusterNode, complaint, form_cluster
 
-pytestmark = pytest.mark.long
-
 LAST_SLOT = 16383
 
 

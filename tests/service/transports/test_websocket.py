@@ -19,8 +19,6 @@ from tests.support.sockets import answer, complaints, connect, limited, refused,
 from tests.support.tables import PASS, SHORT_HANDS, Table, play
 from tests.support.websocket import BINARY, WebSocket, opened
 
-pytestmark = pytest.mark.long
-
 FIRST_MOVE = {"turn_number": 1, "move": play("3C")}
 
 

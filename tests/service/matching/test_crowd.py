@@ -12,7 +12,7 @@ import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_PLAYING, GAME_STATUS_WAITING
 from president_client import Unavailable
-from president_service.store.pools import _FIND_TABLE, _MAKING_MS
+from president_service.store.pools import _FIND_LOBBY, _MAKING_MS
 from tests.support.api import Rest, error_of, refusal
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
@@ -27,7 +27,7 @@ USERS = 400
 SEATS = 3
 """It leaves one user over."""
 GAME = {"players": [OPEN] * SEATS, "start_after": timedelta(hours=1), "turn_timeout": timedelta(hours=1)}
-FIND_TABLE = _FIND_TABLE._sha.encode()
+FIND_LOBBY = _FIND_LOBBY._sha.encode()
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ class Crowd:
             proxy.replies_to_lose[b"quickJoin"] = 40
             self.clients.append(stack.enter_context(closing(Rest(SimpleNamespace(http_url=f"http://{proxy.address}")))))
         for proxy in store_proxies:
-            proxy.replies_to_lose.update({COMMIT: 1, FIND_TABLE: 1})
+            proxy.replies_to_lose.update({COMMIT: 1, FIND_LOBBY: 1})
         self.begun, self.cut_by_the_kill = set(), []
         self._answers, self._victims_answers = count(1), count(1)
 
@@ -74,7 +74,7 @@ class Crowd:
         if (answers := next(self._answers)) % 10 == 0:
             # A replica sends a command once more by itself, so only two losses in a row reach the caller.
             for proxy in self.store_proxies:
-                proxy.replies_to_lose[COMMIT if answers % 20 else FIND_TABLE] = 1 if answers % 30 else 2
+                proxy.replies_to_lose[COMMIT if answers % 20 else FIND_LOBBY] = 1 if answers % 30 else 2
         is_from_victim = self.clients.index(answerer) % len(self.proxies) == 0
         if is_from_victim and next(self._victims_answers) == 10:
             self.victim.kill()

@@ -22,10 +22,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
-from president_engine import Move, Setup, apply, choices, new_game, preset
+from president_engine import Move, Setup, State, apply, choices, new_game, preset
 from president_engine.kernel.offers import legal_moves
+from president_engine.kernel.position import Position
 from president_engine.kernel.steps import step
 from president_engine.shedding import position_of
 
@@ -36,11 +37,6 @@ class Tally:
     playing_seconds: float = 0
     dealing_seconds: float = 0
 
-    def add(self, steps: int, started: float, dealt: float) -> None:
-        self.steps += steps
-        self.playing_seconds += time.process_time() - dealt
-        self.dealing_seconds += dealt - started
-
     def playing_rate(self) -> float:
         return self.steps / self.playing_seconds
 
@@ -48,49 +44,37 @@ class Tally:
         return self.steps / (self.playing_seconds + self.dealing_seconds)
 
 
-PlayDeal = Callable[[random.Random, Tally], None]
+class Game(NamedTuple):
+    deal: Callable[[random.Random], Any]
+    play: Callable[[Any, random.Random], int]
+    """Plays what `deal` returned to its end, and returns the number of steps."""
 
 
-def president() -> PlayDeal:
-    setup = Setup(preset("president").rules, player_count=4, deal_count=1)
-
-    def play_deal(rng: random.Random, tally: Tally) -> None:
-        started = time.process_time()
-        state, _ = new_game(setup, rng)
-        dealt, steps = time.process_time(), 0
-        while state.turn:
-            choice = rng.choice(choices(state))
-            picked = choice.pool if choice.pick == len(choice.pool) else tuple(rng.sample(choice.pool, choice.pick))
-            state, _ = apply(state, state.turn.player, Move(choice.action, choice.required + picked), rng)
-            steps += 1
-        tally.add(steps, started, dealt)
-
-    return play_deal
+def play_state(state: State, rng: random.Random) -> int:
+    steps = 0
+    while state.turn:
+        choice = rng.choice(choices(state))
+        picked = choice.pool if choice.pick == len(choice.pool) else tuple(rng.sample(choice.pool, choice.pick))
+        state, _ = apply(state, state.turn.player, Move(choice.action, choice.required + picked), rng)
+        steps += 1
+    return steps
 
 
-def kernel() -> PlayDeal:
-    setup = Setup(preset("president").rules, player_count=4, deal_count=1)
-
-    def play_deal(rng: random.Random, tally: Tally) -> None:
-        started = time.process_time()
-        position = position_of(new_game(setup, rng)[0])
-        dealt, steps = time.process_time(), 0
-        while position.still_in:
-            seat = position.on_turn
-            step(position, seat, rng.choice(legal_moves(position, seat)))
-            steps += 1
-        tally.add(steps, started, dealt)
-
-    return play_deal
+def play_position(position: Position, rng: random.Random) -> int:
+    steps = 0
+    while position.still_in:
+        seat = position.on_turn
+        step(position, seat, rng.choice(legal_moves(position, seat)))
+        steps += 1
+    return steps
 
 
-def dou_dizhu(quick_dealing: bool) -> PlayDeal:
+def dou_dizhu(quick_dealing: bool) -> Game:
     import pyspiel
 
     game = pyspiel.load_game("dou_dizhu")
 
-    def play_deal(rng: random.Random, tally: Tally) -> None:
-        started = time.process_time()
+    def deal(rng: random.Random) -> Any:
         state = game.new_initial_state()
         while state.is_chance_node():
             if quick_dealing:
@@ -98,29 +82,40 @@ def dou_dizhu(quick_dealing: bool) -> PlayDeal:
             else:
                 outcomes, odds = zip(*state.chance_outcomes(), strict=True)
                 state.apply_action(rng.choices(outcomes, odds)[0])
-        dealt, steps = time.process_time(), 0
+        return state
+
+    def play(state: Any, rng: random.Random) -> int:
+        steps = 0
         while not state.is_terminal():
             state.apply_action(rng.choice(state.legal_actions()))
             steps += 1
-        tally.add(steps, started, dealt)
+        return steps
 
-    return play_deal
+    return Game(deal, play)
 
 
-def run_round(play_deal: PlayDeal, seed: int, seconds: float) -> Tally:
+def run_round(game: Game, seed: int, seconds: float) -> Tally:
     rng, tally = random.Random(seed), Tally()
     while tally.playing_seconds + tally.dealing_seconds < seconds:
-        play_deal(rng, tally)
+        started = time.process_time()
+        state = game.deal(rng)
+        dealt = time.process_time()
+        tally.steps += game.play(state, rng)
+        tally.playing_seconds += time.process_time() - dealt
+        tally.dealing_seconds += dealt - started
     return tally
 
 
 def measure(rounds: int = 9, seconds: float = 0.5) -> dict[str, Any]:
     """Player steps per CPU-second, as medians of interleaved rounds that follow one round of warming up."""
-    games = {"president": president(), "kernel": kernel(), "usual": dou_dizhu(False), "quick": dou_dizhu(True)}
+    setup = Setup(preset("president").rules, player_count=4, deal_count=1)
+    president = Game(lambda rng: new_game(setup, rng)[0], play_state)
+    kernel = Game(lambda rng: position_of(new_game(setup, rng)[0]), play_position)
+    games = {"president": president, "kernel": kernel, "usual": dou_dizhu(False), "quick": dou_dizhu(True)}
     tallies: dict[str, list[Tally]] = {name: [] for name in games}
     for seed in range(rounds + 1):
-        for name, play_deal in games.items():
-            tallies[name].append(run_round(play_deal, seed, seconds))
+        for name, game in games.items():
+            tallies[name].append(run_round(game, seed, seconds))
 
     def compare(peer: str, rate: Callable[[Tally], float], own: str = "president") -> dict[str, float]:
         ours, theirs = (round(statistics.median(map(rate, tallies[name][1:]))) for name in (own, peer))

@@ -1,5 +1,6 @@
 """Shedding as a phase of the game: checks a move, steps the position, and updates the state from the events."""
 
+from president_engine import standings
 from president_engine.events import (
     CardsDiscarded,
     CardsMoved,
@@ -113,7 +114,7 @@ def _read_position(state: State) -> Position:
     seating, trick, skipped = state.seating, trick_of(state), skipped_players(state)
     hands = [pack(trick.rules.ladder, state.hand(player)) for player in seating]
     places = [state.places[player - 1] for player in seating]
-    president = state.ranking[:1]
+    president = standings.president(state)
     return rebuild_position(seating, hands, places, trick, state.table, state.turn, state.passed, skipped, president)
 
 

@@ -62,7 +62,7 @@ def view(state: State, viewer: Player) -> View:
     """
     if viewer != NOBODY and viewer not in state.seating:
         raise ValueError(f"there is no player {viewer} in a game of {len(state.seating)}")
-    trick = trick_of(state)
+    trick, passed = trick_of(state), (*state.passed, *skipped_players(state))
     return View(
         rules=state.setup.rules,
         deal_number=state.deal_number,
@@ -70,7 +70,7 @@ def view(state: State, viewer: Player) -> View:
         dealer=state.dealer,
         seating=state.seating,
         phase=state.phase,
-        players=tuple(_player_view(state, player, title) for player, title in enumerate(titles(state), 1)),
+        players=tuple(_player_view(state, player, title, passed) for player, title in enumerate(titles(state), 1)),
         table=state.table,
         stock_count=len(state.stock),
         contenders=state.contenders,
@@ -85,12 +85,12 @@ def view(state: State, viewer: Player) -> View:
     )
 
 
-def _player_view(state: State, player: Player, title: Title | None) -> PlayerView:
+def _player_view(state: State, player: Player, title: Title | None, passed: tuple[Player, ...]) -> PlayerView:
     return PlayerView(
         number=player,
         card_count=len(state.hand(player)),
         won_count=len(state.won[player - 1]),
-        passed=player in state.passed or player in skipped_players(state),
+        passed=player in passed,
         place=state.places[player - 1],
         title=title,
         points=state.points[player - 1],

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Final
 
-from president_engine.bots.heuristic import contest_round
+from president_engine.bots.heuristic import round_so_far
 from president_engine.bots.network import InputLayout, Inputs
 from president_engine.playing_cards import JOKER, Card, Cards, without
 from president_engine.rules import MAX_COLLECTING_PLAYERS, TOP
@@ -29,8 +29,7 @@ _PILE_BY_STANDING_AND_HELD: Final = [LAYOUT.grid(_HEIGHTS, 3) for _ in range(3)]
 
 def inputs_for(view: View, taken_by_rivals: Cards, card: Card) -> Inputs:
     height_of, hand = view.rules.ladder.height_of, without(view.hand, (card,))
-    this_round = [play.cards[0] for play in view.table if play.contest_round == contest_round(view)]
-    to_beat = max([height_of[each] for each in this_round if each != JOKER], default=-1)
+    this_round, to_beat = round_so_far(view)
     to_come = min(len(view.contenders or view.players) - len(this_round) - 1, 3)
     standing = _LOSES if height_of[card] < to_beat else _LEADS
     if standing == _LEADS and (height_of[card] == to_beat or card == JOKER or JOKER in this_round):

@@ -6,14 +6,14 @@ from president_engine.events import CardsPlayed, Event, Title, TurnSkipped
 from president_engine.kernel.packing import hidden_hand, pack
 from president_engine.kernel.position import Position
 from president_engine.kernel.rebuilding import rebuild_position, rebuild_trick
-from president_engine.moves import Player
+from president_engine.moves import NOBODY, Player
 from president_engine.views import View
 
 
 def read_position(view: View, events: Sequence[Event] = ()) -> Position:
     """The other hands have only their size. Without `events`, a skipped player counts as passed."""
     rules, skipped = view.rules, _skipped(events) if events and view.table else []
-    hands, places, passed, president = [], [], [], []
+    hands, places, passed, president = [], [], [], NOBODY
     for number in view.seating:
         player = view.players[number - 1]
         hands.append(pack(rules.ladder, view.hand) if number == view.viewer else hidden_hand(player.card_count))
@@ -21,7 +21,7 @@ def read_position(view: View, events: Sequence[Event] = ()) -> Position:
         if player.passed and number not in skipped:
             passed.append(number)
         if player.title is Title.PRESIDENT:
-            president.append(number)
+            president = number
     is_card_due = rules.must_play_lead_card and not view.table and _all_need_lead_card(view)
     trick = rebuild_trick(rules, view.table, is_card_due, view.reversed, by_jacks=True)
     return rebuild_position(view.seating, hands, places, trick, view.table, view.turn, passed, skipped, president)

@@ -8,7 +8,7 @@ from president_engine.events import Phase
 from president_engine.kernel.combinations import PASS
 from president_engine.kernel.packing import unpack
 from president_engine.moves import Action, Move
-from president_engine.playing_cards import JOKER, Rank, rank_of
+from president_engine.playing_cards import JOKER, Card, Rank, rank_of
 from president_engine.rules import TOP
 from president_engine.views import View
 
@@ -54,8 +54,7 @@ def _collect(view: View) -> Move:
     height_of = view.rules.ladder.height_of
     worth = _worth_of_pile(view, ranks)
     if view.table and worth >= _MIN_WORTH_TO_COMPETE:
-        played = [play.cards[0] for play in view.table if play.contest_round == contest_round(view)]
-        to_beat = max((height_of[card] for card in played if card != JOKER), default=-1)
+        played, to_beat = round_so_far(view)
         higher = [card for card in view.hand if to_beat < height_of[card] <= TOP]
         if higher and len(played) == len(view.contenders or view.players) - 1:
             return Move(Action.PLAY, (higher[0],))
@@ -82,9 +81,11 @@ def _worth_of_pile(view: View, held_ranks: list[Rank]) -> float:
     return worth
 
 
-def contest_round(view: View) -> int:
-    """The round that the viewer is about to play in; 0 before any contest."""
-    return max((play.contest_round + 1 for play in view.table if play.player == view.viewer), default=0)
+def round_so_far(view: View) -> tuple[list[Card], int]:
+    """The cards in the round that the viewer is about to play in, and their highest natural height, or -1."""
+    contest_round = max([play.contest_round + 1 for play in view.table if play.player == view.viewer], default=0)
+    played = [play.cards[0] for play in view.table if play.contest_round == contest_round]
+    return played, max([view.rules.ladder.height_of[card] for card in played if card != JOKER], default=-1)
 
 
 def _give(view: View) -> Move:
@@ -95,7 +96,7 @@ def _give(view: View) -> Move:
 def _shed(view: View) -> Move:
     first = view.choices[0]
     if first.action is Action.GIVE or first.action is Action.DISCARD:
-        return Move(first.action, unpack(view.rules.ladder, worst_cards(read_position(view), first.pick)))
+        return Move(first.action, unpack(view.rules.ladder, worst_cards(read_position(view))))
     if len(view.choices) == 1:
         return first.first_move()
     if not view.rules.foul_finish:

@@ -8,7 +8,7 @@ from president_engine.bots.tactics import worst_cards
 from president_engine.kernel.combinations import Combination
 from president_engine.kernel.packing import Seat
 from president_engine.kernel.position import Position
-from president_engine.kernel.steps import cards_due, hand_over, step
+from president_engine.kernel.steps import hand_over, step
 
 
 @dataclass(slots=True)
@@ -34,5 +34,5 @@ def after(position: Position, move: Combination) -> Position:
     position = position.copy()
     step(position, position.on_turn, move)
     if position.is_handing_over:
-        hand_over(position, worst_cards(position, cards_due(position)))
+        hand_over(position, worst_cards(position))
     return position

@@ -29,6 +29,7 @@ from president_engine.kernel.packing import (
     unpack,
 )
 from president_engine.kernel.position import Position
+from president_engine.kernel.steps import cards_due
 from president_engine.kernel.trick import SPADE_THREE
 from president_engine.playing_cards import JOKER, Card, Cards, rank_of
 from president_engine.rules import TOP, Completion, Ladder, Revolution
@@ -70,11 +71,11 @@ def completion(position: Position, seat: Seat) -> Combination:
     return PASS
 
 
-def worst_cards(position: Position, count: int) -> Hand:
-    """What the seat on turn gives or discards."""
+def worst_cards(position: Position) -> Hand:
+    """The cards for the gift or the discard that is due from the seat on turn."""
     ladder = position.rules.ladder
     hand = unpack(ladder, position.hands[position.on_turn])
-    return pack(ladder, worst_first(ladder, hand, hand, position.trick.reversed)[:count])
+    return pack(ladder, worst_first(ladder, hand, hand, position.trick.reversed)[: cards_due(position)])
 
 
 def worst_first(ladder: Ladder, cards: Cards, held: Cards, is_reversed: bool = False) -> Cards:

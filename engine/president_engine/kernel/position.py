@@ -1,7 +1,5 @@
 """All that shedding needs to know of a deal, in a form that is quick to copy and to change."""
 
-from collections.abc import Sequence
-
 from president_engine.events import (
     CardsDiscarded,
     CardsMoved,
@@ -70,14 +68,8 @@ class Position:
     def seat_of(self, player: Player) -> Seat:
         return self.players.index(player)
 
-    def seats_of(self, players: Sequence[Player]) -> Seats:
-        seats = 0
-        for player in players:
-            seats |= 1 << self.players.index(player)
-        return seats
-
     def players_in(self, seats: Seats) -> tuple[Player, ...]:
-        return tuple(sorted(player for seat, player in enumerate(self.players) if seats >> seat & 1)) if seats else ()
+        return tuple(sorted([each for seat, each in enumerate(self.players) if seats >> seat & 1])) if seats else ()
 
     def mark_passed(self, seat: Seat) -> None:
         self.passed |= 1 << seat

@@ -18,7 +18,7 @@ def legal_combination(trick: Trick, cards: Cards, joker_as: Cards) -> Combinatio
 
     Raises `Refusal` if there is none.
     """
-    readings = _readings(trick, trick.rules.ladder.weakest_first(cards))
+    readings = _readings(trick, cards)
     if joker_as:
         readings = _filter_by_joker_as(trick.rules, readings, joker_as)
     violations: list[tuple[Reason, Combination]] = []
@@ -33,14 +33,15 @@ def legal_combination(trick: Trick, cards: Cards, joker_as: Cards) -> Combinatio
 
 
 def _readings(trick: Trick, cards: Cards) -> list[Combination]:
-    rules = trick.rules
+    rules, ladder = trick.rules, trick.rules.ladder
+    cards = ladder.weakest_first(cards)
     if not cards:
         raise Refusal(Reason.NOT_A_SET, "a play needs at least one card")
     if cards[0] == JOKER and not rules.lone_jokers:
         raise Refusal(Reason.JOKER_NEEDS_PARTNER, "a joker must be played together with a natural card")
-    readings = as_sets(rules.ladder, cards, rules.suit_lock)
+    readings = as_sets(ladder, cards, rules.suit_lock)
     if rules.runs:
-        runs = as_runs(rules.ladder, cards)
+        runs = as_runs(ladder, cards)
         readings += runs if trick.reversed else runs[::-1]
     if not readings:
         nor_a_run = ", nor three or more in a row of one suit" if rules.runs else ""

@@ -36,16 +36,19 @@ def rebuild_position(
     turn: Turn | None,
     passed: Sequence[Player],
     skipped: Sequence[Player],
-    president: Sequence[Player],
+    president: Player,
 ) -> Position:
-    """`hands` and `places` are in seating order. `president` holds one player, or none."""
+    """`hands` and `places` are in seating order. `president` is `NOBODY` in a deal without titles."""
     position = Position(seating, hands, tuple(places), trick)
     for seat, place in enumerate(places):
         if not place:
             position.still_in |= 1 << seat
-    position.passed = position.seats_of(passed)
-    position.skipped = position.seats_of(skipped)
-    position.president = position.seats_of(president)
+    for player in passed:
+        position.passed |= 1 << seating.index(player)
+    for player in skipped:
+        position.skipped |= 1 << seating.index(player)
+    if president:
+        position.president = 1 << seating.index(president)
     if turn:
         position.on_turn = position.seat_of(turn.player)
         if table:

@@ -1,10 +1,10 @@
 """Turns, moves and plays, and the choices that describe the legal moves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from president_engine.playing_cards import Cards, card_name
 from president_engine.refusals import Reason, Refusal
@@ -79,9 +79,6 @@ class Choice:
         else:
             for picked in _distinct_picks(self.pool, self.pick):
                 yield Move(self.action, self.required + picked, self.joker_as)
-
-    def __reduce__(self) -> tuple[Any, ...]:  # Compiled, a frozen dataclass cannot be unpickled without this.
-        return Choice, tuple(getattr(self, field.name) for field in fields(self))
 
 
 @dataclass(slots=True, unsafe_hash=True)

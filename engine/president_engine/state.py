@@ -86,7 +86,7 @@ class State:
         copy._position = None
         return copy
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Any, ...]:  # Leaves out the caches: a compiled `Position` cannot be unpickled.
         return State, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
     def hand(self, player: Player) -> Cards:

@@ -39,7 +39,8 @@ def connect_routes(dispatcher: Dispatcher) -> list[Route]:
 
 
 async def _serve(dispatcher: Dispatcher, method: Method, call: HttpCall) -> None:
-    content_type = call.info.headers.get("content-type", "").partition(";")[0].strip().lower()
+    # If the header is sent twice, the last one counts.
+    content_type = call.info.headers.get("content-type", "").rpartition(",")[2].partition(";")[0].strip().lower()
     family, _, codec = content_type.partition("+")
     if family == "application/grpc":
         problem = "is not one for this port: use Connect or gRPC-Web here, or gRPC on the gRPC port"

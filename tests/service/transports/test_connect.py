@@ -226,6 +226,7 @@ def test_a_body_that_is_not_one_envelope_is_malformed(http, body):
     ("method", "content_type", "status"),
     [
         ("ListPresets", "Application/JSON; charset=utf-8", 200),
+        ("ListPresets", "text/plain, application/json", 200),
         ("ListPresets", "text/plain", 415),
         ("ListPresets", "application/connect+json", 415),
         ("ListPresets", "application/grpc-web+xml", 415),

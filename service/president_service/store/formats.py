@@ -68,7 +68,8 @@ def _are_known(encoded_rules: bytes) -> bool:
 
 def _is_whole(snapshot: Snapshot) -> bool:
     """A truncated message can still parse, so check that its parts agree."""
-    if not snapshot.expiry_ms:
+    # An older format may have no tally. The migration makes one, and checks it.
+    if not snapshot.expiry_ms or (snapshot.format == FORMAT and len(snapshot.tally.seats) != len(snapshot.seats)):
         return False
     if not snapshot.HasField("play"):
         return True

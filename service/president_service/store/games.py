@@ -47,10 +47,13 @@ class GameStore:
             self._link, (self._keys.log(game_id),), after + 1, through, limit, _LOG_PAGE_BYTES
         )
         commits = [formats.decode(Commit, entry) for entry in entries]
-        has_gap = any(later.parent != earlier.id for earlier, later in pairwise(commits))
+        has_gap = any(
+            later.parent != earlier.id or later.first_sequence != last_sequence(earlier) + 1
+            for earlier, later in pairwise(commits)
+        )
         if has_gap or not all(commit.events for commit in commits):
             raise game_corrupt()
-        if commits and commits[0].first_sequence <= after + 1:
+        if commits and commits[0].first_sequence <= after + 1 <= last_sequence(commits[0]):
             return LogPage(commits, sum(map(len, entries)))
         # Since it was loaded, the game may have been removed, or rolled back by a failover.
         latest = await self._link.send("HGET", self._keys.game(game_id), "commit")
@@ -83,7 +86,8 @@ class GameStore:
         shared = snapshot.shared
         newest = commit if commit.events else edits[-1]
         newest.id = commit.id
-        changes_index = commit.changes_seats or commit.ends_game or not commit.parent or edits
+        is_new_or_migrated = snapshot.format < formats.FORMAT
+        changes_index = commit.changes_seats or commit.ends_game or is_new_or_migrated or edits
         stored = await _COMMIT.run(
             self._link,
             *self._addresses(shared.game_id),

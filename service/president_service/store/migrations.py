@@ -11,7 +11,7 @@ from typing import Final, TypeAlias
 from president_service.convert import tally
 from president_service.errors import game_corrupt
 from president_service.schema.store_pb2 import Snapshot, Tally
-from president_service.store.formats import FORMAT, LogPage
+from president_service.store.formats import LogPage
 
 History: TypeAlias = Callable[[Snapshot, int], AsyncIterator[LogPage]]
 """Reads a game's log after a sequence."""
@@ -26,7 +26,10 @@ class Migrator:
         """By game and commit, so that a game that is only read does not have its log read each time."""
 
     async def migrate(self, snapshot: Snapshot) -> None:
-        """Raises GAME_CORRUPT if the game cannot be converted."""
+        """Raises GAME_CORRUPT if the game cannot be converted.
+
+        The snapshot keeps its old format number, which tells the next commit to write the game's index entries again.
+        """
         shared = snapshot.shared
         if not shared.HasField("allow_hints"):
             shared.allow_hints = shared.allow_autoplay = True
@@ -37,7 +40,6 @@ class Migrator:
         if len(snapshot.tally.seats) != len(snapshot.seats):
             raise game_corrupt()
         snapshot.tally.ClearField("sequence")
-        snapshot.format = FORMAT
 
     async def _full_tally(self, snapshot: Snapshot) -> Tally:
         version = (snapshot.shared.game_id, snapshot.commit_id)

@@ -42,7 +42,6 @@ generate: .venv/installed ## Rewrite all derived files.
 	$(PROTOC) --grpc_python_out=clients/python $(filter %_service.proto,$(PROTOS))
 	$(PROTOC) -Iservice --python_out=service --pyi_out=service service/president_service/schema/store.proto
 	$(BIN)/python -m tools.describe
-	$(BIN)/python -m tools.surface
 
 lock: .venv/installed ## Pin the dependencies of pyproject.toml.
 	$(BIN)/uv pip compile -q pyproject.toml --group dev $(LOCK_FLAGS) -o requirements/dev.txt

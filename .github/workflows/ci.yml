@@ -20,7 +20,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # tests/release compares with the released commit.
           persist-credentials: false
       - name: Let git read a checkout that another user owns
         run: |

@@ -1,130 +1,114 @@
-"""Games as a release left them in Redis, one in each phase, with what its API said about them.
+"""Golden files: what a release left in Redis, and what it answered about that. A golden file is never edited."""
 
-Every later release must open them, so a file in `golden/` is never changed. For a new format, add one:
-
-    python -m tests.release.goldens
-"""
-
+import gzip
 import json
-import tempfile
 from base64 import b64decode, b64encode
-from contextlib import closing
-from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
-from google.protobuf.json_format import MessageToDict
+import jwt
 
-from president_service.store.formats import FORMAT
-from tests.support.api import Rest
-from tests.support.processes import RedisServer, Server
-from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id, script
+from president_service.schema.store_pb2 import Snapshot
+from president_service.store.keys import Keys
+from tests.support.api import bearer
+from tests.support.identity import AUDIENCE, ISSUER, KEY
 
 FOLDER = Path(__file__).with_name("golden")
+RELEASES = sorted(path.name.removesuffix(".json.gz") for path in FOLDER.glob("*.json.gz"))
+KEYS = Keys("president")
+
+# The files hold the key, the users' tokens and this person, so none of them may change.
+ERASABLE = {"name": "Erasable Erik", "external_id": "the id to erase"}
+_JWT_SECRET = "the secret that signs the golden files' users"
+_YEAR_2100 = 4102444800
+LONG_LIVED = ("--idle-expiry", "3650d", "--finished-expiry", "3650d", "--feed-retention", "3650d")
+KEY_FLAGS = ("--api-key", KEY, "--public", "--create-rate", "0", "--join-rate", "0", "--lookup-rate", "0", *LONG_LIVED)
+_USER_FLAGS = ("--jwt-secret", _JWT_SECRET, "--jwt-issuer", ISSUER, "--jwt-audience", AUDIENCE)
+FLAGS = (*KEY_FLAGS, *_USER_FLAGS, "--presets", FOLDER.with_name("presets.toml"))
 
 
-def restore(keys, client):
-    for key, stored in keys.items():
-        if "hash" in stored:
-            client.hset(key, mapping={field: b64decode(value) for field, value in stored["hash"].items()})
-        for entry_id, field, value in stored.get("stream", ()):
-            client.xadd(key, {field: b64decode(value)}, entry_id)
-        # Due times lie in the past by now, so they are left out: the games would expire under the test.
-        if "zset" in stored and not key.endswith(":due"):
-            client.zadd(key, stored["zset"])
+def user_token(user):
+    return jwt.encode({"sub": user, "iss": ISSUER, "aud": AUDIENCE, "exp": _YEAR_2100}, _JWT_SECRET)
 
 
-def _dump(client):
+@cache
+def read(release):
+    return json.loads(gzip.decompress((FOLDER / f"{release}.json.gz").read_bytes()))
+
+
+def write(release, golden):
+    with (FOLDER / f"{release}.json.gz").open("xb") as file:
+        file.write(gzip.compress(json.dumps(golden, indent=1).encode(), mtime=0))
+
+
+def dump(client):
+    """Every key but those of running processes and of rate limits."""
+
     def text(data):
         return b64encode(data).decode()
 
     def contents(key):
         match client.type(key):
+            case b"string":
+                return {"string": text(client.get(key))}
             case b"hash":
                 return {"hash": {field.decode(): text(value) for field, value in client.hgetall(key).items()}}
             case b"zset":
-                return {
-                    "zset": {member.decode(): score for member, score in client.zrange(key, 0, -1, withscores=True)}
-                }
+                return {"zset": {name.decode(): score for name, score in client.zrange(key, 0, -1, withscores=True)}}
         entries = client.xrange(key)
         return {"stream": [[id_.decode(), k.decode(), text(v)] for id_, entry in entries for k, v in entry.items()]}
 
-    return {key.decode(): contents(key) for key in sorted(client.keys())}
+    kept = (key for key in sorted(client.keys()) if not key.endswith(b":leases") and b":rate:" not in key)
+    return {key.decode(): contents(key) for key in kept}
 
 
-def _games(rest):
-    def after(moves, *hands, stock="", **request):
-        deal = script(*hands, stock=stock)
-        table = Table(rest, **{"players": people(len(hands)), "scripted_deals": [deal], "deal_count": 1} | request)
-        for move in moves:
-            table.move(table.view().turn.player, play(move) if move else PASS)
-        return table
-
-    koira = {"preset": "presidentin_koira"}
-    tied = ("KC 6C 7C", "3D 4D JK", "KH 8H 9H")
-    aborted = after(["3C"], *SHORT_HANDS, turn_timeout=timedelta(hours=1))
-    aborted.call("EndGame", aborted.host)
-    tableside = {
-        "allow_late_join": True,
-        "auto_pass": True,
-        "end_when_abandoned": True,
-        "rematch": "REMATCH_BY_CONSENT",
-    }
-    players = [{"name": name, "external_id": name, "metadata": {"avatar": name}} for name in ("Ada", "Bo", "Cy")]
-    late = after(["3C"], *SHORT_HANDS, players=players, start_after=timedelta(days=1), **tableside)
-    late.call("LeaveGame", 3)
-    late.join("Di", external_id="Di")
-    strict = {"allow_hints": False, "allow_autoplay": False, "feed_turns": True, "turn_timeout": timedelta(days=7)}
-    ranked = after(["3C"], *SHORT_HANDS, **strict)
-    ranked.call("SetPaused", ranked.host, paused=True)
-    scoring = {"place_points": [5, 1, -1], "target_points": 5}
-    return {
-        "jump": after(["3C 3D"], "3C 3D 9C", "4C 5C", "3H 3S 6C", preset="american", **scoring),
-        "discard": after(["5C", "10D"], "3D 5C 9C", "4C 6C", "10D 6D 8D", preset="daifugo_party"),
-        "waiting": Table(rest, players=[{"name": "Åsa", "external_id": "u1"}, BOT, OPEN], labels={"cup": "north"}),
-        "collect": after(["6C"], *tied, stock="2C 2D 2H 4S", **koira),
-        "contest": after(["KC", "3D", "KH", "6C"], *tied, stock="2C 2D 2H 4S", **koira),
-        "draw": after(["KC", "3D", "8H"], *tied, stock="2C 2D 2S", **koira),
-        "exchange": after(["3C", "4C"], "3C", "4C", "5C", deal_count=2),
-        "shed": after(["3D 4D JK", "", "9D 10D JD"], "3D 4D JK 5C", "6C 7H", "9D 10D JD 4S", preset="daifugo"),
-        "finished": after(["3C", "4C"], "3C", "4C", "5C"),
-        "aborted": aborted,
-        "late": late,
-        "ranked": ranked,
-    }
+def restore(keys, client):
+    """Replaces all that Redis holds. The games stay as they are until `start_timers` restores their due times."""
+    with client.pipeline() as transaction:
+        transaction.flushall()
+        for key, stored in keys.items():
+            if "string" in stored:
+                transaction.set(key, b64decode(stored["string"]))
+            if "hash" in stored:
+                transaction.hset(key, mapping={field: b64decode(value) for field, value in stored["hash"].items()})
+            for entry_id, field, value in stored.get("stream", ()):
+                transaction.xadd(key, {field: b64decode(value)}, entry_id)
+            if "zset" in stored and not key.endswith(":due"):
+                transaction.zadd(key, stored["zset"])
+        transaction.execute()
 
 
-def _describe(table):
-    token = table.tokens[1]
-    return {
-        "gameId": table.id,
-        "hostToken": table.host,
-        "tokens": table.tokens,
-        "view": MessageToDict(table.view(token)),
-        "events": [MessageToDict(event) for event in table.events(token)],
-    }
+def start_timers(keys, client):
+    for key, stored in keys.items():
+        if key.endswith(":due"):
+            client.zadd(key, stored["zset"], nx=True)
 
 
-def _write():
-    with tempfile.TemporaryDirectory() as folder:
-        redis = RedisServer(Path(folder, "redis")).start()
-        server = Server(Path(folder, "server"), "--redis-url", redis.url).start()
-        try:
-            with closing(Rest(server)) as rest:
-                games = {name: _describe(table) for name, table in _games(rest).items()}
-                request = {"players": [*people(1), OPEN, OPEN], "request_id": request_id()}
-                golden = {
-                    "games": games,
-                    "create": {"request": request, "response": MessageToDict(rest.call("CreateGame", **request))},
-                    "feed": MessageToDict(rest.call("ReadFeed")),
-                    "keys": _dump(redis.client()),
-                }
-        finally:
-            server.stop()
-            redis.stop()
-    FOLDER.mkdir(exist_ok=True)
-    with (FOLDER / f"format_{FORMAT}.json").open("x") as file:
-        print(json.dumps(golden, indent=1), file=file)
+def edit_snapshot(client, game_id, edit):
+    snapshot = Snapshot.FromString(client.hget(KEYS.game(game_id), "snapshot"))
+    edit(snapshot)
+    client.hset(KEYS.game(game_id), "snapshot", snapshot.SerializeToString())
 
 
-if __name__ == "__main__":
-    _write()
+def ask(http, question):
+    """The status and the JSON that a REST request gets, without what may differ each time."""
+    response = http.request(question["verb"], question["path"], headers=bearer(question["token"]), **question["fields"])
+    body = response.json()
+    body.pop("serverTime", None)
+    if response.is_error:
+        body = {"reason": body["error"]["details"][0]["reason"]}
+    return {"status": response.status_code, "body": body}
+
+
+def paths_in(value, path=""):
+    """The path of every field in a JSON value, with no list positions."""
+    if isinstance(value, dict):
+        return {each for name in value for each in (f"{path}.{name}", *paths_in(value[name], f"{path}.{name}"))}
+    return set().union(*(paths_in(each, path) for each in value)) if isinstance(value, list) else set()
+
+
+def as_known(value, known, path=""):
+    """A JSON value without the fields that were added after a release, whose own answers have the paths `known`."""
+    if isinstance(value, dict):
+        return {name: as_known(value[name], known, f"{path}.{name}") for name in value if f"{path}.{name}" in known}
+    return [as_known(each, known, path) for each in value] if isinstance(value, list) else value

@@ -1,3 +1,5 @@
+"""Games that builds between the releases stored, one file for each of formats 1 to 3, on a server with no key."""
+
 import json
 from contextlib import closing
 
@@ -5,31 +7,32 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, Phase
-from tests.release.goldens import FOLDER, restore
+from tests.release.goldens import FLAGS, FOLDER, LONG_LIVED, restore, user_token
 from tests.support.api import Rest
-from tests.support.processes import RedisServer, Server
+from tests.support.processes import Server
 from tests.support.tables import Table, play
 
 
-@pytest.fixture(scope="module", params=(1, 2, 3), ids="format_{}".format)
-def golden(request):
-    return json.loads((FOLDER / f"format_{request.param}.json").read_text())
+@pytest.fixture(params=(1, 2, 3), ids="format_{}".format)
+def golden(request, redis):
+    golden = json.loads((FOLDER / f"format_{request.param}.json").read_text())
+    restore(golden["keys"], redis.client())
+    return golden
 
 
 @pytest.fixture(scope="module")
-def redis(golden, tmp_path_factory):
-    started = RedisServer(tmp_path_factory.mktemp("redis")).start()
-    restore(golden["keys"], started.client())
+def server(redis, tmp_path_factory):
+    started = Server(tmp_path_factory.mktemp("server"), "--redis-url", redis.url, *LONG_LIVED).start()
     yield started
-    started.stop()
+    started.kill()
 
 
 @pytest.fixture(scope="module")
-def rest(redis, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("server"), "--redis-url", redis.url).start()
-    with closing(Rest(server)) as client:
+def app(redis, tmp_path_factory):
+    started = Server(tmp_path_factory.mktemp("server"), "--redis-url", redis.url, *FLAGS).start()
+    with closing(Rest(started)) as client:
         yield client
-    server.stop()
+    started.kill()
 
 
 def holds(found, expected):
@@ -64,9 +67,8 @@ def test_the_index_still_finds_games(golden, rest):
     assert found.game_id == golden["games"]["waiting"]["gameId"]
 
 
-def test_a_user_finds_the_seat_that_has_their_id(golden, redis, provider, start_server):
-    with closing(Rest(start_server("--redis-url", redis.url, *provider.flags))) as app:
-        (found,) = app.call("ListMyGames", provider.token("u1")).games
+def test_a_user_finds_the_seat_that_has_their_id(golden, app):
+    (found,) = app.call("ListMyGames", user_token("u1")).games
     assert (found.game_id, found.you.player) == (golden["games"]["waiting"]["gameId"], 1)
 
 

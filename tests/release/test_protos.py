@@ -2,51 +2,50 @@
 
 import shutil
 import subprocess
-import sys
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from president_service.schema import store_pb2
-from tests.release.trees import plant
+from tests.release import protos
+from tests.release.planting import copy_of, plant
 from tests.support.tools import ROOT
-from tools.release import api_breaks, store_breaks
 
 MOVES = "proto/president/v1/moves.proto"
 STORE = "service/president_service/schema/store.proto"
 
 
-def test_the_api_is_compatible_with_the_release(released):
-    assert api_breaks(ROOT, released) == []
+@pytest.fixture
+def copy(tmp_path):
+    return copy_of(("proto", "service/president_service/schema"), tmp_path)
 
 
-def test_the_stored_messages_are_compatible_with_the_release(released):
-    assert store_breaks(ROOT, released) == []
+def test_the_api_and_the_stored_messages_are_compatible_with_the_release():
+    assert protos.broken(protos.image(ROOT)) == []
 
 
 @pytest.mark.parametrize(
-    ("breaks", "file", "old", "new", "named"),
+    ("file", "old", "new", "named"),
     [
-        (api_breaks, MOVES, "repeated int32 positions = 4;", "", '"positions"'),
-        (api_breaks, MOVES, "positions = 4;", "positions = 400;", '"positions"'),
-        (api_breaks, MOVES, "positions = 4;", "places = 4;", '"positions"'),
-        (store_breaks, STORE, "Seat seats = 4;", "Seat seats = 400;", '"seats"'),
-        (store_breaks, STORE, "int32 format = 1;", "string format = 1;", '"format"'),
-        (store_breaks, STORE, "message Snapshot {", "message Saved {", '"Snapshot"'),
-        (store_breaks, STORE, "package president.store.v1;", "package president.store.v2;", '"president.store.v1"'),
+        (MOVES, "repeated int32 positions = 4;", "", '"positions"'),
+        (MOVES, "positions = 4;", "positions = 400;", '"positions"'),
+        (MOVES, "positions = 4;", "places = 4;", '"positions"'),
+        (STORE, "Seat seats = 4;", "Seat seats = 400;", '"seats"'),
+        (STORE, "int32 format = 1;", "string format = 1;", '"format"'),
+        (STORE, "message Snapshot {", "message Saved {", '"Snapshot"'),
+        (STORE, "package president.store.v1;", "package president.store.v2;", '"president.store.v1"'),
     ],
 )
-def test_a_planted_break_is_named(released, copy, breaks, file, old, new, named):
+def test_a_planted_break_is_named(copy, file, old, new, named):
     plant(copy, file, old, new)
-    assert named in "\n".join(breaks(copy, released))
+    assert named in "\n".join(protos.broken(protos.image(copy)))
 
 
-def test_a_new_field_is_no_break_and_neither_is_renaming_a_stored_one(released, copy):
+def test_a_new_field_is_no_break_and_neither_is_renaming_a_stored_one(copy):
     plant(copy, MOVES, "message Move {", "message Move { string remark = 400;")
     plant(copy, STORE, "Seat seats = 4;", "Seat chairs = 4;")
-    assert api_breaks(copy, released) + store_breaks(copy, released) == []
+    assert protos.broken(protos.image(copy)) == []
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +54,7 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("contract")
     shutil.copytree(ROOT / "proto", folder / "proto")
     shutil.copy(ROOT / "buf.yaml", folder)
-    command = [Path(sys.executable).with_name("buf"), "build", "--as-file-descriptor-set", "--output", "-"]
+    command = [protos.BUF, "build", "--as-file-descriptor-set", "--output", "-"]
     return {file.name: file for file in FileDescriptorSet.FromString(subprocess.check_output(command, cwd=folder)).file}
 
 

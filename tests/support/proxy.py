@@ -19,6 +19,9 @@ class Proxy:
         """By bytes that the request holds. The request gets through, and its connection is cut when the reply comes."""
         self.requests_to_hang = set()
         """The same, for one request each, but the connection stays open and nothing more comes back on it."""
+        self.requests_to_hold = set()
+        """The same, but the request itself waits here, until the test sets the event that it then finds in `held`."""
+        self.held = []
         self.lost_replies = []
         self.latency = 0
         """Seconds added to each reply."""
@@ -72,6 +75,10 @@ class Proxy:
                 for marker in [marker for marker in list(self.requests_to_hang) if marker in data]:
                     self.requests_to_hang.discard(marker)
                     self._muted.add(source)
+                for marker in [marker for marker in list(self.requests_to_hold) if marker in data]:
+                    self.requests_to_hold.discard(marker)
+                    self.held.append(released := threading.Event())
+                    released.wait()
                 if sink not in self._muted:
                     sink.sendall(data)
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""What the JavaScript SDK's declarations promise, as lines for `tools.surface`. Types are left out."""
+"""What the JavaScript SDK and the web table promise, read from their source as lines for `names.py`."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,16 @@ def declaration_lines(folder: Path) -> Iterator[str]:
         if kind == "type":
             yield from (f"javascript {name} includes {value}" for value in re.findall(r'"\w+"', rest))
         yield from _member_lines(name, rest)
+
+
+def web_table_lines(folder: Path) -> Iterator[str]:
+    """The fields of its links, and the names under which it saves seats. A browser test opens a saved seat itself."""
+    route, saved = ((folder / name).read_text(encoding="utf-8") for name in ("route.js", "saved.js"))
+    yield from (f"web link has the field {field}" for field in re.findall(r'fields\.get\("(\w+)"\)', route))
+    for prefix in re.findall(r'PREFIX = "(.*)"', saved):
+        yield from (f"web storage has the key {prefix}{name}" for name in re.findall(r'recall\("(\w+)"\)', saved))
+    source = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.js"))
+    yield from (f"web saved game has the field {field}" for field in re.findall(r"\bkeys\.(\w+)\b(?!\()", source))
 
 
 def _exports(path: Path) -> Iterator[tuple[str, str, str]]:

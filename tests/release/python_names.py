@@ -1,4 +1,4 @@
-"""What a package's `__all__` promises, as lines for `tools.surface`. Type annotations are left out."""
+"""What a package's `__all__` promises, as lines for `names.py`. Type annotations are left out."""
 
 import ast
 import inspect
@@ -51,7 +51,8 @@ def _class_lines(path: str, cls: type, exports: dict[str, object]) -> Iterator[s
 
     members = _members(cls)
     if issubclass(cls, Enum):
-        yield from (f"{path}.{name} has the value {show(each.value)}" for name, each in cls.__members__.items())
+        yield from (f"{path}.{name} is a member" for name in cls.__members__)
+        yield from (f"{path}.{each.name} equals {each.value!r}" for each in cls if isinstance(each, str))
         members -= cls.__members__.keys()
     elif Protocol in cls.__bases__:
         # Callers implement a protocol, so a new member breaks them.

@@ -93,6 +93,13 @@ class StoreUnavailable(ApiError):
         super().__init__(Fault.STORE_UNAVAILABLE, message, retry_after=1)
 
 
+class NeedsNewerRelease(StoreUnavailable):
+    """A newer release stored the data. This one would play the game by the wrong rules, or drop what was added."""
+
+    def __init__(self) -> None:
+        super().__init__("this needs a newer release of the server; try again")
+
+
 class StartupError(Exception):
     """Stops start-up. Its message is shown to the operator as one line."""
 

@@ -204,6 +204,15 @@ def test_a_newer_format_is_left_for_a_newer_replica(restored, client, server, re
     assert stored(client, table) == before
 
 
+def test_a_stream_ends_when_a_newer_replica_changes_its_game(restored, client):
+    table = restored("departures")
+    with table.watch(1, timeout=20) as updates:
+        next(updates)
+        edit_snapshot(client, table.id, lambda snapshot: setattr(snapshot, "format", FORMAT + 1))
+        client.publish(KEYS.channel(table.id), Commit(format=FORMAT + 1).SerializeToString())
+        assert refusal(list, updates).reason == "STORE_UNAVAILABLE"
+
+
 @pytest.mark.parametrize("moment", ["reading the log", "sending the commit", "awaiting the commit's reply"])
 def test_a_replica_that_is_killed_in_mid_migration_loses_nothing(restored, client, relay, other, moment):
     restored("lobby").call("EndGame", KEY)  # Redis now has the scripts, so each is sent only once.

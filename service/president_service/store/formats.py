@@ -8,7 +8,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from president.v1.rules_pb2 import Rules
 from president_engine.playing_cards import JOKER
-from president_service.errors import StoreUnavailable, game_corrupt
+from president_service.errors import NeedsNewerRelease, game_corrupt
 from president_service.schema.store_pb2 import Commit, FeedItem, Snapshot
 
 FORMAT: Final = 4
@@ -37,7 +37,7 @@ def parse(kind: type[Parsed], data: bytes) -> Parsed:
 def decode(kind: type[Stored], data: bytes) -> Stored:
     message = parse(kind, data)
     if message.format > FORMAT:
-        raise _needs_newer_release()
+        raise NeedsNewerRelease
     if message.format < 1:
         raise game_corrupt()
     return message
@@ -48,13 +48,8 @@ def decode_snapshot(game_id: str, data: bytes) -> Snapshot:
     if snapshot.shared.game_id != game_id or not _is_whole(snapshot):
         raise game_corrupt()
     if not _are_known(snapshot.shared.rules.SerializeToString()):
-        raise _needs_newer_release()
+        raise NeedsNewerRelease
     return snapshot
-
-
-def _needs_newer_release() -> StoreUnavailable:
-    """This release would play such a game by the wrong rules, or drop what the newer one added."""
-    return StoreUnavailable("this needs a newer release of the server; try again")
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from typing import Final
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president_service.auth.caller import Caller
 from president_service.auth.shares import Share
-from president_service.errors import ApiError, Fault, StoreUnavailable
+from president_service.errors import ApiError, Fault, NeedsNewerRelease, StoreUnavailable
 from president_service.game.stored import StoredGame
 from president_service.runtime.games import Games
 from president_service.streams.broadcast import Broadcast, Outlet, Update, encoded
@@ -104,6 +104,8 @@ class Watch:
             visit.follow_seats(game, self._cursor.viewer.player)
             async for update in self._cursor.catch_up(game, in_pages=False):
                 yield update
+        except NeedsNewerRelease:
+            raise  # Only another replica can serve the game, so the client must reconnect.
         except StoreUnavailable:
             # Stay open through an outage: a new stream has no commit id, so it could not detect a failover's rollback.
             self._inbox.note_gap()

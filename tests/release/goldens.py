@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import time
 from base64 import b64decode, b64encode
 from functools import cache
 from pathlib import Path
@@ -12,10 +13,12 @@ from president_service.schema.store_pb2 import Snapshot
 from president_service.store.keys import Keys
 from tests.support.api import bearer
 from tests.support.identity import AUDIENCE, ISSUER, KEY
+from tests.support.processes import wait_until
 
 FOLDER = Path(__file__).with_name("golden")
 RELEASES = sorted(path.name.removesuffix(".json.gz") for path in FOLDER.glob("*.json.gz"))
 KEYS = Keys("president")
+_SOON_MS = 3000
 
 # The files hold the key, the users' tokens and this person, so none of them may change.
 ERASABLE = {"name": "Erasable Erik", "external_id": "the id to erase"}
@@ -64,6 +67,8 @@ def dump(client):
 
 def restore(keys, client):
     """Replaces all that Redis holds. The games stay as they are until `start_timers` restores their due times."""
+    # A bot that was still playing would otherwise go on in the restored copy of its game.
+    wait_until(lambda: not any(client.zcount(key, 0, time.time() * 1000 + _SOON_MS) for key in client.keys("*:due")))
     with client.pipeline() as transaction:
         transaction.flushall()
         for key, stored in keys.items():

@@ -112,6 +112,6 @@ def make_golden(folder):
         server.kill()
 
         keys = goldens.dump(redis.client())
-        goldens.restore(keys, redis.client())
+        redis.client().delete(*(key for key in keys if key.endswith(":due")))
         server.start()
         return {"games": recorder.games, "answers": record_answers(rest.http, recorder), "keys": keys}

@@ -22,4 +22,4 @@ configMapGenerator:
 
 images:
   - name: president
-    newTag: 0.1.0
+    newTag: 0.2.0

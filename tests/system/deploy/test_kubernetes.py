@@ -51,7 +51,7 @@ def test_the_overlay_in_the_docs_builds(tmp_path):
     built = list(yaml.safe_load_all(run("kustomize", "build", tmp_path / "production")))
     assert the("ConfigMap", built)["data"].keys() == {"PRESIDENT_DRAIN_DELAY", "PRESIDENT_TRUSTED_PROXY"}
     (container,) = the("Deployment", built)["spec"]["template"]["spec"]["containers"]
-    assert container["image"] == "registry.example.com/president:0.1.0"
+    assert container["image"] == "registry.example.com/president:0.2.0"
 
 
 def test_without_redis_a_pod_is_unready_but_not_restarted(resources, start_server, redis_server, tmp_path):

@@ -29,7 +29,7 @@ def reference_page(contract: Contract) -> str:
         blocks += _service(contract, service)
     for title, kind in (("Messages", Descriptor), ("Enums", EnumDescriptor)):
         types = [each for each in held if isinstance(each, kind)]
-        blocks += [f"## {title}", ", ".join(_link(each.name) for each in types)]
+        blocks += [f"## {title}", ", ".join(_type_link(contract, each) for each in types)]
         for each in types:
             blocks += [f"### {each.name}", contract.comment(each), *_members(contract, each)]
     return "\n\n".join(blocks) + "\n"
@@ -61,29 +61,35 @@ def _members(contract: Contract, owner: Type) -> Iterator[str]:
         values = ((f"`{value.name}`", contract.value_comment(value)) for value in owner.values)
         yield _table(("Value", "Meaning"), values)
     elif owner.fields:
-        fields = ((f"`{field.name}`", _type(field), contract.comment(field)) for field in owner.fields)
+        fields = ((f"`{field.name}`", _type(contract, field), contract.comment(field)) for field in owner.fields)
         yield _table(("Field", "Type", "Meaning"), fields)
         for first, *_, last in alternatives(owner):
             yield f"Of the fields from `{first.name}` to `{last.name}`, one is set."
 
 
-def _type(field: FieldDescriptor) -> str:
+def _type(contract: Contract, field: FieldDescriptor) -> str:
     if value := map_value(field):
-        return f"map of string to {_type(value)}"
+        return f"map of string to {_type(contract, value)}"
     held = field.message_type or field.enum_type
     if held is None:
         scalar = SCALARS[field.type]
         name = str(scalar.get("format", scalar["type"]))
     else:
-        name = _link(held.name) if held.file.package == PACKAGE else held.full_name.removeprefix("google.protobuf.")
+        is_ours = held.file.package == PACKAGE
+        name = _type_link(contract, held) if is_ours else held.full_name.removeprefix("google.protobuf.")
     if field.is_repeated:
         return f"list of {name}"
     is_optional = field.containing_oneof and len(field.containing_oneof.fields) == 1
     return f"optional {name}" if is_optional else name
 
 
-def _link(heading: str) -> str:
-    return f"[{heading}](#{heading.lower()})"
+def _type_link(contract: Contract, held: Type) -> str:
+    """A call of the same name has its heading first, so GitHub adds `-1` to the anchor of the type's."""
+    return _link(held.name, "-1" if any(method.name == held.name for method in contract.methods) else "")
+
+
+def _link(heading: str, suffix: str = "") -> str:
+    return f"[{heading}](#{heading.lower()}{suffix})"
 
 
 def _table(head: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

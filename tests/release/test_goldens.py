@@ -132,7 +132,8 @@ def test_a_finished_game_can_have_a_rematch_and_be_deleted(golden, rpc, redis):
     assert not any(finished.id in key for key in redis.contents())
 
 
-def test_a_person_is_erased_from_every_game(golden, rpc, redis):
+@pytest.mark.parametrize("is_migrated", [False, True], ids=["as stored", "after the lobbies have changed"])
+def test_a_person_is_erased_from_every_game(golden, rpc, redis, is_migrated):
     def left_in_answers():
         messages = feed(rpc)
         for table in tables:
@@ -146,6 +147,9 @@ def test_a_person_is_erased_from_every_game(golden, rpc, redis):
         return {part for part in ERASABLE.values() if part.encode() in data}
 
     tables = old_tables(rpc, golden, "erasable")
+    for table in tables:
+        if is_migrated and table.stored["status"] == "GAME_STATUS_WAITING":
+            table.call("SeatBot", KEY, player=3)
     assert left_in_answers() == left_in_redis() == set(ERASABLE.values())
 
     rpc.call("ForgetPlayer", KEY, external_id=ERASABLE["external_id"])

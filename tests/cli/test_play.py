@@ -1,5 +1,6 @@
 """`president play`, against a real server."""
 
+import json
 import os
 import signal
 import stat
@@ -121,6 +122,7 @@ def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, tmp_path)
     first.expect("To go back to it: president play --resume")
     assert first.exit_code() == 0
     assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*.json")] == [0o600]
+    assert json.loads(next(tmp_path.rglob("*.json")).read_text())["name"] == "Ada"
 
     second = play("--resume", at=None)
     assert second.expect(r"Hand +(.*\S)")[1] == hand

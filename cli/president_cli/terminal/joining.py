@@ -50,20 +50,20 @@ def connect(server: Server) -> Client:
 def create(client: Client, server: Server, request: api.CreateGameRequest) -> Arrival:
     with _explaining("create the game", _HOW_TO_SIGN_IN):
         created = client.send(request)
-    return _arrival(server, created.game, created.credentials[0].token, created.host_token)
+    return _arrival(server, created.game, created.credentials[0], created.host_token)
 
 
 def quick_join(client: Client, server: Server, request: api.QuickJoinRequest) -> Arrival:
     with _explaining("find a game", _HOW_TO_SIGN_IN):
         joined = client.send(request)
-    return _arrival(server, joined.game, joined.credential.token)
+    return _arrival(server, joined.game, joined.credential)
 
 
 def rematch(client: Client, seat: Seat) -> Arrival:
     """Joins the rematch. The host token is kept, since it is valid there too."""
     with _explaining("play again"):
         joined = client.with_options(token=seat.token).rematch(game_id=seat.game_id)
-    return _arrival(seat.server, joined.game, joined.credential.token, seat.host_token)
+    return _arrival(seat.server, joined.game, joined.credential, seat.host_token)
 
 
 def enter(client: Client, server: Server, claim: Claim) -> Arrival:
@@ -91,7 +91,7 @@ def _join(client: Client, server: Server, claim: Claim) -> Arrival:
         if error.reason in ("GAME_FULL", "GAME_ALREADY_STARTED"):
             raise NoSeat(f"cannot join: the game is full. To watch it: {server.command(claim.game_id)}") from None
         raise
-    return _arrival(server, joined.game, joined.credential.token)
+    return _arrival(server, joined.game, joined.credential)
 
 
 def _return_or_watch(client: Client, server: Server, game_id: str) -> Arrival:
@@ -102,13 +102,13 @@ def _return_or_watch(client: Client, server: Server, game_id: str) -> Arrival:
         if error.code in ("UNAUTHENTICATED", "NOT_FOUND"):
             raise
         return Arrival(Seat(server, game_id))
-    return _arrival(server, joined.game, joined.credential.token)
+    return _arrival(server, joined.game, joined.credential)
 
 
-def _arrival(server: Server, game: Game, token: str, host_token: str = "") -> Arrival:
+def _arrival(server: Server, game: Game, issued: api.Credential, host_token: str = "") -> Arrival:
     # A user who is given their seat again must not lose the host token that was saved with it.
-    host_token = host_token or next((seat.host_token for seat in saved_seats() if seat.token == token), "")
-    seat = Seat(server, game.game_id, game.players[game.you.player - 1].name, token, host_token)
+    host_token = host_token or next((seat.host_token for seat in saved_seats() if seat.token == issued.token), "")
+    seat = Seat(server, game.game_id, game.players[issued.player - 1].name, issued.token, host_token)
     return Arrival(seat, from_the_start=game.turn.number <= 1 and not game.results)
 
 

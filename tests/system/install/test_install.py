@@ -34,10 +34,14 @@ def built_wheel(folder):
 
 
 def git_url(folder):
-    need("git")
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
-    return f"git+{ROOT.as_uri()}"
+    """A new repository of the files as they are now, since a checkout may be shallow, or an archive with no history."""
+    repository = folder / "president.git"
+    run(need("git"), "init", "--bare", repository)
+    git = (need("git"), "-C", ROOT, "--git-dir", repository, "--work-tree", ROOT)
+    run(*git, "add", "--all")
+    author = ("-c", "user.name=Ada", "-c", "user.email=ada@example.com")
+    run(*git, *author, "commit", "--no-gpg-sign", "--message", "All files")
+    return f"git+{repository.as_uri()}"
 
 
 def play_a_game(environment, folder, *flags):

@@ -9,13 +9,13 @@ from president_cli.loadtest.finding import GameFinder
 from president_cli.loadtest.generator import for_each
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 
 
 @asynccontextmanager
 async def seated(plan: Plan, find_game: GameFinder | None = None) -> AsyncIterator[list[Group]]:
-    scorer = Scorer()
-    groups = [Group(plan, scorer, find_game) for _ in range(plan.games)]
+    tally = Tally()
+    groups = [Group(plan, tally, find_game) for _ in range(plan.games)]
     try:
         await for_each(groups, Group.prepare)
         yield groups

@@ -13,7 +13,7 @@ from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer, QuickJoi
 from president_cli.loadtest.client import Client, patiently
 from president_cli.loadtest.plan import Plan
 from president_cli.loadtest.referee import SeatedGame, Ticket
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 from president_client import ServerError
 
 GameFinder = Callable[[Sequence[Client]], Awaitable[SeatedGame]]
@@ -63,10 +63,10 @@ class RefereeLink:
 class QuickMatch:
     """One group's `GameFinder`. After a `PresidentError`, the next call repeats only what was not answered."""
 
-    def __init__(self, plan: Plan, referee: RefereeLink, scorer: Scorer) -> None:
+    def __init__(self, plan: Plan, referee: RefereeLink, tally: Tally) -> None:
         self._plan = plan
         self._referee = referee
-        self._scorer = scorer
+        self._tally = tally
         self._unanswered: dict[Client, QuickJoinRequest] = {}
         self._tickets: list[Ticket] = []
         self._asked_at = 0.0
@@ -88,7 +88,7 @@ class QuickMatch:
     async def _join(self, client: Client) -> None:
         request = self._unanswered[client]
         joined = await client.call(request, self._plan.api_key)
-        self._scorer.tally.time_to_seat.add(time.monotonic() - self._asked_at)
+        self._tally.time_to_seat.add(time.monotonic() - self._asked_at)
         game, credential = joined.game, joined.credential
         names = {player.number: player.name for player in game.players if player.name}
         self._tickets.append(Ticket(request.name, game.game_id, credential.player, credential.token, names))

@@ -15,7 +15,7 @@ from president_cli.loadtest.client import PATIENCE
 from president_cli.loadtest.finding import NO_TABLE, QuickMatch, RefereeLink
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 from president_client import PresidentError
 
 _GROUPS_AT_ONCE = 8
@@ -51,8 +51,8 @@ def generate(plan: Plan, group_numbers: range, parent: Connection, referee: Conn
 
 
 async def _generate(plan: Plan, group_numbers: range, parent: Connection, referee: Connection) -> None:
-    scorer, link = Scorer(), RefereeLink(referee)
-    groups = [Group(plan, scorer, QuickMatch(plan, link, scorer) if plan.pool else None) for _ in group_numbers]
+    tally, link = Tally(), RefereeLink(referee)
+    groups = [Group(plan, tally, QuickMatch(plan, link, tally) if plan.pool else None) for _ in group_numbers]
     try:
         await for_each(groups, lambda group: _seat(group, parent))
     except PresidentError as failure:
@@ -63,7 +63,7 @@ async def _generate(plan: Plan, group_numbers: range, parent: Connection, refere
         gc.freeze()
         parent.send(None)
         if await asyncio.to_thread(parent.recv):
-            await _play(plan, dict(zip(group_numbers, groups, strict=True)), scorer, parent)
+            await _play(plan, dict(zip(group_numbers, groups, strict=True)), tally, parent)
     finally:
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE / 2 + len(groups) / 100):
@@ -108,27 +108,27 @@ def _explain(plan: Plan, failure: PresidentError) -> str:
     return f"{server} would not set up a game: {failure.message} ({failure.reason})"
 
 
-async def _play(plan: Plan, groups: dict[int, Group], scorer: Scorer, parent: Connection) -> None:
+async def _play(plan: Plan, groups: dict[int, Group], tally: Tally, parent: Connection) -> None:
     start = time.monotonic()
     clock = Clock(start, start + plan.duration)
     scored_at, scored_cpu = start, time.process_time()
 
     def send_tally() -> None:
         nonlocal scored_at, scored_cpu
-        tally, now, cpu = scorer.take(), time.monotonic(), time.process_time()
-        tally.seconds, tally.generator_cpu = now - scored_at, cpu - scored_cpu
+        taken, now, cpu = tally.take(), time.monotonic(), time.process_time()
+        taken.seconds, taken.generator_cpu = now - scored_at, cpu - scored_cpu
         scored_at, scored_cpu = now, cpu
-        parent.send(tally)
+        parent.send(taken)
 
-    playing = asyncio.gather(*(_keep_moving(plan, number, group, clock, scorer) for number, group in groups.items()))
+    playing = asyncio.gather(*(_keep_moving(plan, number, group, clock, tally) for number, group in groups.items()))
     try:
         second = 1
         while start + second < clock.end - 0.5:
-            await _watch_lag(clock, start + second, scorer, parent)
+            await _watch_lag(clock, start + second, tally, parent)
             if start + second < clock.end:
                 send_tally()
             second += 1
-        await _watch_lag(clock, clock.end, scorer, parent)
+        await _watch_lag(clock, clock.end, tally, parent)
     finally:
         clock.stop()
         await playing
@@ -136,17 +136,17 @@ async def _play(plan: Plan, groups: dict[int, Group], scorer: Scorer, parent: Co
     parent.send(None)
 
 
-async def _watch_lag(clock: Clock, until: float, scorer: Scorer, parent: Connection) -> None:
+async def _watch_lag(clock: Clock, until: float, tally: Tally, parent: Connection) -> None:
     """Measures the generator's own event-loop lag, as how late its short sleeps end."""
     while (now := time.monotonic()) < min(until, clock.end):
         nap = max(min(_LAG_PROBE, until - now), _TIMER_RESOLUTION)
         await asyncio.sleep(nap)
-        scorer.tally.generator_lag.add(time.monotonic() - now - nap)
+        tally.generator_lag.add(time.monotonic() - now - nap)
         if parent.poll():
             clock.stop()
 
 
-async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, scorer: Scorer) -> None:
+async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, tally: Tally) -> None:
     """With a rate, the load is open-loop: moves are due at even intervals, group by group, however slow the server."""
 
     def time_due(move: int) -> float:
@@ -166,10 +166,10 @@ async def _keep_moving(plan: Plan, number: int, group: Group, clock: Clock, scor
             # A timer may also fire a little early.
             await group.play_turn(min(due, time.monotonic()))
         except PresidentError as failure:
-            scorer.tally.errors[failure.reason] += 1
+            tally.errors[failure.reason] += 1
             await clock.sleep_until(time.monotonic() + _RETRY_PAUSE)
         else:
             moves += 1
             due = time_due(moves)
     if plan.rate and due < clock.end:
-        scorer.tally.missed_moves += math.ceil(round((clock.end - due) * plan.rate / plan.games, 6))
+        tally.missed_moves += math.ceil(round((clock.end - due) * plan.rate / plan.games, 6))

@@ -15,7 +15,7 @@ from president_cli.loadtest.grpc_client import StreamClient, UnaryClient
 from president_cli.loadtest.plan import Plan, Transport
 from president_cli.loadtest.rest_client import RestClient
 from president_cli.loadtest.seat import Seat, choose
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 from president_cli.loadtest.websocket_client import JsonWebSocketClient, WebSocketClient
 from president_client import Conflict, PresidentError, Refused, ServerError, Unavailable
 
@@ -34,9 +34,9 @@ class Group:
     They resume each stream at its cursor and repeat the move, or start a new game if the error is not retryable.
     """
 
-    def __init__(self, plan: Plan, scorer: Scorer, find_game: GameFinder | None = None) -> None:
+    def __init__(self, plan: Plan, tally: Tally, find_game: GameFinder | None = None) -> None:
         self._find_game = find_game or partial(create_game, plan)
-        self._scorer = scorer
+        self._tally = tally
         self._include_game = plan.include_game
         addresses = islice(cycle((plan.address, *plan.other_replicas)), plan.players)
         self._clients = list(map(_CLIENTS[plan.transport], addresses))
@@ -82,8 +82,8 @@ class Group:
                 await seat.client.move(self._game_id, seat.token, self._turn, choose(seat.choices))
             arrived = await _arrival_time(arrival)
         self._turn += 1
-        self._scorer.tally.latency.add(arrived - due)
-        self._scorer.tally.games_finished += self.game_is_over
+        self._tally.latency.add(arrived - due)
+        self._tally.games_finished += self.game_is_over
 
     async def close(self) -> None:
         """Ends the game in play, so that the server need not keep it until it expires, and disconnects."""
@@ -149,7 +149,7 @@ class Group:
     async def _listen(self, seat: Seat, updates: AsyncIterator[Update]) -> None:
         try:
             async for update in updates:
-                seat.hear(update, self._scorer.tally)
+                seat.hear(update, self._tally)
                 self._settle_arrival()
             if not seat.ended:
                 raise Unavailable("UNAVAILABLE", "a stream ended before its game did", "STREAM_CUT_SHORT")

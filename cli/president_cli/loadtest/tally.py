@@ -59,6 +59,13 @@ class Tally:
             setattr(self, each.name, getattr(self, each.name) + getattr(other, each.name))
         return self
 
+    def take(self) -> "Tally":
+        """Returns the counts so far, and starts again from zero."""
+        taken, empty = replace(self), Tally()
+        for each in fields(self):
+            setattr(self, each.name, getattr(empty, each.name))
+        return taken
+
 
 def in_sequence(tallies: Iterable[Tally]) -> Tally:
     return reduce(Tally.add, tallies, Tally())
@@ -66,14 +73,3 @@ def in_sequence(tallies: Iterable[Tally]) -> Tally:
 
 def side_by_side(tallies: Collection[Tally]) -> Tally:
     return replace(in_sequence(tallies), seconds=max(tally.seconds for tally in tallies))
-
-
-@dataclass(slots=True)
-class Scorer:
-    """Holds the tally that a process's groups are writing to."""
-
-    tally: Tally = field(default_factory=Tally)
-
-    def take(self) -> Tally:
-        full, self.tally = self.tally, Tally()
-        return full

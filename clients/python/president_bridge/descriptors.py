@@ -1,12 +1,9 @@
-"""Aliases for protobuf's descriptor types. Its stubs declare a Python and a C class for each, and either may appear."""
+"""Protobuf's descriptor types. Its stubs also give each a private C twin, which `Any` stands in for."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
-from google.protobuf import descriptor
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
-if TYPE_CHECKING:
-    from google._upb import _message as upb
-
-MessageType: TypeAlias = "descriptor.Descriptor | upb.Descriptor"
-EnumType: TypeAlias = "descriptor.EnumDescriptor | upb.EnumDescriptor"
-Field: TypeAlias = "descriptor.FieldDescriptor | upb.FieldDescriptor"
+MessageType: TypeAlias = Descriptor | Any
+EnumType: TypeAlias = EnumDescriptor | Any
+Field: TypeAlias = FieldDescriptor | Any

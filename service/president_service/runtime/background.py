@@ -9,9 +9,9 @@ from president_service.errors import ApiError
 from president_service.logs import log
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.feed import Feed
+from president_service.store.inspection import probe
 from president_service.store.keys import Keys
 from president_service.store.link import Link
-from president_service.store.probe import probe
 from president_service.store.server import cause_of
 
 _PROBE_INTERVAL: Final = 0.5

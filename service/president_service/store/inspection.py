@@ -1,19 +1,19 @@
-"""Checks Redis's version, settings and permissions at start-up."""
+"""Checks that Redis will do: its version, settings and permissions at start-up, and from then on that it answers."""
 
 import asyncio
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, Final
 
 from president_service.errors import ApiError, StartupError
 from president_service.store.address import RedisAddress
 from president_service.store.keys import SHARDS, Keys
 from president_service.store.link import Link, connect, primaries_info
-from president_service.store.probe import probe_shard
 from president_service.store.script import Script
 from president_service.store.server import FAILURES, TIMEOUT, cause_of
 from president_service.store.wire import packed
 
 _OLDEST_VERSION: Final = 7
+_PROBE: Final = Script("probe")
 _PUBLISH: Final = Script("publish")
 
 
@@ -25,13 +25,35 @@ async def inspect(address: RedisAddress, keys: Keys) -> list[str]:
         warnings = [warning for info in primaries for warning in _check_primary(address, info)]
         if primaries[0].get("role") != "slave":  # A replica has had its warning, and may yet be promoted.
             for shard in link.shard_of_each_primary():
-                await probe_shard(link, keys, shard)
+                await _probe_shard(link, keys, shard)
             await _check_pub_sub(address, link, keys)
     except ApiError as failure:
         raise StartupError(f"cannot use Redis at {address.shown}: {cause_of(failure)}") from None
     finally:
         link.close()
     return list(dict.fromkeys(warnings))
+
+
+async def probe(link: Link, keys: Keys) -> int:
+    """Returns Redis's time in milliseconds. Raises an ApiError unless games can be changed, or Redis is merely full.
+
+    In a cluster the first primary to succeed answers for all: one failed node must not take every replica out of
+    service, and while the cluster is down they all refuse.
+    """
+    await link.leave_former_primaries()
+    attempts = [asyncio.create_task(_probe_shard(link, keys, shard)) for shard in link.shard_of_each_primary()]
+    try:
+        for attempt in asyncio.as_completed(attempts):
+            with suppress(ApiError):
+                return await attempt
+        return attempts[0].result()  # Raises, since they all failed.
+    finally:
+        for task in attempts:
+            task.cancel()
+
+
+async def _probe_shard(link: Link, keys: Keys, shard: int) -> int:
+    return int(await _PROBE.run(link, (keys.due(shard),), keys.trial_channel))
 
 
 async def _check_pub_sub(address: RedisAddress, link: Link, keys: Keys) -> None:

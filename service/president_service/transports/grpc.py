@@ -9,11 +9,10 @@ import grpc
 from google.protobuf.message import Message
 
 from president_service import limits
-from president_service.errors import ApiError
 from president_service.runtime.background import Readiness
 from president_service.transports import protobuf_input
-from president_service.transports.dispatcher import Dispatcher
-from president_service.transports.grpc_calls import Context, abort, request_info
+from president_service.transports.dispatcher import Dispatcher, RequestInfo
+from president_service.transports.grpc_calls import Context, serving
 from president_service.transports.grpc_standard import StandardServices
 from president_service.transports.methods import METHODS, SERVICES, Method
 
@@ -79,33 +78,20 @@ class GrpcServer:
         """
         dispatcher, parse = self._dispatcher, partial(protobuf_input.parse, method.request_type)
 
-        async def answer(_: object, context: Context) -> bytes:
-            info = request_info(context)
-            try:
-                data = await dispatcher.first_message(method.name, info, context.read())
-                response = await dispatcher.answer(method, info, partial(parse, data))
-            except ApiError as error:
-                await abort(context, error)
-                return b""
-            return response.SerializeToString()
+        async def answer(info: RequestInfo, context: Context) -> bytes:
+            data = await dispatcher.first_message(method.name, info, context.read())
+            return (await dispatcher.answer(method, info, partial(parse, data))).SerializeToString()
 
-        async def stream(_: object, context: Context) -> None:
-            info = request_info(context)
-            try:
-                data = await dispatcher.first_message(method.name, info, context.read())
-                later = _requests(method, context) if method.client_streaming else None
-                async with aclosing(dispatcher.stream(method, info, partial(parse, data), later)) as responses:
-                    async for response in responses:
-                        if response is None:
-                            await context.send_initial_metadata(())
-                        else:
-                            await context.write(response)
-            except ApiError as error:
-                await abort(context, error)
+        async def stream(info: RequestInfo, context: Context) -> None:
+            data = await dispatcher.first_message(method.name, info, context.read())
+            later = _requests(method, context) if method.client_streaming else None
+            async with aclosing(dispatcher.stream(method, info, partial(parse, data), later)) as responses:
+                async for response in responses:
+                    await (context.send_initial_metadata(()) if response is None else context.write(response))
 
         if method.server_streaming:
-            return grpc.stream_stream_rpc_method_handler(stream)
-        return grpc.stream_unary_rpc_method_handler(answer)
+            return grpc.stream_stream_rpc_method_handler(serving(stream))
+        return grpc.stream_unary_rpc_method_handler(serving(answer))
 
 
 async def _requests(method: Method, context: Context) -> AsyncIterator[Message]:

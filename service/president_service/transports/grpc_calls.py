@@ -1,5 +1,6 @@
 """Reads a native gRPC call's metadata, and ends it with an error."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any, Final, TypeAlias
 from urllib.parse import unquote
 
@@ -13,7 +14,20 @@ Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 _CODES: Final = {code.value[0]: code for code in grpc.StatusCode}
 
 
-def request_info(context: Context) -> RequestInfo:
+def serving(serve: Callable[[RequestInfo, Context], Awaitable[Any]]) -> Callable[[object, Context], Awaitable[Any]]:
+    """Makes a handler for the library, which ends the call with any ApiError that `serve` raises."""
+
+    async def handle(_: object, context: Context) -> Any:
+        try:
+            return await serve(_request_info(context), context)
+        except ApiError as error:
+            await _abort(context, error)
+            return b""
+
+    return handle
+
+
+def _request_info(context: Context) -> RequestInfo:
     headers: dict[str, str] = {}
     for name, value in context.invocation_metadata() or ():
         if isinstance(value, str):
@@ -23,8 +37,7 @@ def request_info(context: Context) -> RequestInfo:
     return RequestInfo("grpc", headers, peer)
 
 
-async def abort(context: Context, error: ApiError) -> None:
-    """The handler must return after this."""
+async def _abort(context: Context, error: ApiError) -> None:
     details = (("grpc-status-details-bin", error.status().SerializeToString()),)
     try:
         await context.abort(_CODES[error.code], error.message, details)

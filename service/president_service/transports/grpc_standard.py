@@ -11,10 +11,10 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 
-from president_service.errors import ApiError, malformed, shutting_down
+from president_service.errors import malformed, shutting_down
 from president_service.runtime.background import Readiness
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
-from president_service.transports.grpc_calls import Context, abort, request_info
+from president_service.transports.grpc_calls import Context, serving
 
 Request = TypeVar("Request", HealthCheckRequest, ServerReflectionRequest)
 
@@ -87,10 +87,4 @@ def _parse(request_type: type[Request], data: bytes) -> Request:
 
 
 def _handler(serve: Callable[[RequestInfo, Context], Awaitable[None]]) -> "grpc.RpcMethodHandler[Any, Any]":
-    async def handle(_: object, context: Context) -> None:
-        try:
-            await serve(request_info(context), context)
-        except ApiError as error:
-            await abort(context, error)
-
-    return grpc.stream_stream_rpc_method_handler(handle, response_serializer=lambda each: each.SerializeToString())
+    return grpc.stream_stream_rpc_method_handler(serving(serve), None, lambda each: each.SerializeToString())

@@ -8,18 +8,18 @@ from president.v1.moves_pb2 import MOVE_ACTION_PLAY, Move
 from president_cli.address import Address
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 from president_client import PresidentError
 from president_engine import PRESETS
 
 
 @asynccontextmanager
 async def seated(plan):
-    scorer = Scorer()
-    group = Group(plan, scorer)
+    tally = Tally()
+    group = Group(plan, tally)
     try:
         await group.prepare()
-        yield group, scorer.tally
+        yield group, tally
     finally:
         await group.close()
 

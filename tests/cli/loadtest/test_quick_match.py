@@ -16,7 +16,7 @@ from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan
 from president_cli.loadtest.referee import Referee, Ticket
 from president_cli.loadtest.rest_client import RestClient
-from president_cli.loadtest.tally import Scorer
+from president_cli.loadtest.tally import Tally
 from president_client import PresidentError
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
@@ -25,17 +25,17 @@ from tests.support.proxy import Proxy
 @asynccontextmanager
 async def matched(address, transport, games):
     """Groups in one pool. Once they have left, their tally has the referee's findings too."""
-    plan, scorer = Plan(address, transport, deals=1, pool=secrets.token_hex(8)), Scorer()
+    plan, tally = Plan(address, transport, deals=1, pool=secrets.token_hex(8)), Tally()
     ours, referees = Pipe()
     findings = asyncio.create_task(asyncio.to_thread(Referee(plan.players).serve, [referees]))
     link = RefereeLink(ours)
-    groups = [Group(plan, scorer, QuickMatch(plan, link, scorer)) for _ in range(games)]
+    groups = [Group(plan, tally, QuickMatch(plan, link, tally)) for _ in range(games)]
     try:
-        yield groups, scorer.tally
+        yield groups, tally
     finally:
         await asyncio.gather(*(group.close() for group in groups))
         link.close()
-        scorer.tally.add(await findings)
+        tally.add(await findings)
 
 
 def test_players_who_met_play_to_the_end_and_then_find_new_tables(address, transport):

@@ -8,8 +8,8 @@ import pytest
 from president_service.errors import StoreUnavailable
 from president_service.store import link as links
 from president_service.store.address import RedisAddress
+from president_service.store.inspection import probe
 from president_service.store.keys import SHARDS, Keys
-from president_service.store.probe import probe
 from president_service.store.server import cause_of
 from tests.support.ports import free_port
 from tests.support.processes import wait_until

@@ -10,7 +10,7 @@ import uvloop
 from benchmarks import servers
 from benchmarks.groups import play_until, seated
 from benchmarks.rows import Options, Row
-from benchmarks.usage import cpu_seconds
+from benchmarks.usage import exact_cpu_seconds
 from benchmarks.windows import interleave, measure
 from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
 from president_cli.loadtest.group import Group
@@ -76,10 +76,10 @@ async def _costs_by_deal(server: servers.Server) -> dict[int, tuple[float, float
         async with seated(plan) as new:
             while not all(group.game_is_over for group in old) or any(group.deal == 1 for group in new):
                 for deal, groups in (1, new), (LAST_DEAL, old):
-                    before = cpu_seconds(server.pid), cpu_seconds(server.redis_pid)
+                    before = exact_cpu_seconds(server.pid), exact_cpu_seconds(server.redis_pid)
                     moves[deal] += await play_until(groups, partial(ends_burst, deal))
-                    server_cpu[deal] += cpu_seconds(server.pid) - before[0]
-                    redis_cpu[deal] += cpu_seconds(server.redis_pid) - before[1]
+                    server_cpu[deal] += exact_cpu_seconds(server.pid) - before[0]
+                    redis_cpu[deal] += exact_cpu_seconds(server.redis_pid) - before[1]
     return {deal: (1e6 * server_cpu[deal] / count, 1e6 * redis_cpu[deal] / count) for deal, count in moves.items()}
 
 

@@ -64,7 +64,7 @@ def _converter(message: MessageType) -> Converter:
 
 @cache
 def _caching_converter(message: MessageType) -> Converter:
-    parse = GetMessageClass(message).FromString  # type: ignore[arg-type]
+    parse = GetMessageClass(message).FromString
     convert = _converter(message)
     cached = lru_cache(CACHED_CHOICES if message.name == "Choice" else 2048)(lambda encoded: convert(parse(encoded)))
     return lambda value: cached(value.SerializeToString())

@@ -31,7 +31,7 @@ def test_a_user_sets_none_of_the_platforms_fields(app, new_user, field):
 
 
 def test_joining_again_gives_the_same_seat_with_no_code_or_name(app, new_user):
-    table, bo = Table(app, key=new_user(), players=[{"name": "Ada"}, OPEN, BOT]), new_user()
+    table, bo = Table(app, key=new_user(), players=[{"name": "Ada"}, OPEN, BOT], bot_delay={"seconds": 60}), new_user()
     first = table.join("Bo", token=bo)
     again = table.call("JoinGame", bo, player=3)
     assert (again.game.status, again.game.sequence) == (GAME_STATUS_PLAYING, first.game.sequence)

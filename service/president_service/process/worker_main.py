@@ -24,7 +24,7 @@ _HEARTBEAT_INTERVAL: Final = 0.5
 def main(settings: Settings, http_listener: socket.socket, heartbeats: c_uint64) -> None:
     logs.configure(settings.log_level)
     signal.signal(REPORT_STACK_AND_EXIT, lambda *_: abort("worker_stack"))
-    from president_service.process import app  # Not at the top, since the supervisor imports this module too.
+    from president_service.process import app  # After the handler, so that a hang in its imports is reported.
 
     metrics_folder = Path(os.environ[worker_metrics.FOLDER_VARIABLE])
     metrics.served = worker_metrics.AllWorkers(metrics_folder)

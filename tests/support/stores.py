@@ -1,6 +1,7 @@
 """Redis in each of its shapes, on loopback."""
 
 import subprocess
+from contextlib import contextmanager
 
 import redis
 
@@ -88,6 +89,16 @@ def url_with_least_rights(nodes, address):
     for node in nodes:
         node.send("ACL", "SETUSER", "games", "on", ">secret", *_DOCUMENTED_RIGHTS.split())
     return f"redis://games:secret@{address}"
+
+
+@contextmanager
+def losing_writes(server):
+    """At the block's end, every key that this Redis had at its start goes back to what it was then."""
+    with server.client() as store, store.pipeline() as failover:
+        for key in store.scan_iter():
+            failover.restore(key, 0, store.dump(key), replace=True)
+        yield
+        failover.execute()
 
 
 class Sentinel(Node):

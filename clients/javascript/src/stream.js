@@ -1,11 +1,12 @@
 // Follows a game over one socket after another, with no event missed or repeated.
 //
 // A socket is opened with no cursor, so it starts with the server's view and clock. That view is right even if a
-// failover has changed the game meanwhile. The events that were missed come from ListEvents.
+// failover has changed the game meanwhile. The events that were missed come from ListEvents, which refuses
+// a cursor whose commit was lost.
 
 /** @import { Connection, Event, Game, PlayGameResponse, TurnMoveInput, Update } from "../types/index.js" */
 /** @import { Settings } from "./settings.js" */
-/** @typedef {Partial<Update> & { game: Game }} Change */
+/** @typedef {Partial<Update> & { game: Game, commitId?: string }} Change */
 
 import { Attempts } from "./attempts.js";
 import { call } from "./calls.js";
@@ -22,6 +23,8 @@ export class Stream {
   /** @type {Connection} */
   connection = "connecting";
   serverAheadMs = 0;
+  /** The one that goes with the sequence of `latest`. */
+  #commitId = "";
   #gameId;
   #settings;
   #onUpdate;
@@ -118,7 +121,9 @@ export class Stream {
     this.#noteTime(first);
     const game = /** @type {Game} */ (first.game);
     const cursor = this.latest?.game.sequence ?? this.#settings.afterSequence ?? game.sequence;
-    return cursor < game.sequence ? this.#fetchAfter(cursor) : { game, reset: cursor > game.sequence };
+    const { commitId } = first;
+    if (cursor < game.sequence) return (await this.#fetchAfter(cursor)) ?? { game, commitId, reset: true };
+    return { game, commitId, reset: cursor > game.sequence || !["", commitId].includes(this.#commitId) };
   }
 
   /** @param {PlayGameResponse} message */
@@ -126,31 +131,40 @@ export class Stream {
     const { game } = /** @type {Update} */ (this.latest);
     // Skips events that ListEvents has already delivered.
     const events = message.events.filter((event) => event.sequence > game.sequence);
+    const { commitId } = message;
     this.#noteTime(message);
     if (message.moveStatus) {
       this.#sentMove?.takeStatus(message.moveStatus);
     } else if (message.reset && message.game) {
-      this.#publish({ game: message.game, reset: true });
+      this.#publish({ game: message.game, commitId, reset: true });
     } else if (events.length) {
       const next = message.game ?? applyEvents(game, events);
-      this.#publish(next ? { game: next, events } : await this.#fetchAfter(game.sequence));
+      const change = next ? { game: next, commitId, events } : await this.#fetchAfter(game.sequence);
+      // The next socket's first view resets the session.
+      if (!change) throw noAnswer("the server has lost some of the game's events");
+      this.#publish(change);
     } else if (message.presence || message.signal) {
       this.#publish({ game, presence: message.presence, signal: message.signal });
     }
   }
 
-  /** @type {(afterSequence: number) => Promise<Change>} */
+  /**
+   * Resolves to nothing if the server has lost events that this stream has had.
+   * @type {(afterSequence: number) => Promise<Change | undefined>}
+   */
   async #fetchAfter(afterSequence) {
     /** @type {Event[]} */
     const events = [];
+    let cursor = { afterSequence, afterCommitId: this.#commitId };
     for (;;) {
-      const request = { afterSequence: afterSequence + events.length, pageSize: 1000, includeGame: true };
+      const request = { ...cursor, pageSize: 1000, includeGame: true };
       const page = await this.#callOnce("listEvents", request).catch((error) => {
-        // A failover has just shortened the log. Reconnect, and the new socket's first view resets the session.
-        throw error.reason === "CURSOR_EXPIRED" ? noAnswer(error.message) : error;
+        if (error.reason !== "CURSOR_EXPIRED") throw error;
       });
+      if (!page) return;
       events.push(...page.events);
-      if (page.game) return { game: page.game, events };
+      if (page.game) return { game: page.game, commitId: page.commitId, events };
+      cursor = { afterSequence: afterSequence + events.length, afterCommitId: page.commitId };
     }
   }
 
@@ -164,7 +178,8 @@ export class Stream {
   }
 
   /** @param {Change} change */
-  #publish({ game, events = [], reset = false, presence = this.latest?.presence, signal }) {
+  #publish({ game, commitId = this.#commitId, events = [], reset = false, presence = this.latest?.presence, signal }) {
+    this.#commitId = commitId;
     this.latest = deepFreeze({ game, events, reset, presence, signal });
     this.#sentMove?.takeUpdate(this.latest);
     this.#onUpdate(this.latest);

@@ -721,6 +721,8 @@ export interface GetGameResponse {
   readonly game: Game;
   /** The server's clock, which deadlines go by. */
   readonly serverTime: Timestamp;
+  /** The `after_commit_id` that goes with `game.sequence`. */
+  readonly commitId: string;
 }
 
 /** Names an invitation. */
@@ -837,6 +839,11 @@ export interface ListEventsRequest {
   readonly wait?: Duration;
   /** Adds `game` to a page that brings the client up to date. */
   readonly includeGame?: boolean;
+  /**
+   * The `commit_id` that came with event `after_sequence`. If the server has lost that event, the call gets
+   * CURSOR_EXPIRED.
+   */
+  readonly afterCommitId?: string;
 }
 
 /** A page of events. */
@@ -847,6 +854,8 @@ export interface ListEventsResponse {
   readonly hasMore: boolean;
   /** The view after those events. With `include_game`, unless `has_more`. */
   readonly game?: Game;
+  /** The `after_commit_id` that goes with the last event, or with `after_sequence` if the page is empty. */
+  readonly commitId: string;
 }
 
 /** Asks for a page of games. A game must match every filter that is set. */
@@ -1115,6 +1124,10 @@ export interface PlayGameResponse {
   readonly signalStatus?: Status;
   /** Set only in a WebSocket's last message: code 0 if the game is over, or else the error that ended the stream. */
   readonly end?: Status;
+  /**
+   * Names the stored change that made the last event, with `events` or `game`. To resume, send it as `after_commit_id`.
+   */
+  readonly commitId: string;
 }
 
 /** A seat, and what everyone can see of whoever is in it. */
@@ -1816,6 +1829,11 @@ export interface WatchGameRequest {
   readonly includeGame?: boolean;
   /** Adds messages with `presence` and `signal`. */
   readonly includeSignals?: boolean;
+  /**
+   * The `commit_id` that came with event `after_sequence`. If the server has lost that event, the stream starts with
+   * `reset`. Without it, a loss goes unnoticed once the game has made as many events again.
+   */
+  readonly afterCommitId?: string;
 }
 
 /** What a player sees that others do not. */

@@ -41,6 +41,8 @@ class BaseSession(Generic[AnyClient]):
         self, client: AnyClient, game_id: str, after_sequence: int | None = None, *, include_signals: bool = False
     ) -> None:
         self._client, self._game, self._cursor = client, Game(game_id=game_id), after_sequence
+        self._commit_id = ""
+        """The one that goes with the cursor, once the server has named it."""
         self._include_signals = include_signals
         self._presence: Presence | None = None
         self._lock = threading.Lock()
@@ -68,15 +70,19 @@ class BaseSession(Generic[AnyClient]):
         """
         game = fetched.game
         self._clock_offset = _offset_of(fetched.server_time)
-        reset = self._cursor is not None and self._cursor > game.sequence
         self._game, self._connected_at = game, game.sequence
-        if self._cursor is None or reset:
-            self._cursor = game.sequence
-        return Update(game, reset=reset, presence=self._presence) if self._cursor == game.sequence else None
+        if self._cursor is not None and self._cursor < game.sequence:
+            return None
+        reset = self._cursor not in (None, game.sequence) or self._commit_id not in ("", fetched.commit_id)
+        self._cursor, self._commit_id = game.sequence, fetched.commit_id
+        return Update(game, reset=reset, presence=self._presence)
 
     def _watch_request(self) -> WatchGameRequest:
         return WatchGameRequest(
-            game_id=self._game.game_id, after_sequence=self._cursor, include_signals=self._include_signals
+            game_id=self._game.game_id,
+            after_sequence=self._cursor,
+            after_commit_id=self._commit_id,
+            include_signals=self._include_signals,
         )
 
     def _take(self, message: WatchGameResponse) -> bool:
@@ -97,6 +103,7 @@ class BaseSession(Generic[AnyClient]):
         """Returns None for a heartbeat."""
         if message.HasField("server_time"):
             self._note_time(message.server_time)
+        self._commit_id = message.commit_id or self._commit_id
         for event in message.events[-1:]:
             self._cursor = event.sequence
             if event.sequence > self._connected_at:

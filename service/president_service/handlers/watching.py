@@ -16,6 +16,7 @@ from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.streams.broadcast import Update
+from president_service.streams.commit_ids import check_cursor, id_at, public_id
 from president_service.streams.inbox import Inbox, holder_of
 from president_service.streams.watch import Watch
 
@@ -25,7 +26,8 @@ _LARGEST_PAGE: Final = 1000
 
 async def get_game(call: Call, request: pb.GetGameRequest) -> pb.GetGameResponse:
     game, viewer = await call.load(request.game_id)
-    return pb.GetGameResponse(game=game_view(game, viewer), server_time=call.services.games.server_time())
+    now, commit_id = call.services.games.server_time(), public_id(game.snapshot.commit_id)
+    return pb.GetGameResponse(game=game_view(game, viewer), server_time=now, commit_id=commit_id)
 
 
 async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator[Update | None, None]:
@@ -35,7 +37,7 @@ async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator
 
 
 async def open_watch(call: Call, request: pb.WatchGameRequest) -> Watch:
-    fields.not_negative(request.after_sequence, "after_sequence")
+    check_cursor(request)
     game, _ = await call.load(request.game_id)
     return Watch(call.services.games, game, call.caller, call.share, request)
 
@@ -46,11 +48,12 @@ def updates_of(call: Call, watch: Watch) -> AsyncGenerator[Update | None, None]:
 
 async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
     after = request.after_sequence
-    fields.not_negative(after, "after_sequence")
+    check_cursor(request)
     size = fields.page_size(request.page_size, _PAGE_SIZE, _LARGEST_PAGE)
     wait = fields.wait_seconds(request.wait)
     game, viewer = await call.load(request.game_id)
     if wait and game.sequence == after:
+        _refuse_if_lost(request, public_id(game.snapshot.commit_id))
         await _await_change(call, game, viewer, wait)
         game, viewer = await call.load(game.game_id)
     if after > game.sequence:
@@ -59,7 +62,10 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
     response = pb.ListEventsResponse()
     if after < game.sequence:
         async with call.share.slow_calls:
-            await _fill_page(call, response, game, viewer, after, size)
+            await _fill_page(call, request, response, game, viewer, size)
+    else:
+        response.commit_id = public_id(game.snapshot.commit_id)
+        _refuse_if_lost(request, response.commit_id)
     response.has_more = game.sequence > after + len(response.events)
     if request.include_game and not response.has_more:
         response.game.CopyFrom(game_view(game, viewer))
@@ -67,17 +73,34 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
 
 
 async def _fill_page(
-    call: Call, response: pb.ListEventsResponse, game: StoredGame, viewer: Viewer, after: int, size: int
+    call: Call,
+    request: pb.ListEventsRequest,
+    response: pb.ListEventsResponse,
+    game: StoredGame,
+    viewer: Viewer,
+    size: int,
 ) -> None:
-    room = limits.PAGE_BYTES
+    after, room = request.after_sequence, limits.PAGE_BYTES
     async for page in call.services.games.history(game.snapshot, after, size):
         await call.share.pace(size=page.size)
+        if not response.events:
+            _refuse_if_lost(request, id_at(after, page.commits[0]))
         for commit in page.commits:
+            response.commit_id = public_id(commit.id)
             for event in events_for(commit, viewer.audience, after):
                 response.events.append(event)
                 room -= event.ByteSize()
                 if room < 0 or len(response.events) == size:
                     return
+
+
+def _refuse_if_lost(request: pb.ListEventsRequest, commit_id: str) -> None:
+    """`commit_id` is what the log has at the request's sequence."""
+    if request.after_commit_id not in ("", commit_id):
+        raise ApiError(
+            Fault.CURSOR_EXPIRED,
+            f"your event {request.after_sequence} is not in this game's history: fetch the game and go on from it",
+        )
 
 
 async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:

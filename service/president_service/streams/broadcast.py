@@ -8,6 +8,7 @@ from president_service import limits
 from president_service.convert.audience import SPECTATORS, Audience
 from president_service.convert.events import add_events, last_sequence
 from president_service.schema.store_pb2 import Commit
+from president_service.streams.commit_ids import public_id
 
 Update = NewType("Update", bytes)
 """A stream's message, already encoded. Streams can share it, and an idle stream's last one takes little memory.
@@ -35,12 +36,12 @@ class Broadcast:
 
     def __init__(self, commit: Commit) -> None:
         self.commit = commit
-        self.id, self.ends_game, self.last_sequence = commit.id, commit.ends_game, last_sequence(commit)
-        self.follows = None if commit.changes_seats else commit.parent
+        self.id, self.ends_game, self.last_sequence = public_id(commit.id), commit.ends_game, last_sequence(commit)
+        self.follows = None if commit.changes_seats else public_id(commit.parent)
         """The last commit that a stream must have sent, to send this one without reading the game again."""
         self.is_ordinary = not self.ends_game and commit.ByteSize() <= limits.LARGE_MESSAGE_BYTES
         """False if it ends a stream, or is so large that its sending must be paced."""
-        public = WatchGameResponse()
+        public = WatchGameResponse(commit_id=self.id)
         add_events(public, commit, SPECTATORS)
         self._public_update = encoded(public)
         self._secrets = [

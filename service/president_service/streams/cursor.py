@@ -15,6 +15,7 @@ from president_service.game.views import game_view
 from president_service.runtime.games import Games
 from president_service.schema.store_pb2 import Commit
 from president_service.streams.broadcast import Broadcast, Update, encoded
+from president_service.streams.commit_ids import id_at, public_id
 
 _FAR_BEHIND: Final = 32
 """Events. A stream that lacks more counts as a slow call while it reads them."""
@@ -34,8 +35,8 @@ class Cursor:
         self.viewer = admit(Role.VIEWER, game, caller)
         self.is_at_end = False
         self._sequence = request.after_sequence
-        self._commit_id = b""
-        """Unknown at first, since a client gives only a sequence."""
+        self._commit_id = request.after_commit_id
+        """The public id of the commit with event `_sequence`. Empty at first, if the client gave only a sequence."""
         self._shown: StoredGame | None = None
         """With `include_game`, the game that the last view was made from."""
         self._owes_view = False
@@ -45,7 +46,7 @@ class Cursor:
         """Gives one None if the client lacks nothing, and the game goes on."""
         if not is_resuming:
             yield self._jump_to(game)
-        elif self._sequence != game.sequence:
+        elif self._sequence != game.sequence or self._commit_id not in ("", public_id(game.snapshot.commit_id)):
             async for update in self.catch_up(game, in_pages=True):
                 yield update
         elif game.is_over:
@@ -78,7 +79,7 @@ class Cursor:
         while self._sequence < game.sequence and (updates := await self._read_page(game, in_pages)):
             for update in updates:
                 yield update
-        if self._commit_id != game.snapshot.commit_id:
+        if self._commit_id != public_id(game.snapshot.commit_id):
             yield self._jump_to(game, reset=True)
 
     async def _read_page(self, game: StoredGame, as_one: bool) -> list[Update]:
@@ -87,7 +88,7 @@ class Cursor:
             commits, size = await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)
             if size > limits.LARGE_MESSAGE_BYTES:
                 await self._share.pace(size=size)
-        if self._commit_id and commits[0].parent != self._commit_id:
+        if self._commit_id and id_at(self._sequence, commits[0]) != self._commit_id:
             return []
         # A user's stream outlives their seat, and events alone cannot give a client a new hand or take the old one.
         self._owes_view |= bool(self._caller.user) and any(commit.changes_seats for commit in commits)
@@ -102,7 +103,7 @@ class Cursor:
         for commit in commits:
             add_events(update, commit, self.viewer.audience, self._sequence)
         self._sequence = last_sequence(commits[-1])
-        self._commit_id = commits[-1].id
+        self._commit_id = update.commit_id = public_id(commits[-1].id)
         if reached:
             self.is_at_end = reached.is_over
             if self._include_game or self._owes_view:
@@ -111,9 +112,9 @@ class Cursor:
 
     def _jump_to(self, game: StoredGame, reset: bool = False) -> Update:
         self._sequence = game.sequence
-        self._commit_id = game.snapshot.commit_id
+        self._commit_id = public_id(game.snapshot.commit_id)
         self.is_at_end = game.is_over
-        update = WatchGameResponse(reset=reset)
+        update = WatchGameResponse(reset=reset, commit_id=self._commit_id)
         self._add_view(update, game)
         return encoded(update)
 

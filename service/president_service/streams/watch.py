@@ -107,7 +107,7 @@ class Watch:
         except NeedsNewerRelease:
             raise  # Only another replica can serve the game, so the client must reconnect.
         except StoreUnavailable:
-            # Stay open through an outage: a new stream has no commit id, so it could not detect a failover's rollback.
+            # Stay open through an outage: a client that resumes by sequence alone could miss a failover's rollback.
             self._inbox.note_gap()
             await asyncio.sleep(random.uniform(0.25, 1))
         except ApiError as error:

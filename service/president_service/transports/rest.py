@@ -78,7 +78,10 @@ def _parse(method: Method, call: HttpCall, query: Query, body: bytes) -> Message
     else:
         request = json_input.parse(method.request_type, body)
     if method.server_streaming and (cursor := call.info.headers.get("last-event-id") or query.last_event_id):
-        request.MergeFrom(json_input.parse_query(method.request_type, [("after_sequence", cursor)]))
+        sequence, _, commit_id = cursor.partition("-")
+        request.ClearField("after_commit_id")
+        resumed = [("after_sequence", sequence), ("after_commit_id", commit_id)]
+        request.MergeFrom(json_input.parse_query(method.request_type, resumed))
     for name, value in call.path_fields.items():
         setattr(request, name, value)
     return request

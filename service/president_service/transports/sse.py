@@ -50,7 +50,8 @@ def _frame(encoded: bytes, name: bytes) -> bytes:
         return b"event: heartbeat\ndata: %b\n\n" % json_output.to_json(update)
     # Presence and signals have no sequence, and leave the client's cursor as it is.
     sequence = update.events[-1].sequence if update.events else update.game.sequence
-    return b"%b%bdata: %b\n\n" % (name, b"id: %d\n" % sequence if sequence else b"", json_output.to_json(update))
+    cursor = b"id: %d-%b\n" % (sequence, update.commit_id.encode()) if sequence else b""
+    return b"%b%bdata: %b\n\n" % (name, cursor, json_output.to_json(update))
 
 
 def _status_frame(error: ApiError) -> bytes:

@@ -18,6 +18,7 @@ from tests.support.api import Grpc, Rest
 from tests.support.lockstep import Lockstep, as_json, play_through_a_restart
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
+from tests.support.stores import losing_writes
 from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play
 from tests.support.tools import ROOT
 
@@ -66,18 +67,33 @@ def test_lost_moves_bring_a_reset(start_server, redis_server, session_of, while_
     with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2) as session:
         updates = iter(session)
         before = next(updates).game
-        with redis_server.client() as store, store.pipeline() as failover:
-            for key in store.scan_iter():
-                failover.restore(key, 0, store.dump(key), replace=True)
+        with losing_writes(redis_server):
             table.move(1, play("3C"))
             assert next(updates).game.table
             if not while_connected:
                 proxy.cut()
-            failover.execute()
         update = next(updates)
         assert (update.reset, update.game) == (True, before)
         table.move(1, play("7H"))
         assert next(updates).game == table.view(2)
+
+
+@pytest.mark.parametrize("new_moves", [1, 2])
+def test_a_log_that_regrew_while_the_client_was_away_brings_a_reset(start_server, redis_server, session_of, new_moves):
+    server = start_server("--redis-url", redis_server.url)
+    table = Table(Rest(server), *SHORT_HANDS)
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2) as session:
+        updates = iter(session)
+        next(updates)
+        with losing_writes(redis_server):
+            table.move(1, play("3C"))
+            assert next(updates).game.table
+            proxy.silence()
+        for player, card in [(1, "7H"), (2, "8H")][:new_moves]:
+            table.move(player, play(card))
+        proxy.cut()
+        update = next(updates)
+        assert (update.reset, update.game, list(update.events)) == (True, table.view(2), [])
 
 
 def test_a_silent_connection_is_replaced(server, rest, session_of):

@@ -85,7 +85,7 @@ def test_presence_and_signals_leave_an_sse_cursor_alone(here, table, listen):
     last = table.take_hint().sequence
     stream.wait(lambda: stream.events)
     flush(table, 2, stream)
-    assert [frame["id"] for frame in stream.frames if "id" in frame] == [str(last)]
+    assert [frame["id"].partition("-")[0] for frame in stream.frames if "id" in frame] == [str(last)]
     assert [event.sequence for event in stream.events] == list(range(sequence + 1, last + 1))
 
 

@@ -120,13 +120,13 @@ def test_an_idle_stream_sends_heartbeats(start_server):
                 )
 
 
-def test_sse_ids_are_sequences_and_last_event_id_overrides_the_query(rest):
+def test_sse_ids_are_cursors_and_last_event_id_overrides_the_query(rest):
     table = Table(rest, *SHORT_HANDS)
     end = table.finish().sequence
     response = rest.http.get(f"/v1/games/{table.id}:watch?after_sequence=0", headers={"Last-Event-ID": str(end - 2)})
     (frame,) = frames(response)
     assert response.headers["x-accel-buffering"] == "no"
-    assert (frame["id"], "event" in frame) == (str(end), False)
+    assert (frame["id"], "event" in frame) == (f"{end}-{table.call('GetGame').commit_id}", False)
     assert [event["sequence"] for event in json.loads(frame["data"])["events"]] == [end - 1, end]
 
 

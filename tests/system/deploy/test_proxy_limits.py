@@ -74,7 +74,7 @@ def test_stalled_connections_are_closed_but_quiet_streams_are_not(topology, serv
 
         events = move().events
         assert next(update.events for update in over_grpc if update.events)[-1].sequence == events[-1].sequence
-        assert any(frame.get("id") == str(events[-1].sequence) for frame in over_sse)
+        assert any(frame.get("id", "").startswith(f"{events[-1].sequence}-") for frame in over_sse)
         assert next(update.events for update in over_socket if update.events)[-1].sequence == events[-1].sequence
         over_socket.send(move={"turn_number": 1})
         assert any(update.HasField("move_status") for update in over_socket)

@@ -8,6 +8,7 @@ from tests.support.api import Rest
 from tests.support.ports import free_port
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
+from tests.support.stores import losing_writes
 from tests.support.tables import BOT, SHORT_HANDS, Table, play
 from tests.system.javascript.node import SDK, kinds, view, with_packages
 
@@ -18,12 +19,9 @@ def test_lost_moves_bring_a_reset(start_server, redis_server, js, while_connecte
     table = Table(Rest(server), *SHORT_HANDS)
     with Proxy(server.http_port) as proxy:
         before = js.open(proxy.port, table, 2)
-        with redis_server.client() as store, store.pipeline() as failover:
-            for key in store.scan_iter():
-                failover.restore(key, 0, store.dump(key), replace=True)
+        with losing_writes(redis_server):
             table.move(1, play("3C"))
             assert js.next()["game"]["table"]
-            failover.execute()
         if not while_connected:
             proxy.cut()
         assert js.next() == before | {"reset": True}
@@ -31,6 +29,25 @@ def test_lost_moves_bring_a_reset(start_server, redis_server, js, while_connecte
         update = js.next()
         assert (update["game"], update["reset"]) == (view(table, 2), False)
         assert js("connections").count("reconnecting") == (0 if while_connected else 1)
+
+
+@pytest.mark.parametrize("new_moves", [1, 2])
+def test_a_log_that_regrew_while_the_client_was_away_brings_a_reset(start_server, redis_server, js, new_moves):
+    server = start_server("--redis-url", redis_server.url)
+    table = Table(Rest(server), *SHORT_HANDS)
+    with Proxy(server.http_port) as proxy:
+        js.open(proxy.port, table, 2)
+        with losing_writes(redis_server):
+            table.move(1, play("3C"))
+            assert js.next()["game"]["table"]
+            proxy.silence()
+        for player, card in [(1, "7H"), (2, "8H")][:new_moves]:
+            table.move(player, play(card))
+        proxy.cut()
+        assert js.next() == {"game": view(table, 2), "events": [], "reset": True}
+        table.take_hint()
+        update = js.next()
+        assert (update["game"], update["reset"]) == (view(table, 2), False)
 
 
 def test_a_silent_connection_is_replaced(proxy, table, js):

@@ -136,12 +136,14 @@ class GetGameRequest(_message.Message):
     def __init__(self, game_id: _Optional[str] = ...) -> None: ...
 
 class GetGameResponse(_message.Message):
-    __slots__ = ("game", "server_time")
+    __slots__ = ("game", "server_time", "commit_id")
     GAME_FIELD_NUMBER: _ClassVar[int]
     SERVER_TIME_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     game: _game_pb2.Game
     server_time: _timestamp_pb2.Timestamp
-    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    commit_id: str
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., commit_id: _Optional[str] = ...) -> None: ...
 
 class JoinGameRequest(_message.Message):
     __slots__ = ("game_id", "invite_code", "name", "player", "external_id", "request_id", "metadata")
@@ -323,19 +325,21 @@ class SuggestMoveResponse(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
 
 class WatchGameRequest(_message.Message):
-    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals")
+    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals", "after_commit_id")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_GAME_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SIGNALS_FIELD_NUMBER: _ClassVar[int]
+    AFTER_COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     after_sequence: int
     include_game: bool
     include_signals: bool
-    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ...) -> None: ...
+    after_commit_id: str
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
 
 class WatchGameResponse(_message.Message):
-    __slots__ = ("events", "game", "heartbeat", "reset", "presence", "signal", "server_time")
+    __slots__ = ("events", "game", "heartbeat", "reset", "presence", "signal", "server_time", "commit_id")
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
     HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
@@ -343,6 +347,7 @@ class WatchGameResponse(_message.Message):
     PRESENCE_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_FIELD_NUMBER: _ClassVar[int]
     SERVER_TIME_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     game: _game_pb2.Game
     heartbeat: bool
@@ -350,7 +355,8 @@ class WatchGameResponse(_message.Message):
     presence: Presence
     signal: Signal
     server_time: _timestamp_pb2.Timestamp
-    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    commit_id: str
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., commit_id: _Optional[str] = ...) -> None: ...
 
 class Presence(_message.Message):
     __slots__ = ("connected",)
@@ -389,7 +395,7 @@ class TurnMove(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
 
 class PlayGameResponse(_message.Message):
-    __slots__ = ("events", "game", "heartbeat", "reset", "move_status", "presence", "signal", "server_time", "signal_status", "end")
+    __slots__ = ("events", "game", "heartbeat", "reset", "move_status", "presence", "signal", "server_time", "signal_status", "end", "commit_id")
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
     HEARTBEAT_FIELD_NUMBER: _ClassVar[int]
@@ -400,6 +406,7 @@ class PlayGameResponse(_message.Message):
     SERVER_TIME_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_STATUS_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     game: _game_pb2.Game
     heartbeat: bool
@@ -410,7 +417,8 @@ class PlayGameResponse(_message.Message):
     server_time: _timestamp_pb2.Timestamp
     signal_status: _status_pb2.Status
     end: _status_pb2.Status
-    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., move_status: _Optional[_Union[MoveStatus, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., signal_status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., end: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
+    commit_id: str
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., heartbeat: _Optional[bool] = ..., reset: _Optional[bool] = ..., move_status: _Optional[_Union[MoveStatus, _Mapping]] = ..., presence: _Optional[_Union[Presence, _Mapping]] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., signal_status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., end: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., commit_id: _Optional[str] = ...) -> None: ...
 
 class MoveStatus(_message.Message):
     __slots__ = ("turn_number", "status")
@@ -421,28 +429,32 @@ class MoveStatus(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
 
 class ListEventsRequest(_message.Message):
-    __slots__ = ("game_id", "after_sequence", "page_size", "wait", "include_game")
+    __slots__ = ("game_id", "after_sequence", "page_size", "wait", "include_game", "after_commit_id")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     WAIT_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_GAME_FIELD_NUMBER: _ClassVar[int]
+    AFTER_COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     after_sequence: int
     page_size: int
     wait: _duration_pb2.Duration
     include_game: bool
-    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., page_size: _Optional[int] = ..., wait: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., include_game: _Optional[bool] = ...) -> None: ...
+    after_commit_id: str
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., page_size: _Optional[int] = ..., wait: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., include_game: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
 
 class ListEventsResponse(_message.Message):
-    __slots__ = ("events", "has_more", "game")
+    __slots__ = ("events", "has_more", "game", "commit_id")
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     HAS_MORE_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     events: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     has_more: bool
     game: _game_pb2.Game
-    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., has_more: _Optional[bool] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+    commit_id: str
+    def __init__(self, events: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., has_more: _Optional[bool] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., commit_id: _Optional[str] = ...) -> None: ...
 
 class ExportGameRequest(_message.Message):
     __slots__ = ("game_id", "include_unfinished_deal", "include_external_ids")

@@ -122,7 +122,7 @@ function showEvent({ event, id, data }, output) {
   const message = JSON.parse(data);
   takeNotes(message);
   const payloads = message.events?.map(({ sequence, time, ...payload }) => Object.keys(payload)[0]) ?? [];
-  const title = event ?? `${id}: ${[...payloads, ...(message.game ? ["game"] : [])].join(", ")}`;
+  const title = event ?? `${parseInt(id)}: ${[...payloads, ...(message.game ? ["game"] : [])].join(", ")}`;
   const summary = element("summary", {}, title);
   output.prepend(element("details", { open: event === "status" }, summary, jsonBlock(message)));
   output.children[MESSAGES_KEPT]?.remove();

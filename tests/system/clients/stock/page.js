@@ -8,7 +8,7 @@ window.next = async () => (await reader.read()).value;
 
 window.listen = (url) => {
   window.source = new EventSourcePolyfill(url);
-  source.onmessage = ({ lastEventId }) => note(Number(lastEventId));
+  source.onmessage = ({ lastEventId }) => note(parseInt(lastEventId));
 };
 
 /** Calls as Google's generated code does, with messages as arrays of bytes. */

@@ -4,7 +4,7 @@ export const HOME = "#";
 
 // Chat programs often include trailing punctuation in a link.
 const token = (text) => (text ?? "").replace(/[^\w-]/g, "");
-export const code = (text) => (text ?? "").replace(/[^0-9a-z]/gi, "").toUpperCase();
+export const code = (text) => (text ?? "").normalize("NFKC").replace(/[^0-9a-z]/gi, "").toUpperCase();
 
 /** `inviteCode` is undefined without an invitation, and empty for a listed game, which needs no code. */
 export function routeOf(link) {

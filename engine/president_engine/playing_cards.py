@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Final, TypeAlias
 
 from president_engine.refusals import Reason, Refusal, quoted
+from president_engine.typed_text import plain_form
 
 Card: TypeAlias = int
 """A card's code: `rank * 4 + suit` from 0 (`2C`) to 51 (`AS`), or `JOKER`."""
@@ -73,8 +74,7 @@ def _spellings() -> dict[str, Card]:
 
 _NAMES: Final = (*(rank + suit for rank in RANK_NAMES for suit in "CDHS"), "JK")
 _SPELLINGS: Final = _spellings()
-# Phone keyboards put an invisible variation selector after a suit.
-_IGNORED: Final = str.maketrans("", "", " \ufe0e\ufe0f")
+_COMMAS: Final = str.maketrans(",，、", "   ")
 
 
 def card(text: str) -> Card:
@@ -85,7 +85,7 @@ def card(text: str) -> Card:
     >>> card("♥10") == card("TH")
     True
     """
-    found = _SPELLINGS.get(text.strip().translate(_IGNORED).upper())
+    found = _SPELLINGS.get(plain_form(text).replace(" ", "").upper())
     if found is None:
         raise Refusal(
             Reason.UNKNOWN_CARD,
@@ -100,12 +100,12 @@ def cards(text: str) -> Cards:
     >>> cards("2C 2D, JK")
     (0, 1, 52)
     """
-    return tuple(card(word) for word in text.replace(",", " ").split())
+    return tuple(card(word) for word in text.translate(_COMMAS).split())
 
 
 def rank_name(text: str) -> str:
     """Normalises a typed rank to its spelling in `RANK_NAMES`. Other text is left as it is, for `Rules` to refuse."""
-    name = text.strip().upper()
+    name = plain_form(text).upper()
     return "10" if name == "T" else name if not name or name in RANK_NAMES else text
 
 

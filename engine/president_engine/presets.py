@@ -16,6 +16,7 @@ from president_engine.rules import (
     Rules,
     check_player_range,
 )
+from president_engine.typed_text import plain_form
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,4 +186,4 @@ def preset(name: str, among: Sequence[Preset] = PRESETS) -> Preset:
 
 
 def canonical_name(name: str) -> str:
-    return "_".join(name.lower().replace("-", " ").replace("ō", "o").split())
+    return "_".join(plain_form(name).lower().replace("-", " ").replace("ō", "o").split())

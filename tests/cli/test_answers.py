@@ -27,6 +27,7 @@ DRAWING = You(choices=[Choice(action=MOVE_ACTION_DRAW, pick=2, donor=2, position
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
+        ("７ｈ、７ｓ", "7H 7S"),
         *[(typed, "7H 7S") for typed in ("7h 7s", "7S,7H", "7h7s", "♥️7 ♠7", "play 7h and 7s", "h7 + s7", "7♥ 7♠.")],
         *[(typed, "7C 7H") for typed in ("1", "1)", "7 7", "77")],
         *[(typed, "10D 10H") for typed in ("2", "10 10", "1010", "tt", "TD th")],

@@ -1,11 +1,23 @@
 import pytest
 
-from president_engine import JOKER, Refusal, card, card_name, card_names, cards
+from president_engine import JOKER, Refusal, card, card_name, card_names, cards, preset
 
 
 @pytest.mark.parametrize("typed", ["10H", "10h", "TH", "th", "♥10", "♥️10", "10♥", "10♡", "h10", "HT", " 10H\n", "10 ♥"])
 def test_a_card_is_read_as_people_type_it(typed):
     assert card_name(card(typed)) == "10H"
+
+
+@pytest.mark.parametrize(
+    "typed", ["１０Ｈ", "１０ｈ", "10\xa0H", "10\u3000♥", "\u200e10H", "\ufeff10\u200bH"], ids=ascii
+)
+def test_a_card_is_read_as_it_is_pasted(typed):
+    assert card_name(card(typed)) == "10H"
+
+
+@pytest.mark.parametrize("typed", ["daifugo\u0304", "ＤＡＩＦＵＧＯ", "\u200edaifugo\xa0"], ids=ascii)
+def test_a_presets_name_is_read_as_it_is_pasted(typed):
+    assert preset(typed).name == "daifugo"
 
 
 @pytest.mark.parametrize("typed", ["JK", "jk", "joker", "Joker", "🃏"])
@@ -22,7 +34,7 @@ def test_every_name_reads_back():
 
 
 def test_cards_are_separated_by_spaces_or_commas():
-    assert card_names(cards("7h, 7s  joker")) == ["7H", "7S", "JK"]
+    assert card_names(cards("7h, 7s  joker")) == card_names(cards("７Ｈ，７Ｓ、ＪＫ")) == ["7H", "7S", "JK"]
 
 
 @pytest.mark.parametrize("typed", ["", "1H", "11H", "7", "H", "7X", "7HH", "KJ", "7H 7S"])

@@ -11,12 +11,13 @@ from president.v1.moves_pb2 import MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Choice, M
 from president_cli.terminal.menu import entries, rank
 from president_client import fits
 from president_engine import card, card_name
+from president_engine.typed_text import plain_form
 
 _RANK: Final = "(?:10|[2-9tjqka])"
 _SUIT: Final = "[cdhs♣♧♦♢♥♡♠♤]"
 _CARD_OR_RANK: Final = re.compile(f"(?P<card>joker|jk|🃏|{_RANK}{_SUIT}|{_SUIT}{_RANK})|{_RANK}")
-_FILLER: Final = re.compile(r"^(?:play|give|draw|discard)\b|\band\b|[\ufe0e\ufe0f]")
-_SEPARATORS: Final = re.compile(r"[\s,;+.()]+")
+_FILLER: Final = re.compile(r"^(?:play|give|draw|discard)\b|\band\b")
+_SEPARATORS: Final = re.compile(r"[\s,、;+.()]+")
 
 
 class NotUnderstood(Exception):
@@ -25,7 +26,7 @@ class NotUnderstood(Exception):
 
 def read_move(typed: str, you: You) -> Move:
     """Takes a number from the list, cards (`7h 7s`), ranks (`k k`), `pass`, or for a draw positions from 1."""
-    words = _SEPARATORS.sub(" ", _FILLER.sub("", typed.lower())).split()
+    words = _SEPARATORS.sub(" ", _FILLER.sub("", plain_form(typed).lower())).split()
     if words in (["p"], ["pass"]):
         return Move(action=MOVE_ACTION_PASS)
     if you.choices[0].position_count:

@@ -5,6 +5,7 @@ from typing import Final
 from urllib.parse import parse_qs
 
 from president_cli.terminal.seats import NoSeat, Seat, saved_seats
+from president_engine.typed_text import plain_form
 
 _GAME_ID_LENGTH: Final = 12
 _INVITE_CODE_LENGTH: Final = 10
@@ -38,7 +39,7 @@ def read_invitation(game: str, invite_code: str) -> tuple[str, str]:
     if "#" in game:
         fields = parse_qs(game.partition("#")[2])
         game, invite_code = fields.get("game", [""])[0], fields.get("invite", [invite_code])[0]
-    game_id, invite_code = ("".join(filter(str.isalnum, each)) for each in (game, invite_code))
+    game_id, invite_code = ("".join(filter(str.isalnum, plain_form(each))) for each in (game, invite_code))
     # A code that is typed with a space in it comes as two arguments.
     if len(game_id + invite_code) == _INVITE_CODE_LENGTH:
         return "", game_id + invite_code

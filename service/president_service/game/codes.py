@@ -1,11 +1,16 @@
 """Generates a game's ids, invite codes and keys. Ids and codes use Crockford's base 32, which is easy to read aloud."""
 
 import hashlib
+import re
 import secrets
+import unicodedata
 from typing import Final
 
 _ALPHABET: Final = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_MISREADINGS: Final = str.maketrans("ILO", "110", "- ")
+_MISREADINGS: Final = str.maketrans("ILO", "110")
+_NOT_IN_A_CODE: Final = re.compile("[^0-9A-Z]+")
+_LONGEST_TYPED: Final = 200
+"""Normalising can make a text 18 times as long."""
 _GAME_ID_LENGTH: Final = 12
 _INVITE_CODE_LENGTH: Final = 10
 _TOKEN_EPOCH_BYTES: Final = 6
@@ -33,7 +38,9 @@ def new_token_epoch() -> str:
 
 
 def normalize(typed: str) -> str:
-    return typed.strip().upper().translate(_MISREADINGS)
+    """Reads full-width characters as plain ones, and drops the spaces, dashes and marks that a copied code picks up."""
+    plain = unicodedata.normalize("NFKC", typed.strip()[:_LONGEST_TYPED]).upper()
+    return _NOT_IN_A_CODE.sub("", plain).translate(_MISREADINGS)
 
 
 def is_game_id(code: str) -> bool:

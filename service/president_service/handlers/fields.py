@@ -17,9 +17,11 @@ from president_service.game import codes
 
 _CONTROLS: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 """Control characters, line separators, and the embeddings, overrides and isolates of text direction."""
-_INVISIBLE_CATEGORIES: Final = ("Cf", "Mn", "Me", "Zs")
-_BLANKS: Final = "\u115f\u1160\u2800\u3164\uffa0"
-"""The Hangul fillers and the empty Braille pattern, which Unicode counts as letters and a symbol."""
+_VISIBLE_CATEGORIES: Final = ("L", "N", "P", "S", "Mc", "Co")
+_GROWING_PLANES: Final = range(0x10000, 0x40000)
+"""Where Unicode adds emoji and scripts. A character there may be unassigned only in this Python's tables."""
+_BLANKS: Final = "\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001d159"
+"""Letters and symbols that draw nothing, which no property of `unicodedata` tells apart: fillers and placeholders."""
 
 
 def game_id(typed: str) -> str:
@@ -53,7 +55,9 @@ def metadata(entries: Mapping[str, str], field: str) -> Mapping[str, str]:
 
 
 def _is_visible(character: str) -> bool:
-    return category(character) not in _INVISIBLE_CATEGORIES and character not in _BLANKS
+    kind = category(character)
+    is_drawn = ord(character) in _GROWING_PLANES if kind == "Cn" else kind.startswith(_VISIBLE_CATEGORIES)
+    return is_drawn and character not in _BLANKS
 
 
 def bot_level(level: BotLevel, field: str = "bot") -> BotLevel:

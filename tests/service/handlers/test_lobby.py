@@ -34,6 +34,18 @@ def test_ids_and_codes_are_accepted_as_people_type_them(api):
     assert (joined.game.game_id, joined.game.players[0].name) == (table.id, "Åsa")
 
 
+@pytest.mark.parametrize("form", ["{}\xa0{}", "{}\u3000{}", "{}–{}", "\u200e{}\u200b{}", "“{}{}”.", "full width"])
+def test_ids_and_codes_are_accepted_as_they_are_pasted(rest, form):
+    table = Table(rest, players=[OPEN] * 3)
+
+    def pasted(code):
+        return form.format(code[:5], code[5:]) if "{" in form else "".join(chr(ord(each) + 0xFEE0) for each in code)
+
+    code = pasted(table.created.invite_code)
+    assert rest.call("GetInvite", invite_code=code).game.game_id == table.id
+    assert rest.call("JoinGame", game_id=pasted(table.id), invite_code=code, name="Åsa").game.game_id == table.id
+
+
 @pytest.mark.parametrize(
     ("typed", "kept"), [("a\nb", "ab"), ("\u202eabc", "abc"), ("\x1b[2J\x9b\u2028", "[2J"), ("\u2067 Ada\0 ", "Ada")]
 )
@@ -45,6 +57,16 @@ def test_controls_and_direction_overrides_are_dropped_from_a_name(rest, typed, k
 @pytest.mark.parametrize("name", [" ", "\u200b", "\u200d\ufe0f", "\u3164", "\u2800 \u2060", "\u202e", "\xad\u3000\xad"])
 def test_a_blank_name_is_refused(rest, name):
     assert "cannot be blank" in refusal(Table(rest, players=[OPEN] * 3).join, name).message
+
+
+@pytest.mark.parametrize("name", ["\u2065", "\ufff0", "\ufffc", "\U000e0080", "\U000e0fff", "\U0001d159"], ids=ascii)
+def test_a_name_that_is_drawn_with_no_width_is_refused(rest, name):
+    assert "cannot be blank" in refusal(Table(rest, players=[OPEN] * 3).join, name).message
+
+
+@pytest.mark.parametrize("name", ["\U0001fae9", "\U00031350", "\uf8ff"], ids=["emoji", "ideograph", "private use"])
+def test_a_name_may_be_a_character_that_is_newer_than_python(rest, name):
+    assert Table(rest, players=[OPEN] * 3).join(name).game.players[0].name == name
 
 
 @pytest.mark.parametrize("name", ["<img onerror=x>", "👩\u200d👩\u200d👧 .", "می\u200cخواهم.", "𝔘" * 64, "{0} %s", "0"])

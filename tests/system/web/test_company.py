@@ -42,7 +42,8 @@ def test_a_code_is_accepted_as_people_type_it(server, visit):
     bo = visit(server.http_url).allow_failed_requests()
     bo.find("ABCDE-12345")
     expect(bo.notice).to_contain_text("No game has that code")
-    bo.find(f" {ada.page.locator('.invite-code b').inner_text().lower()} ")
+    code = ada.page.locator(".invite-code b").inner_text().lower()
+    bo.find(f" {chr(ord(code[0]) + 0xFEE0)}{code[1:]} ")  # The first character in full width.
     bo.join("Bo")
     visit(server.http_url).find(link).join("Cy").hand.first.wait_for()
 

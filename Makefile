@@ -48,9 +48,14 @@ lock: .venv/installed ## Pin the dependencies of pyproject.toml.
 	$(BIN)/uv pip compile -q pyproject.toml -c requirements/dev.txt $(LOCK_FLAGS) -o requirements/runtime.txt
 LOCK_FLAGS := --universal --python-version 3.11 --no-header --no-annotate
 
+CHECK_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit("President needs Python 3.11 or later, and this is " \
+	+ sys.version.split()[0] + ". Name another, as in: make run PYTHON=python3.12")
+
+# A .venv that is half made, or has too old a Python, is made anew.
 # Running needs a third of the packages that developing does, so a first start doesn't wait for the rest.
 .venv/runnable: pyproject.toml requirements/runtime.txt
-	$(PYTHON) -m venv .venv
+	@$(BIN)/python -c '$(CHECK_VERSION); import pip' 2>/dev/null || \
+		{ $(PYTHON) -c '$(CHECK_VERSION)' && $(PYTHON) -m venv --clear .venv; }
 	$(PIP_INSTALL) -r requirements/runtime.txt
 	PIP_CONSTRAINT=requirements/dev.txt $(PIP_INSTALL) --no-deps --editable .
 	touch $@

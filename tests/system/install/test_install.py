@@ -90,6 +90,21 @@ def test_the_oldest_versions_that_are_allowed_play_a_game(tmp_path):
         assert "Usage" in run(environment / "bin/president", command, "--help")
 
 
+@pytest.mark.parametrize(
+    ("python", "platform"),
+    [
+        ("3.11", "x86_64-apple-darwin"),
+        ("3.15", "aarch64-apple-darwin"),
+        ("3.11", "aarch64-manylinux_2_28"),
+        ("3.14", "x86_64-manylinux_2_28"),
+        ("3.15", "x86_64-manylinux_2_39"),
+    ],
+)
+def test_the_pins_have_wheels_where_the_readme_says_that_it_runs(python, platform):
+    target = ("--python-version", python, "--python-platform", platform)
+    assert "grpcio==" in run(UV, "pip", "compile", ROOT / "requirements/runtime.txt", "--no-build", *target)
+
+
 def test_the_engine_installs_alone(tmp_path):
     environment, installed = install(ROOT / "engine", tmp_path)
     assert installed == {"president-engine"}

@@ -70,7 +70,7 @@ export class Session {
     for (;;) {
       const { nextGameId, sequence } = await this.#fetchGame();
       if (nextGameId) return nextGameId;
-      await call("listEvents", { gameId: this.gameId, afterSequence: sequence, wait: "30s" }, this.#settings);
+      await call("listEvents", { gameId: this.gameId, afterSequence: sequence, wait: "25s" }, this.#settings);
     }
   }
 

@@ -110,7 +110,7 @@ class AsyncSession(BaseSession[AsyncClient]):
         """Waits until a player asks for a rematch, and returns its session."""
         while not self._adopt((await self._fetch()).game).next_game_id:
             await self._client.list_events(
-                game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 30}
+                game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 25}
             )
         if self.game.you.player:
             return await self.rematch()

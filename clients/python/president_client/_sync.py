@@ -133,7 +133,7 @@ class Session(BaseSession[Client]):
     def follow_rematch(self) -> "Session":
         """Waits until a player asks for a rematch, and returns its session."""
         while not self._adopt(self._fetch().game).next_game_id:
-            self._client.list_events(game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 30})
+            self._client.list_events(game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 25})
         if self.game.you.player:
             return self.rematch()
         return self._client.session(self.game.next_game_id, include_signals=self._include_signals)

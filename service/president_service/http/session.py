@@ -18,8 +18,8 @@ from president_service.http.exchange import Exchange, response_head
 from president_service.http.requests import RawHeaders, RequestQueue
 from president_service.throttle import is_within_rate
 
-_IDLE_SECONDS: Final = 75
-"""Longer than proxies keep an idle connection, so that none sends a request down one that we are closing."""
+_IDLE_SECONDS: Final = 620
+"""Longer than a proxy keeps an idle connection (Google's: 600 s), so none sends a request as we close it."""
 _PROMPT_REFUSALS: Final = {400: 100, 431: 2}
 """Each second, by status. A head that is too large may have megabytes behind it to discard."""
 _REFUSAL_DELAY: Final = 0.05

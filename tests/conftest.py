@@ -6,7 +6,7 @@ import pytest
 from tests.support.api import Grpc, Rest
 from tests.support.identity import KEY, Provider
 from tests.support.platform import KEY as PLATFORM_KEY
-from tests.support.processes import RedisServer, Server
+from tests.support.processes import RedisServer, Server, with_defaults
 from tests.support.proxy import Proxy
 from tests.support.replicas import Replica
 from tests.support.stores import ClusterNode, Node, Security, form_cluster
@@ -39,7 +39,8 @@ def serving(tmp_path_factory, shared_redis):
     @contextmanager
     def serving(*flags, shares_redis=True, **options):
         redis = shared_redis() if shares_redis and "--redis-url" not in flags else ()
-        server = Server(tmp_path_factory.mktemp("server"), *redis, *flags, **options)
+        flags = with_defaults(dict(zip(redis[::2], redis[1::2], strict=True)), flags)
+        server = Server(tmp_path_factory.mktemp("server"), *flags, **options)
         try:
             yield server.start()
         finally:

@@ -13,6 +13,7 @@ from president_bridge.rules import options_to_proto
 from president_engine.playing_cards import card, card_name, rank_name
 from president_engine.refusals import Reason, Refusal, quoted
 from president_engine.rules import Rules, check_range
+from president_engine.typed_text import plain_form
 
 _T = TypeVar("_T")
 _DEFAULTS: Final = {option.name: option.default for option in fields(Rules)}
@@ -49,7 +50,6 @@ def checked_rules(message: rules_pb2.Rules) -> Rules:
 
 
 def read_options(texts: Iterable[str]) -> dict[str, Any]:
-    """If an option is given twice, the later value wins."""
     changes: dict[str, Any] = {}
     for text in texts:
         written, equals, value = text.partition("=")
@@ -60,7 +60,9 @@ def read_options(texts: Iterable[str]) -> dict[str, Any]:
             raise _invalid(f"{quoted(written)} is not a rule: {advice}")
         if not equals and not isinstance(_DEFAULTS[name], bool):
             raise _invalid(f"{name} needs a value: write {name}=VALUE")
-        changes[name] = _value(name, value if equals else "on")
+        chosen = _value(name, value if equals else "on")
+        if changes.setdefault(name, chosen) != chosen:
+            raise _invalid(f"{name} is given two different values")
     return changes
 
 
@@ -93,7 +95,7 @@ def _one_of(name: str, text: str, values: Mapping[str, _T], described: str) -> _
 
 
 def _word(text: str) -> str:
-    return "_".join(text.lower().replace("-", " ").split())
+    return "_".join(plain_form(text).lower().replace("-", " ").split())
 
 
 def _invalid(message: str) -> Refusal:

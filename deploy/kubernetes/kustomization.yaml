@@ -19,6 +19,9 @@ configMapGenerator:
     literals:
       # Time for the cluster to stop sending calls to a pod that is going away.
       - PRESIDENT_DRAIN_DELAY=10s
+      # Private networks, where an ingress connects from. The Services publish no port, so no client connects directly.
+      # A cloud's load balancer may need more: see docs/deploy.md.
+      - PRESIDENT_TRUSTED_PROXY=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7
 
 images:
   - name: president

@@ -29,7 +29,7 @@ class Settings:
     jwks_url: str | None
     jwt_secret: str | None
     jwt_issuer: str | None
-    jwt_audience: str | None
+    jwt_audiences: tuple[str, ...]
     cors_origins: tuple[str, ...]
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
 
@@ -55,6 +55,8 @@ class Settings:
     # These have no flag. Tests shorten them.
     request_time: float = 30
     """For a whole request to arrive, or a stream's first message."""
+    client_silence: float = 24
+    """A stream's client is probed after half of this without a sign of life, and has the other half to answer."""
     worker_silence: float = 20
     """A worker whose event loop stalls for this long is replaced."""
 

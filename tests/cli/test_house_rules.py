@@ -13,7 +13,7 @@ from president_engine import PRESETS
     [
         (["runs"], {"runs": True}),
         (["pass-locks=off", "lead_card=none"], {"passLocks": False, "leadCard": ""}),
-        (["revolution=deal", "Revolution=Trick", "jokers=0"], {"revolution": "REVOLUTION_TRICK", "jokers": 0}),
+        (["revolution=trick", "Revolution=Ｔrick", "jokers=0"], {"revolution": "REVOLUTION_TRICK", "jokers": 0}),
     ],
 )
 def test_only_the_options_that_are_named_are_sent(typed, sent):

@@ -8,11 +8,11 @@ from president_cli.commands.simulate import simulate
 from president_cli.house_rules import with_house_rules, written_out
 from president_cli.simulation.estimates import Mean
 from president_engine import PRESETS, FollowRank, Revolution, Rules, card
+from tests.support.processes import with_defaults
 
 
 def run(line):
-    """Later flags override these."""
-    return CliRunner().invoke(simulate, ["--workers", "1", "--seed", "1", "--games", "12", *line.split()])
+    return CliRunner().invoke(simulate, with_defaults({"--workers": "1", "--seed": "1", "--games": "12"}, line.split()))
 
 
 def data(line):

@@ -36,6 +36,12 @@ def clean_environment(additions):
     return inherited | (additions or {})
 
 
+def with_defaults(defaults, flags):
+    """`flags`, and each default that they do not set: a command refuses two values for one flag."""
+    given = {str(flag).partition("=")[0] for flag in flags}
+    return [*(part for flag in defaults if flag not in given for part in (flag, defaults[flag])), *flags]
+
+
 class Process:
     def __init__(self, command, folder, env=None):
         self.command = [str(part) for part in command]
@@ -95,10 +101,10 @@ class Server(Process):
         self.http_url = f"{'https' if '--tls-cert' in flags else 'http'}://127.0.0.1:{self.http_port}"
         self.grpc_address = f"127.0.0.1:{self.grpc_port}"
         self.data_dir = Path(folder) / "data"
-        ports = ("--http-port", self.http_port, "--grpc-port", self.grpc_port)
+        own = {"--http-port": self.http_port, "--grpc-port": self.grpc_port, "--data-dir": self.data_dir}
         # Without -P, the modules beside the launcher would hide the standard library's.
         president = [sys.executable, "-P", _LAUNCHER, json.dumps(waits)] if waits else [program]
-        super().__init__([*president, "serve", *ports, "--data-dir", self.data_dir, *flags], folder, env)
+        super().__init__([*president, "serve", *with_defaults(own, flags)], folder, env)
 
     def is_ready(self):
         return b"President is ready" in self._log.read_bytes()[self._log_start :]

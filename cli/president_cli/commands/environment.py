@@ -1,4 +1,4 @@
-"""Reads the secrets of `serve` from files, and warns of unknown environment variables."""
+"""Reads the secrets of `serve` from files, and warns of environment variables that have no effect."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 import click
+from click.core import ParameterSource
 
 PREFIX: Final = "PRESIDENT_"
 _READ_BY_OTHER_COMMANDS: Final = ("PRESIDENT_TOKEN",)
@@ -60,3 +61,11 @@ def unknown_variable_warnings(parameters: Iterable[click.Parameter]) -> Iterator
         if value and name.startswith(PREFIX) and name not in (*known, *_READ_BY_OTHER_COMMANDS):
             (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
             yield f"{name} is not a setting, and is ignored: the nearest is {nearest}"
+
+
+def overridden_list_warnings(context: click.Context) -> Iterator[str]:
+    """A flag wins over its variable. With a repeatable flag, one could expect the two to add up."""
+    for option in context.command.params:
+        if option.multiple and context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE:
+            for name in filter(os.environ.get, variables_of([option])):
+                yield f"{name} is ignored, because {option.opts[0]} is given: put all the values in one of them"

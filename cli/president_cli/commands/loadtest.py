@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from president_cli.address import Address, credential
+from president_cli.commands.repeats import StrictCommand
 from president_cli.durations import duration, number_and_unit
 from president_cli.house_rules import overrides
 from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan, Transport
@@ -55,7 +56,7 @@ def _label(text: str) -> tuple[str, str]:
     return key, value
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option("--grpc", metavar="HOST:PORT", help=f"For stream and unary.  [default: 127.0.0.1:{_GRPC_PORT}]")
 @click.option("--http", metavar="URL", help=f"For rest and WebSockets.  [default: http://127.0.0.1:{_HTTP_PORT}]")
 @click.option(
@@ -112,6 +113,8 @@ def loadtest(
         rules = overrides(rule)
     except Refusal as refusal:
         raise click.UsageError(plain(refusal.message)) from None
+    if len(dict(label)) < len(set(label)):
+        raise click.UsageError("--label gives one key two different values")
     plan = Plan(_address(transport, grpc, http), transport, pool=pool, rules=rules, labels=dict(label), **load)
     if report and not (report.parent.is_dir() and os.access(report.parent, os.W_OK)):
         raise click.BadParameter(f"{str(report.parent)!r} is not a writable folder", param_hint="--report")

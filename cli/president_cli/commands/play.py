@@ -13,6 +13,7 @@ from rich.console import Console
 
 from president.v1 import game_service_pb2 as api
 from president_cli.address import Address, credential
+from president_cli.commands.repeats import StrictCommand
 from president_cli.durations import duration
 from president_cli.house_rules import overrides
 from president_cli.plain_text import plain, spell_out_unencodable
@@ -43,7 +44,7 @@ def _time(text: str) -> timedelta:
     return timedelta(seconds=duration(text))
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.argument("game", required=False, type=_text)
 @click.argument("invite_code", default="", type=_text)
 @click.option("--name", default="", type=_text, metavar="NAME", help="Your name.  [default: your login]")

@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 import click
 from platformdirs import user_data_path
 
-from president_cli.commands.environment import PREFIX, SecretOption, unknown_variable_warnings
+from president_cli.commands.environment import PREFIX, SecretOption, overridden_list_warnings, unknown_variable_warnings
+from president_cli.commands.repeats import StrictCommand
 from president_cli.durations import duration
 from president_cli.presets_file import read_presets
 from president_engine import PRESETS
@@ -123,7 +124,13 @@ _SETTINGS: Final[list[click.Parameter]] = [
         "--jwt-secret", "An HS256 secret for users' JWTs, instead.", type=_Parsed("secret", _not_empty), secret=True
     ),
     _setting("--jwt-issuer", "The `iss` that a JWT must have.", type=_Parsed("text", _not_empty)),
-    _setting("--jwt-audience", "The `aud` that a JWT must have.", type=_Parsed("text", _not_empty)),
+    _setting(
+        "--jwt-audience",
+        "An `aud` that a JWT may have or, if it has none, an `azp` or `client_id`. Repeatable.",
+        field="jwt_audiences",
+        type=_Parsed("text", _not_empty),
+        multiple=True,
+    ),
     _setting(
         "--cors-origin",
         "A web origin that may call the API, or *. Repeatable.",
@@ -174,14 +181,15 @@ _SETTINGS: Final[list[click.Parameter]] = [
 ]
 
 
-@click.command(params=_SETTINGS)
+@click.command(cls=StrictCommand, params=_SETTINGS)
 def serve(**settings: Any) -> None:
     """Run the service."""
     # Silences gRPC's own log, which is not in our format. gRPC reads the variable on import.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from president_service.process.launch import launch
 
+    warnings = (*unknown_variable_warnings(_SETTINGS), *overridden_list_warnings(click.get_current_context()))
     try:
-        launch(Settings(**settings), unknown_variable_warnings(_SETTINGS))
+        launch(Settings(**settings), warnings)
     except StartupError as error:
         raise click.ClickException(str(error)) from None

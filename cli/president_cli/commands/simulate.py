@@ -9,6 +9,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
+from president_cli.commands.repeats import StrictCommand
 from president_cli.house_rules import differences, with_house_rules, written_out
 from president_cli.presets_file import read_presets
 from president_cli.simulation.matches import Outcome, Simulation, play_matches
@@ -21,7 +22,7 @@ from president_engine.refusals import Refusal
 from president_engine.wording import counted
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(cls=StrictCommand, context_settings={"show_default": True})
 @click.argument("bots", nargs=-1)
 @click.option(
     "--preset",

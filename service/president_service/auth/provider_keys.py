@@ -35,6 +35,7 @@ class ProviderKeys:
     def __init__(self, url: str) -> None:
         self._url = url
         self._keys: KeySet = {}
+        self._has_fetched = False
         self._is_wanted = asyncio.Event()
         self._fetched = asyncio.Event()
         self._is_cooling_down = False
@@ -58,7 +59,7 @@ class ProviderKeys:
                 is_up_to_date = False
         if key := self.get(key_id):
             return key
-        if not self._keys:
+        if not self._has_fetched:
             message = "the identity provider's keys cannot be fetched; try again shortly"
             raise ApiError(Fault.PROVIDER_UNAVAILABLE, message, retry_after=_COOL_DOWN)
         if key_id is None:
@@ -93,11 +94,16 @@ class ProviderKeys:
         else:
             if self._is_down:
                 log.info("provider_up")
-            self._is_down = False
+            if not self._keys:
+                log.error("provider_has_no_keys")
+            self._is_down, self._has_fetched = False, True
 
 
 def fetch_keys(url: str) -> KeySet:
-    """Reads a JWK set from an http, https or file URL. It blocks, and raises only FetchError."""
+    """Reads a JWK set from an http, https or file URL. It blocks, and raises only FetchError.
+
+    A set with no usable key is no failure: the provider has withdrawn the keys that it had.
+    """
     try:
         document = orjson.loads(_download(url))
     except orjson.JSONDecodeError:
@@ -113,8 +119,6 @@ def fetch_keys(url: str) -> KeySet:
             if _is_public_signing_key(member):
                 key = _parse_key(orjson.dumps(member, option=orjson.OPT_SORT_KEYS))
                 keys[key.key_id] = key
-    if not keys:
-        raise FetchError("it has no public signing key")
     return keys
 
 

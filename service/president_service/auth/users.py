@@ -27,7 +27,6 @@ _BAD_SUBJECT: Final = f"`sub` must be a string of 1 to {limits.EXTERNAL_ID_LENGT
 _PROBLEMS: Final[dict[type[jwt.PyJWTError], str]] = {
     jwt.InvalidSignatureError: "signature is wrong: it was signed with another key, or changed",
     jwt.InvalidAlgorithmError: "algorithm (`alg`) is not that of its key",
-    jwt.InvalidAudienceError: "audience (`aud`) is not this server's",
     jwt.InvalidIssuerError: "issuer (`iss`) is not the one that this server trusts",
     jwt.exceptions.InvalidSubjectError: _BAD_SUBJECT,
 }
@@ -65,6 +64,7 @@ class Users:
         try:
             key = await self._find_key(_key_id(token), address)
             claims = self._decode(token, key)
+            _check_audience(claims, self._settings.jwt_audiences)
             verified = _Verified(_caller(claims["sub"]), _check_times(claims), key)
         except ApiError:
             with address:
@@ -87,18 +87,17 @@ class Users:
         return isinstance(self._keys, jwt.PyJWK) or self._keys.get(key.key_id) is key
 
     def _decode(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
-        issuer, audience = self._settings.jwt_issuer, self._settings.jwt_audience
         # `_check_times` checks `exp` and `nbf`, because PyJWT accepts strings for them and has one leeway for both.
         options: jwt.types.Options = {
             "require": ["exp", "sub"],
-            "verify_aud": bool(audience),
+            "verify_aud": False,
             "verify_exp": False,
             "verify_nbf": False,
             "verify_iat": False,
             "verify_jti": False,
         }
         try:
-            return jwt.decode(token, key, [key.algorithm_name], options, issuer=issuer, audience=audience)
+            return jwt.decode(token, key, [key.algorithm_name], options, issuer=self._settings.jwt_issuer)
         except jwt.MissingRequiredClaimError as error:
             raise _bad(f"claims lack `{error.claim}`") from None
         except jwt.PyJWTError as error:
@@ -109,7 +108,8 @@ def check_keys(settings: Settings) -> None:
     """Stops start-up for a bad key file or secret. A URL is not checked, so a replica starts during an outage."""
     if settings.jwks_url and settings.jwks_url.startswith("file:"):
         try:
-            fetch_keys(settings.jwks_url)
+            if not fetch_keys(settings.jwks_url):
+                raise FetchError("it has no public signing key")
         except FetchError as failure:
             raise StartupError(f"--jwks-url: cannot use {settings.jwks_url}: {failure}") from None
     if settings.jwt_secret:
@@ -145,6 +145,15 @@ def _caller(user: str) -> Caller:
     if not 1 <= len(user) <= limits.EXTERNAL_ID_LENGTH or user.encode(errors="replace").decode() != user:
         raise _bad(_BAD_SUBJECT)
     return Caller(user=user, origin="user:" + hashlib.blake2b(user.encode(), digest_size=12).hexdigest())
+
+
+def _check_audience(claims: dict[str, Any], ours: tuple[str, ...]) -> None:
+    """A token with no `aud` may name the app that it was issued to instead, as Clerk's and Cognito's do."""
+    if (audience := claims.get("aud")) is not None:
+        if not any(each in ours for each in (audience if isinstance(audience, list) else [audience])):
+            raise _bad("audience (`aud`) is not one that this server's --jwt-audience names")
+    elif ours and claims.get("azp", claims.get("client_id")) not in ours:
+        raise _bad("claims lack `aud`, and have no `azp` or `client_id` that this server's --jwt-audience names")
 
 
 def _check_times(claims: dict[str, Any]) -> float:

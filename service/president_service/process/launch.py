@@ -79,9 +79,9 @@ def _check(settings: Settings) -> None:
 def _check_users(settings: Settings) -> None:
     if settings.jwks_url and settings.jwt_secret:
         raise StartupError("give either --jwks-url or --jwt-secret, not both")
-    if settings.jwks_url and not (settings.jwt_issuer and settings.jwt_audience):
+    if settings.jwks_url and not (settings.jwt_issuer and settings.jwt_audiences):
         raise StartupError("--jwks-url needs --jwt-issuer and --jwt-audience: providers share keys between customers")
-    if (settings.jwt_issuer or settings.jwt_audience) and not settings.has_users:
+    if (settings.jwt_issuer or settings.jwt_audiences) and not settings.has_users:
         raise StartupError("--jwt-issuer and --jwt-audience need --jwks-url or --jwt-secret")
     if settings.has_users:
         from president_service.auth.users import check_keys

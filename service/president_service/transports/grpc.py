@@ -17,14 +17,18 @@ from president_service.transports.grpc_standard import StandardServices
 from president_service.transports.methods import METHODS, SERVICES, Method
 
 _QUEUED_CALLS: Final = 20_000
+_METADATA_BYTES: Final = 16 * 1024
+_PING_TIMES: Final = ("grpc.keepalive_time_ms", "grpc.keepalive_timeout_ms", "grpc.http2.ping_timeout_ms")
+"""How long a client may be quiet before a ping, and then how long it has to answer."""
 _OPTIONS: Final = (
     # Above our own limit, so that a request that is somewhat too large gets our error and not the library's.
     ("grpc.max_receive_message_length", 16 * limits.REQUEST_BYTES),
     # By default, a client that pings more than once in five minutes is cut off.
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
     ("grpc.keepalive_permit_without_calls", True),
-    # Finds clients that vanished without closing their streams.
-    ("grpc.keepalive_time_ms", 60_000),
+    # By default, a call with over 8 KiB of metadata, as with a long JWT, is refused at random.
+    ("grpc.max_metadata_size", _METADATA_BYTES),
+    ("grpc.absolute_max_metadata_size", _METADATA_BYTES),
     # Channelz costs memory for each connection, and we do not serve it.
     ("grpc.enable_channelz", False),
     # Requests never fill the initial flow-control window, so the pings that would tune its size are wasted.
@@ -50,6 +54,7 @@ class GrpcServer:
         self._server = grpc.aio.server(
             options=(
                 *_OPTIONS,
+                *((option, round(dispatcher.settings.client_silence / 2 * 1000)) for option in _PING_TIMES),
                 ("grpc.so_reuseport", dispatcher.settings.workers > 1),
                 ("grpc.server_handshake_timeout_ms", round(dispatcher.settings.request_time * 1000)),
             )

@@ -12,7 +12,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from president_service import metrics
+from president_service.auth.headers import check_may_read_metrics
 from president_service.runtime.background import Readiness
+from president_service.settings import Settings
+from president_service.transports.http_call import Endpoint, HttpCall
 
 _PACKAGE: Final = Path(__file__).parents[1]
 _WEB: Final = _PACKAGE / "web"
@@ -44,15 +47,16 @@ class _Pages(StaticFiles):
         return Route(path, serve)
 
 
-def page_routes(readiness: Readiness) -> list[BaseRoute]:
+def page_routes(settings: Settings, readiness: Readiness) -> list[BaseRoute]:
     async def healthz(_: Request) -> Response:
         return PlainTextResponse("ok\n")
 
     async def readyz(_: Request) -> Response:
         return PlainTextResponse("ready\n") if readiness.is_ready else PlainTextResponse("not ready\n", 503)
 
-    async def prometheus(_: Request) -> Response:
-        return Response(generate_latest(metrics.served), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    async def prometheus(call: HttpCall) -> None:
+        check_may_read_metrics(settings, call.info.headers, call.info.peer)
+        await call.answer(200, generate_latest(metrics.served), (b"content-type", CONTENT_TYPE_PLAIN_0_0_4.encode()))
 
     async def to_docs(_: Request) -> Response:
         # Relative, like the page's own links, so that it works behind a proxy that adds a path prefix.
@@ -62,7 +66,7 @@ def page_routes(readiness: Readiness) -> list[BaseRoute]:
     return [
         Route("/healthz", healthz),
         Route("/readyz", readyz),
-        Route("/metrics", prometheus),
+        Route("/metrics", Endpoint("http", prometheus), methods=["GET"]),
         web_table.route("/", "index.html"),
         pages.route("/docs", "docs/index.html"),
         Route("/docs/", to_docs),

@@ -42,7 +42,7 @@ def _routed(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
         *rest_routes(dispatcher),
         websocket_route(dispatcher),
         *connect_routes(dispatcher),
-        *page_routes(readiness),
+        *page_routes(dispatcher.settings, readiness),
     ]
     router = Router(routes, redirect_slashes=False, default=Endpoint("http", _no_such_route))
 

@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from president_cli.commands.loadtest import loadtest as command
+from tests.support.processes import with_defaults
 from tests.support.tables import request_id
 
 pytestmark = pytest.mark.long
@@ -91,7 +92,7 @@ def test_a_quick_match_across_processes_and_workers_counts_the_seats_and_moves_t
 @pytest.mark.parametrize("seating", [[], ["--quick-match"]], ids=["created", "quick match"])
 def test_every_game_has_the_labels_and_the_rules(server, transport, seating):
     name = request_id()
-    labels = "--label", "run=overruled", "--label", f"run={name}", "--label", "note=a=ö", "--label", "empty="
+    labels = "--label", f"run={name}", "--label", "note=a=ö", "--label", "empty="
     rules = "--preset", "dutch", "--rule", "pass-locks=off", "--rule", "revolution=trick"
     load = "--transport", transport, "--games", 2, "--processes", 2, "--duration", 0.3
     run = loadtest(*at(server), *labels, *rules, *load, *seating)
@@ -200,6 +201,6 @@ def test_a_refused_game_is_no_result(server, flags, cause):
     ],
 )
 def test_a_bad_flag_is_refused_by_name(server, flags, cause):
-    run = loadtest("--grpc", server.grpc_address, *flags)
+    run = loadtest(*with_defaults({"--grpc": server.grpc_address}, flags))
     assert run.exit_code == 2
     assert cause in run.stderr

@@ -10,7 +10,7 @@ import pytest
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.game_service_pb2 import PlayGameRequest
 from tests.support.api import TIMEOUT, Grpc, Rest, bearer, error_of, refusal, updates_of
-from tests.support.identity import Provider, claims_of
+from tests.support.identity import AUDIENCE, Provider, claims_of
 from tests.support.processes import Server, wait_until
 from tests.support.tables import BOT, OPEN, Table, play, request_id, script
 
@@ -76,7 +76,11 @@ def test_one_user_plays_one_game_from_two_devices_across_a_token_refresh_and_a_k
 def server(tmp_path_factory):
     rates = (f"--{activity}-rate={RATE}" for activity in ("create", "join", "lookup"))
     started = Server(
-        tmp_path_factory.mktemp("server"), *rates, "--trusted-proxy=127.0.0.1", env={"PRESIDENT_JWT_SECRET": SECRET}
+        tmp_path_factory.mktemp("server"),
+        *rates,
+        "--trusted-proxy=127.0.0.1",
+        f"--jwt-audience={AUDIENCE}",
+        env={"PRESIDENT_JWT_SECRET": SECRET},
     )
     yield started.start()
     started.stop()

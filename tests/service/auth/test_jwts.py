@@ -15,6 +15,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from president_cli.commands.serve import serve
 from president_service import logs
 from president_service.auth.shares import Capacity, Share
+from president_service.auth.users import check_keys
+from president_service.errors import StartupError
 from president_service.process import launch
 from tests.service.auth.verifier import Verifier, settings_from
 from tests.support.api import Grpc, Rest, refusal
@@ -131,6 +133,13 @@ def test_a_huge_token_is_refused_even_if_it_is_signed(server, rest):
     check_is_not_logged(server, huge)
 
 
+def test_the_longest_token_always_passes_over_grpc(rpc):
+    longest = next(each for size in range(5750, 0, -1) if len(each := token(notes="x" * size)) <= 8192)
+    assert len(longest) > 8185
+    for _ in range(200):
+        assert not rpc.call("ListOpenGames", longest).games
+
+
 def test_a_token_that_is_not_ascii_is_refused(rest):
     error = rest.http.get("/v1/me/games", headers={"Authorization": b"Bearer \xff.\xc3\xa4.\x80"}).json()["error"]
     assert (error["status"], "base64url" in error["message"]) == ("UNAUTHENTICATED", True)
@@ -199,7 +208,7 @@ def test_only_a_server_with_users_loads_their_libraries():
 
 
 def test_a_new_token_passes_at_an_address_that_is_refused_for_asking_too_much():
-    with Verifier("--jwt-secret", SECRET) as verify:
+    with Verifier("--jwt-secret", SECRET, *CHECKS) as verify:
         verify.address = Share(Capacity(settings_from()), is_limited=True)
         verify.address.charge(calls=10**6)
         assert verify(jwt.encode(claims_of("ada"), SECRET)) == "ada"
@@ -207,15 +216,36 @@ def test_a_new_token_passes_at_an_address_that_is_refused_for_asking_too_much():
 
 
 @pytest.mark.parametrize("checks", [[], CHECKS[:2], CHECKS[2:], CHECKS], ids=["neither", "issuer", "audience", "both"])
-def test_with_a_secret_the_issuer_and_the_audience_are_checked_if_given(checks):
+def test_with_a_secret_the_issuer_is_optional_and_a_token_for_another_audience_is_refused(checks):
     with Verifier("--jwt-secret", SECRET, *checks) as verify:
-        assert verify(jwt.encode(claims_of("ada"), SECRET, headers={"kid": "any"})) == "ada"
-        for value in "other", None:
-            assert (verify(jwt.encode(claims_of("ada", iss=value), SECRET)) == "ada") == (ISSUER not in checks)
-            assert (verify(jwt.encode(claims_of("ada", aud=value), SECRET)) == "ada") == (AUDIENCE not in checks)
+        audience = AUDIENCE if AUDIENCE in checks else None
+        assert verify(jwt.encode(claims_of("ada", aud=audience), SECRET, headers={"kid": "any"})) == "ada"
+        for claims in (claims_of("ada", iss=value, aud=audience) for value in ("other", None)):
+            assert (verify(jwt.encode(claims, SECRET)) == "ada") == (ISSUER not in checks)
+        assert (verify(jwt.encode(claims_of("ada", aud=None), SECRET)) == "ada") == (AUDIENCE not in checks)
+        assert "--jwt-audience" in verify(jwt.encode(claims_of("ada", aud="password-reset"), SECRET)).message
         assert "another key" in verify(jwt.encode(claims_of("ada"), SECRET + "!")).message
         for other_algorithm in token(), with_header({"alg": "HS512"}, SECRET.encode()):
             assert "algorithm" in verify(other_algorithm).message
+
+
+@pytest.mark.parametrize(
+    ("claims", "is_accepted"),
+    [
+        ({"aud": "web"}, True),
+        ({"aud": ["idd:7", "app"]}, True),
+        ({"azp": "web"}, True),
+        ({"client_id": "app"}, True),
+        ({"aud": "other", "azp": "web", "client_id": "app"}, False),
+        ({"aud": [], "azp": "web"}, False),
+        ({"azp": "other", "client_id": "app"}, False),
+        *(({"client_id": odd}, False) for odd in ("other", "we", ["web"], {"web": 1}, None)),
+    ],
+    ids=str,
+)
+def test_any_audience_may_match_and_without_one_the_tokens_client_must(claims, is_accepted):
+    with Verifier("--jwt-secret", SECRET, "--jwt-audience", "web", "--jwt-audience", "app") as verify:
+        assert (verify(jwt.encode(claims_of("ada", **{"aud": None} | claims), SECRET)) == "ada") == is_accepted
 
 
 @pytest.mark.parametrize(
@@ -262,3 +292,9 @@ def test_a_bad_setting_stops_start_up(monkeypatch, flags, env, message):
 )
 def test_a_weak_setting_gets_a_warning(flags, is_weak):
     assert any(flags[0] in warning for warning in launch._warnings(settings_from(*flags))) == is_weak
+
+
+def test_a_key_file_with_no_key_stops_start_up(tmp_path):
+    (file := tmp_path / "keys.json").write_text('{"keys": []}')
+    with pytest.raises(StartupError, match="no public signing key"):
+        check_keys(settings_from("--jwks-url", file, *CHECKS))

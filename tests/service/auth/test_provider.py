@@ -102,13 +102,27 @@ def test_a_file_is_read_again_though_nobody_names_a_new_key(provider, set_waits,
     set_waits(refresh_interval=0.05)
     (file := tmp_path / "keys.json").write_text(json.dumps(provider.key_set()))
     old = provider.token("ada")
-    with Verifier(*provider.flags, "--jwks-url", file) as verify:
+    with Verifier("--jwks-url", file, *provider.flags[2:]) as verify:
         assert verify(old) == "ada"
         provider.keys = {next(iter(provider.keys)) if keeps_its_id else "new": STRANGER}
         file.write_text(json.dumps(provider.key_set()))
         run_until(verify, lambda: not verify.users.recall(old))
         assert ("algorithm" if keeps_its_id else "`kid` names none") in verify(old).message
         assert verify(provider.token("ada")) == "ada"
+
+
+@pytest.mark.parametrize("left", [[], UNUSABLE_KEYS], ids=["empty", "unusable"])
+def test_withdrawing_the_last_key_stops_its_tokens(provider, set_waits, left):
+    set_waits(refresh_interval=0.05, cool_down=0.05)
+    with Verifier(*provider.flags) as verify:
+        known = provider.token("ada")
+        assert verify(known) == "ada"
+        provider.body, fetches = [json.dumps({"keys": left}).encode()], provider.fetches
+        run_until(verify, lambda: provider.fetches > fetches + 1)
+        for token in known, provider.token("bea"):
+            assert getattr(verify(token), "message", "").endswith("names none of the identity provider's keys")
+        provider.body = None
+        run_until(verify, lambda: verify(known) == "ada")
 
 
 def test_a_token_need_not_name_the_only_key(provider, verify):
@@ -146,7 +160,7 @@ def test_known_keys_outlast_an_outage_and_new_ones_work_after_it(provider, verif
     with_known_key = provider.token("ada")
     provider.rotate(algorithm="EdDSA")
     provider.status = 500 if failure == "error" else 200
-    provider.body = {"rubbish": [json.dumps({"keys": UNUSABLE_KEYS}).encode()], "trickle": trickle()}.get(failure)
+    provider.body = {"rubbish": [b"<html>Back soon</html>"], "trickle": trickle()}.get(failure)
     if failure == "silence":
         provider.is_answering.clear()
     set_waits(fetch_timeout=0.2, cool_down=0.05)
@@ -175,7 +189,6 @@ def test_a_provider_that_hangs_from_the_start_is_asked_again(provider, set_waits
     [
         ("not JSON", [b"", b"<html>", b"\xff", b"[" * 100_000, b'{"keys": [']),
         ("not a JWK set", [b"null", b"[]", b'{"keys": {}}', b'{"a1": "-----BEGIN CERTIFICATE-----"}']),
-        ("no public signing key", [b'{"keys": []}', *(json.dumps({"keys": [key]}).encode() for key in UNUSABLE_KEYS)]),
         ("larger than 1 MiB", [b" " * 2**21]),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

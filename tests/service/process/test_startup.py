@@ -7,11 +7,12 @@ import httpx
 import pytest
 
 from tests.support.ports import free_port
-from tests.support.processes import PRESIDENT
+from tests.support.processes import PRESIDENT, with_defaults
 
 
 def one_line_from(tmp_path, *flags, env=None):
-    command = [PRESIDENT, "serve", "--http-port", "0", "--grpc-port", "0", "--data-dir", tmp_path, *map(str, flags)]
+    flags = with_defaults({"--http-port": 0, "--grpc-port": 0, "--data-dir": tmp_path}, flags)
+    command = [PRESIDENT, "serve", *map(str, flags)]
     stopped = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ | (env or {}))
     assert stopped.returncode != 0
     (line,) = (stopped.stdout + stopped.stderr).splitlines()

@@ -3,6 +3,8 @@ import kubernetes_validate
 import pytest
 import yaml
 
+from president_service.auth.headers import client_address
+from tests.service.auth.verifier import settings_from
 from tests.support.processes import wait_until
 from tests.support.tools import ROOT
 from tests.system.deploy.manifests import DEPLOY, KEY, run
@@ -39,6 +41,13 @@ def test_the_resources_refer_to_each_other(resources):
 
 def test_pods_get_no_variables_from_services(resources):
     assert the("Deployment", resources)["spec"]["template"]["spec"]["enableServiceLinks"] is False
+
+
+def test_the_base_tells_an_ingresss_clients_apart(resources, monkeypatch):
+    for name, value in the("ConfigMap", resources)["data"].items():
+        monkeypatch.setenv(name, value)
+    for ingress in "10.4.0.7", "172.20.0.7", "192.168.4.7", "100.96.0.7", "fd00::7":
+        assert client_address(settings_from(), {"x-forwarded-for": "203.0.113.7"}, ingress) == "203.0.113.7"
 
 
 def test_the_overlay_in_the_docs_builds(tmp_path):

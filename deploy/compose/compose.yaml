@@ -62,6 +62,10 @@ services:
     ports:
       - ${PROXY_HTTP:-127.0.0.1:8080}:80
       - ${PROXY_HTTPS:-127.0.0.1:8443}:443
+    sysctls:
+      # Drops a client that acknowledges nothing for 13 s, and not 15 minutes. A replica can ping only WebSockets
+      # through the proxy, so this is how it learns that another stream's client has gone.
+      net.ipv4.tcp_retries2: 5
     working_dir: /etc/caddy
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro

@@ -9,7 +9,7 @@ from president_cli import main
 from president_cli.commands.serve import serve
 from president_service.settings import Settings
 
-_SETTINGS = ("request_time", "worker_silence")
+_SETTINGS = ("request_time", "client_silence", "worker_silence")
 # These take effect in the first process, and not in those that `--workers` adds.
 _CONSTANTS = {
     "shutdown_time": ("president_service.process.deadline", "SHUTDOWN_SECONDS"),

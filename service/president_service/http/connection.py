@@ -1,6 +1,8 @@
 """One socket: its backpressure, its timer and its closing, whatever protocol is spoken on it."""
 
 import asyncio
+import socket
+import sys
 from collections.abc import Callable
 from typing import Final, Protocol, cast
 
@@ -131,6 +133,12 @@ class Connection(asyncio.Protocol):
         """Aborts the connection if the client stops reading what has been written. It may read slowly."""
         if not self._reading_check:
             self._check_reading(0, 0)
+
+    def expect_acknowledgements(self) -> None:
+        """For a stream that cannot be pinged: the kernel ends it once a write, such as a heartbeat, is not taken."""
+        if sys.platform == "linux" and not self.socket.is_closing():
+            patience_ms = round(self.settings.client_silence / 2 * 1000)
+            self.socket.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, patience_ms)
 
     def close(self) -> None:
         """Sends what has been written, and then waits for the client to close its side too.

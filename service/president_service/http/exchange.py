@@ -77,6 +77,8 @@ class Exchange:
 
     def _head(self, headers: RawHeaders, length: int | None) -> bytes:
         """`length` is None for a stream. HTTP/1.0 has no chunks, so there the closing of the connection ends one."""
+        if length is None:
+            self._connection.expect_acknowledgements()
         if self._status not in _BODILESS and b"content-length" not in dict(headers):
             if length is not None:
                 headers.append((b"content-length", b"%d" % length))

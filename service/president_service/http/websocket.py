@@ -1,12 +1,14 @@
 """An HTTP connection that has become a WebSocket: whole messages in, frames out.
 
 Bytes are parsed only while a message is awaited, so a client that sends faster than it is served is held back by TCP.
+A quiet client is pinged, and cut off if it sends nothing back.
 """
 
 import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from functools import partial
 from typing import Final
 
 from websockets.datastructures import Headers
@@ -17,7 +19,7 @@ from websockets.protocol import OPEN, SERVER, Protocol
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from president_service import limits
+from president_service import limits, metrics
 from president_service.errors import ApiError, malformed, shutting_down, too_large
 from president_service.http.connection import Connection
 from president_service.http.requests import OFFERED_UPGRADE
@@ -28,6 +30,10 @@ _NO_LOG: Final = logging.Logger("websockets", logging.CRITICAL)
 _SLICE_BYTES: Final = 512
 """Parsed at a time, since one read can hold 40,000 frames."""
 _PARTING_SECONDS: Final = 0.25
+_TIMER_SLACK: Final = 0.05
+_PING: Final = Frame(Opcode.PING, b"").serialize(mask=False)
+_BYTES_BETWEEN_PINGS: Final = 16 * 1024
+"""A ping waits behind all that is unread. With pings among the messages, a slow client answers as it catches up."""
 _HANDSHAKE_HEADERS: Final = ("sec-websocket-key", "sec-websocket-protocol", "sec-websocket-version")
 
 
@@ -52,7 +58,7 @@ class WebSocket:
         """`pace` is awaited for pings and fragments beyond one a second, which no call's limits would see."""
         self.has_caller = False
         """Set it once the client has been admitted. Until then the socket may be closed to make room."""
-        self.write, self.is_writable, self.drain = connection.write, connection.is_writable, connection.drain
+        self.is_writable, self.drain = connection.is_writable, connection.drain
         self._connection = connection
         self._pace = pace
         self._protocol = Protocol(SERVER, max_size=limits.REQUEST_BYTES, logger=_NO_LOG)
@@ -63,13 +69,23 @@ class WebSocket:
         self._fragments = bytearray()
         self._next_free_frame = 0.0
         self._arrival: asyncio.Future[None] | None = None
+        self._heard_at = time.monotonic()
+        self._bytes_since_ping = 0
+        self._pongs_due = 0
 
     def start(self, answer: Response, serve: Coroutine[None, None, None]) -> None:
         """Sends the handshake's answer, and runs `serve` until it ends or the client goes."""
         self._task = asyncio.create_task(serve)
         self._connection.session = self
+        self._check_silence()
         self._connection.note_unserved()
-        self.write(answer.serialize())
+        self._connection.write(answer.serialize())
+
+    def write(self, frames: bytes) -> None:
+        self._connection.write(frames)
+        self._bytes_since_ping += len(frames)
+        if self._bytes_since_ping > _BYTES_BETWEEN_PINGS:
+            self._ping()
 
     async def message(self) -> bytes:
         while True:
@@ -83,7 +99,11 @@ class WebSocket:
                 self._fragments += frame.data
                 if frame.fin:
                     message, self._fragments = bytes(self._fragments), bytearray()
+                    self._bytes_since_ping = 0  # So that a player who keeps moving is never pinged.
                     return message
+            elif frame.opcode is Opcode.PONG and self._pongs_due:
+                self._pongs_due -= 1
+                continue
             else:
                 self._flush()
             if (now := time.monotonic()) < self._next_free_frame:
@@ -121,8 +141,26 @@ class WebSocket:
             self.write(b"".join(pongs))
 
     def _finish(self) -> None:
-        self.write(b"".join(self._protocol.data_to_send()))
+        self._connection.write(b"".join(self._protocol.data_to_send()))
         self._connection.close()
+
+    def _ping(self) -> None:
+        self._bytes_since_ping = 0
+        self._pongs_due += 1
+        self._connection.write(_PING)
+
+    def _check_silence(self, pinged_at: float = 0) -> None:
+        now, patience = time.monotonic(), self._connection.settings.client_silence / 2
+        if len(self._unparsed) > _SLICE_BYTES and self.is_writable():
+            self._heard_at = now  # It is we who have stopped reading.
+        if self._heard_at < pinged_at:
+            metrics.LIMITED.labels("client_silence").inc()
+            self._connection.abort()
+        elif (wait := self._heard_at + patience - now) > _TIMER_SLACK:
+            self._connection.set_timer(wait, self._check_silence)
+        else:
+            self._connection.set_timer(patience, partial(self._check_silence, now))
+            self._ping()
 
     def _wake(self) -> None:
         if self._arrival and not self._arrival.done():
@@ -131,6 +169,7 @@ class WebSocket:
     # Called by the connection
 
     def receive(self, data: bytes) -> None:
+        self._heard_at = time.monotonic()
         self._unparsed += data
         if len(self._unparsed) > _SLICE_BYTES:
             self._connection.socket.pause_reading()

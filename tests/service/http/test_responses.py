@@ -14,7 +14,7 @@ from president_service.http.exchange import EXCHANGE
 from president_service.http.server import HttpServer
 from president_service.http.session import Site
 
-SETTINGS = SimpleNamespace(max_streams=10, tls_cert=None, trusted_proxies=(), request_time=30)
+SETTINGS = SimpleNamespace(max_streams=10, tls_cert=None, trusted_proxies=(), request_time=30, client_silence=24)
 CLOSING = b"GET / HTTP/1.1\r\nconnection: close\r\n\r\n"
 
 

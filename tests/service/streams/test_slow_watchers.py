@@ -1,4 +1,4 @@
-"""A watcher that never reads."""
+"""A watcher that stops reading for a while."""
 
 from contextlib import ExitStack
 
@@ -19,10 +19,12 @@ from tests.support.websocket import opened
 # Long names make each view large, so that one short game overfills the operating system's buffers.
 _PLAYERS = [{"bot": "BOT_LEVEL_RANDOM", "name": "🂡" * 64}] * 8
 _SMALL_WINDOW = [("grpc.http2.bdp_probe", False), ("grpc.http2.lookahead_bytes", 1024)]
+_NEVER_CUT_OFF = {"client_silence": 600}
+"""On a busy machine, the game can last longer than a client may be silent."""
 
 
 def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start):
-    replica = start(Replica)
+    replica = start(Replica, waits=_NEVER_CUT_OFF)
     table = replica.create(*_PLAYERS[1:], {}, deal_count=5)
     request = WatchGameRequest(game_id=table.id, after_sequence=0, include_game=True)
     channel = grpc.insecure_channel(replica.grpc_address, _SMALL_WINDOW)
@@ -56,7 +58,7 @@ def test_a_watcher_that_never_reads_delays_nobody_and_later_misses_nothing(start
 
 
 def test_a_socket_that_is_written_to_directly_also_stops_filling_and_later_misses_nothing(start):
-    replica = start(Replica)
+    replica = start(Replica, waits=_NEVER_CUT_OFF)
     table = replica.create(*_PLAYERS[1:], {}, deal_count=5)
     with opened(replica.http_url, table.id, sock=connect(replica, is_narrow=True), max_queue=1) as stream:
         stream.send(watch={"after_sequence": 0})

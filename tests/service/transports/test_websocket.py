@@ -4,6 +4,8 @@ import asyncio
 import json
 import ssl
 from contextlib import ExitStack, closing
+from inspect import CORO_CLOSED, getcoroutinestate
+from unittest.mock import Mock
 
 import pytest
 from websockets.asyncio import client as asyncio_client
@@ -11,6 +13,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from president_service import limits
+from president_service.http.websocket import WebSocket as WebSocketSession
+from tests.service.auth.verifier import settings_from
 from tests.support.api import bearer, error_from_json, error_from_status, refusal
 from tests.support.certificates import self_signed
 from tests.support.identity import KEY
@@ -210,6 +214,8 @@ def test_a_foreign_origin_gets_403_even_on_a_public_server(start_server):
         ("example.com", "https://example.com:443", 101),
         ("example.com:443", "https://example.com", 101),
         ("example.com", "http://Example.com:80", 101),
+        ("example.com:443", "wss://example.com", 101),
+        ("example.com:80", "ws://example.com", 101),
         ("example.com", "http://example.com:443", 403),
         ("example.com:8443", "https://example.com", 403),
     ],
@@ -238,6 +244,17 @@ def test_the_servers_own_origin_is_known_in_any_spelling(app_server, host, origi
 def test_a_bad_handshake_gets_an_http_error(server, sent, status, reason):
     with connect(server, sent) as connection:
         assert refused(connection) == (status, reason)
+
+
+def test_a_socket_may_be_evicted_while_its_handshake_is_written():
+    async def start():
+        connection = Mock(settings=settings_from())
+        connection.write.side_effect = lambda _: connection.session.disconnect()
+        WebSocketSession(connection, pace=None).start(Mock(), serve := asyncio.sleep(60))
+        await asyncio.sleep(0)
+        return getcoroutinestate(serve)
+
+    assert asyncio.run(start()) == CORO_CLOSED
 
 
 def test_a_stopping_server_ends_every_socket(start_server):

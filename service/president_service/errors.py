@@ -9,7 +9,6 @@ from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
 from president_engine.refusals import Reason
-from president_service import limits
 
 DOMAIN: Final = "president"
 
@@ -106,10 +105,6 @@ class StartupError(Exception):
 
 def malformed(field: str, problem: str) -> ApiError:
     return ApiError(Fault.MALFORMED_REQUEST, f"{field} {problem}")
-
-
-def too_large() -> ApiError:
-    return ApiError(Fault.TOO_LARGE, f"a request may be at most {limits.REQUEST_BYTES // 1024} KiB")
 
 
 def not_allowed(why: str) -> ApiError:

@@ -14,7 +14,6 @@ from jwt.utils import base64url_encode
 from president_service import limits
 from president_service.auth.caller import Caller
 from president_service.auth.provider_keys import FetchError, ProviderKeys, fetch_keys
-from president_service.auth.shares import Share
 from president_service.errors import ApiError, Fault, StartupError
 from president_service.settings import Settings
 
@@ -59,29 +58,20 @@ class Users:
             return known.caller
         return None
 
-    async def verify(self, token: str, address: Share) -> Caller:
-        """Many users may share an address, so it is charged only for a refusal or a wait for the provider."""
-        try:
-            key = await self._find_key(_key_id(token), address)
-            claims = self._decode(token, key)
-            _check_audience(claims, self._settings.jwt_audiences)
-            verified = _Verified(_caller(claims["sub"]), _check_times(claims), key)
-        except ApiError:
-            with address:
-                await address.pace(calls=1)
-            raise
+    async def verify(self, token: str) -> Caller:
+        key = await self._find_key(_key_id(token))
+        claims = self._decode(token, key)
+        _check_audience(claims, self._settings.jwt_audiences)
+        verified = _Verified(_caller(claims["sub"]), _check_times(claims), key)
         self._verified[_digest(token)] = verified
         if len(self._verified) > _REMEMBERED_TOKENS:
             self._verified.popitem(last=False)
         return verified.caller
 
-    async def _find_key(self, key_id: str | None, address: Share) -> jwt.PyJWK:
+    async def _find_key(self, key_id: str | None) -> jwt.PyJWK:
         if isinstance(self._keys, jwt.PyJWK):
             return self._keys
-        if key := self._keys.get(key_id):
-            return key
-        with address:
-            return await self._keys.look_for(key_id)
+        return self._keys.get(key_id) or await self._keys.look_for(key_id)
 
     def _is_current(self, key: jwt.PyJWK) -> bool:
         return isinstance(self._keys, jwt.PyJWK) or self._keys.get(key.key_id) is key

@@ -1,9 +1,10 @@
 """Pausing and resuming a game in play."""
 
-from president_service import limits, metrics
-from president_service.errors import not_allowed
+from president_service import limits
+from president_service.errors import Fault
 from president_service.game import clock
 from president_service.game.change import Change
+from president_service.limits.refusals import limited
 
 
 def set_paused(change: Change, paused: bool) -> None:
@@ -12,8 +13,7 @@ def set_paused(change: Change, paused: bool) -> None:
     if snapshot.shared.paused == paused:
         return
     if paused and snapshot.pauses >= limits.SEAT_CHANGES:
-        metrics.LIMITED.labels("pauses").inc()
-        raise not_allowed(f"a game may be paused at most {limits.SEAT_CHANGES} times")
+        raise limited("pauses", f"a game may be paused at most {limits.SEAT_CHANGES} times", reason=Fault.NOT_ALLOWED)
     event = change.new_event().shared.pause_changed
     snapshot.shared.paused = event.paused = paused
     if paused:

@@ -13,13 +13,13 @@ from president.v1.game_pb2 import (
     BotLevel,
 )
 from president_engine.moves import NOBODY, Player
-from president_service import metrics
 from president_service.convert.audience import HOST, KEY_HOLDERS
 from president_service.convert.events import private_part
 from president_service.errors import ApiError, Fault
 from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_token_epoch
 from president_service.game.stored import user_in
+from president_service.limits.refusals import limited
 from president_service.schema.store_pb2 import Seat
 
 _MISSED_TURNS_UNTIL_AWAY: Final = 2
@@ -117,8 +117,8 @@ def count_changes(change: Change, limit: int) -> None:
             seat = change.seat(player)
             seat.changes += 1
             if seat.changes > limit:
-                metrics.LIMITED.labels("seat_changes").inc()
-                raise ApiError(Fault.TOO_MANY_SEAT_CHANGES, f"seat {player} has changed as often as one game allows")
+                message = f"seat {player} has changed as often as one game allows"
+                raise limited("seat_changes", message, reason=Fault.TOO_MANY_SEAT_CHANGES)
 
 
 def _replace(change: Change, player: Player, occupant: Seat) -> None:

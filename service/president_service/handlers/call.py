@@ -2,29 +2,29 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
-
-from google.rpc import code_pb2
 
 from president.v1.game_pb2 import Game
 from president_service import limits
 from president_service.auth.caller import Caller
 from president_service.auth.permissions import Role, admit
-from president_service.auth.rate_limits import Activity, RateLimiter
-from president_service.auth.shares import Share
 from president_service.auth.tokens import is_host
 from president_service.erasure.eraser import Eraser
-from president_service.errors import ApiError, Fault, malformed, not_allowed
+from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import seats
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
+from president_service.limits.holdings import Holding, Holdings
+from president_service.limits.meters import Meter
+from president_service.limits.rates import Activity, RateLimiter
 from president_service.logs import log
 from president_service.matching.quick_match import QuickMatch
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
+from president_service.schema.store_pb2 import Snapshot
 from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
@@ -49,6 +49,7 @@ class Services:
     hints: Searcher
     eraser: Eraser
     rate_limiter: RateLimiter
+    holdings: Holdings
 
 
 class IdempotentRequest(Protocol):
@@ -66,13 +67,16 @@ class Call:
     role: Role
     """The role that this call requires. `load` and `change` check it against the game."""
     caller: Caller
-    share: Share
+    meter: Meter
     transport: str
     """Only a label for logs and metrics."""
     outlet: Outlet | None = None
 
     def admit(self, game: StoredGame) -> Viewer:
-        return admit(self.role, game, self.caller)
+        viewer = admit(self.role, game, self.caller)
+        if self.meter.is_unverified:
+            self.meter.verify(game.snapshot, viewer)
+        return viewer
 
     async def load(self, game_id: str) -> tuple[StoredGame, Viewer]:
         game = await self.services.games.load(fields.game_id(game_id))
@@ -130,15 +134,12 @@ class Call:
             fingerprint=_digest(sender + request.SerializeToString(deterministic=True)),
         )
 
+    def holding(self, game_id: str = "", creates: Snapshot | None = None) -> AbstractAsyncContextManager[Holding]:
+        """Put it around the commit that creates or joins a game. It raises if the caller holds too many."""
+        return self.services.holdings.holding(self.caller, game_id, creates)
+
     async def spend(self, activity: Activity, cost: int = 1) -> None:
         await self.services.rate_limiter.spend(activity, self.caller, cost)
-
-    async def note_refusal(self, error: ApiError) -> None:
-        """Counts a wrong id or credential, and delays the reply to a caller who is being refused very often."""
-        if error.code != code_pb2.UNAVAILABLE:
-            await self.share.pace(calls=1)
-        if error.reason in (Fault.GAME_NOT_FOUND, Fault.BAD_CREDENTIAL):
-            await self.spend(Activity.FAILED_LOOKUP)
 
     def require_key_for(self, field: str) -> None:
         if not self.caller.is_trusted:

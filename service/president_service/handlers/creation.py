@@ -4,15 +4,14 @@ from functools import partial
 
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import PLAYER_KIND_PERSON
-from president_service.auth.rate_limits import Activity
 from president_service.auth.tokens import credential, host_token, host_viewer, identify, redeem
 from president_service.convert.rules import described_options, preset_to_proto
 from president_service.errors import ApiError, Fault
 from president_service.game import codes, lobby, rematches
-from president_service.game.cost import cost_of
 from president_service.game.views import game_view
 from president_service.handlers.call import Call
 from president_service.handlers.planning import plan_game
+from president_service.limits.rates import Activity
 
 
 async def list_presets(call: Call, request: pb.ListPresetsRequest) -> pb.ListPresetsResponse:
@@ -28,8 +27,9 @@ async def create_game(call: Call, request: pb.CreateGameRequest) -> pb.CreateGam
     plan.host_key, plan.host_user = codes.new_key(), user
     if user and (people := [seat for seat in plan.seats if seat.kind == PLAYER_KIND_PERSON]):
         people[0].external_id = user
-    await call.spend(Activity.CREATE, cost_of(plan))
-    outcome = await call.services.games.create(plan.shared.game_id, partial(lobby.create, plan=plan), key)
+    await call.spend(Activity.CREATE)
+    async with call.holding(plan.shared.game_id, creates=plan):
+        outcome = await call.services.games.create(plan.shared.game_id, partial(lobby.create, plan=plan), key)
     if not outcome.changed and not outcome.is_repeat:
         raise ApiError(Fault.REQUEST_ID_REUSED, "this request_id names another game: make a new one")
     if call.caller.has_key:
@@ -50,11 +50,13 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     plan.shared.feed_turns |= call.services.settings.feed_turns
     next_game_id = plan.shared.game_id
     games = call.services.games
-    if not old.snapshot.shared.next_game_id:
-        # Two commits, as the games may be in different shards. Both are idempotent, so a retry completes the pair.
-        await call.spend(Activity.CREATE, cost_of(plan))
-        await games.create(next_game_id, partial(lobby.create, plan=plan))
-        await games.change(old.game_id, partial(rematches.link, next_game_id=next_game_id))
-    new = (await games.change(next_game_id, partial(rematches.consent, before=old, player=viewer.player))).game
+    # The rematch of a key's game has no payer either.
+    async with call.holding(next_game_id, creates=plan if old.snapshot.payer else None):
+        if not old.snapshot.shared.next_game_id:
+            # Two commits, as the games may be in different shards. Both are idempotent, so a retry completes the pair.
+            await call.spend(Activity.CREATE)
+            await games.create(next_game_id, partial(lobby.create, plan=plan))
+            await games.change(old.game_id, partial(rematches.link, next_game_id=next_game_id))
+        new = (await games.change(next_game_id, partial(rematches.consent, before=old, player=viewer.player))).game
     issued, viewer = redeem(new, rematches.grant_for(old, viewer.player), call.caller)
     return pb.RematchResponse(game=game_view(new, viewer), credential=issued)

@@ -11,15 +11,14 @@ from president.v1.game_pb2 import PLAYER_KIND_OPEN, PLAYER_KIND_PERSON, REMATCH_
 from president_service import limits
 from president_service.auth import joining
 from president_service.auth.permissions import may_create
-from president_service.auth.rate_limits import Activity
 from president_service.auth.tokens import redeem
 from president_service.errors import malformed
 from president_service.game import lobby, seats
 from president_service.game.change import Change
-from president_service.game.cost import cost_of
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields, planning
 from president_service.handlers.call import Call
+from president_service.limits.rates import Activity
 from president_service.schema.store_pb2 import Snapshot
 
 _QUICK_DEFAULTS: Final = pb.CreateGameRequest(
@@ -53,7 +52,8 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
         else:
             lobby.join(change, request.player, person)
 
-    outcome = await call.change_seat(request.game_id, act, request)
+    async with call.holding(fields.game_id(request.game_id)):
+        outcome = await call.change_seat(request.game_id, act, request)
     issued, viewer = redeem(outcome.game, outcome.grants[0], caller)
     return pb.JoinGameResponse(game=game_view(outcome.game, viewer), credential=issued)
 
@@ -65,9 +65,11 @@ async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinRe
     # The plan has every default filled in, so requests that mean the same have the same id.
     pool_id = hashlib.blake2b(bytes([call.caller.has_key]) + plan.SerializeToString(deterministic=True), digest_size=16)
     await call.spend(Activity.SEAT_CHANGE)
-    outcome = await call.services.quick_match.seat(
-        pool_id.hexdigest(), plan, person, key, pay_for_lobby=partial(call.spend, Activity.CREATE, cost_of(plan))
-    )
+    async with call.holding(creates=plan) as holding:
+        outcome = await call.services.quick_match.seat(
+            pool_id.hexdigest(), plan, person, key, pay_for_lobby=partial(call.spend, Activity.CREATE)
+        )
+        holding.game_id = outcome.game.game_id
     if call.caller.has_key:
         call.log_change(outcome)
     issued, viewer = redeem(outcome.game, outcome.grants[0], call.caller)

@@ -9,7 +9,6 @@ from president.v1 import platform_service_pb2 as platform_pb
 from president.v1.game_pb2 import GAME_STATUS_PLAYING, Game, GameStatus
 from president_engine.presets import preset
 from president_service import limits
-from president_service.auth.rate_limits import Activity
 from president_service.auth.tokens import spectator
 from president_service.errors import ApiError, Fault, malformed
 from president_service.game import codes
@@ -18,6 +17,8 @@ from president_service.game.views import game_view
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.cursors import seal, unseal
+from president_service.limits.meters import Metered
+from president_service.limits.rates import Activity
 from president_service.store import index
 
 _PAGE_SIZE: Final = 50
@@ -91,13 +92,13 @@ async def _page(
 
     page: list[Game] = []
     room = limits.PAGE_BYTES
-    async with call.share.slow_calls:
+    async with call.meter.slow_calls:
         positions, rest = await call.services.index.newest(terms, before.decode(errors="replace"), look_at or size)
         # Loads a few games at a time, since the page may be full long before the last position.
         for start in range(0, len(positions), _LOADED_AT_ONCE):
             batch = positions[start : start + _LOADED_AT_ONCE]
-            await call.share.pace(calls=len(batch))
-            games = await asyncio.gather(*(_listed(call, position) for position in batch))
+            await call.meter.pace()
+            games = await asyncio.gather(*(Metered(_listed(call, position)) for position in batch))
             for position, game in zip(batch, games, strict=True):
                 # The game may have changed since the index was read.
                 if game and index.terms_of(game.snapshot).issuperset(terms) and (seen := view(game)):

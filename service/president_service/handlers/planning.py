@@ -15,11 +15,11 @@ from president_service.convert.rules import checked_rules, rules_to_store
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import seats
-from president_service.game.cost import DEFAULT_DEALS
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.schema.store_pb2 import Seat, Snapshot
 
+_DEFAULT_DEALS: Final = 3
 _BOT_DELAY: Final = timedelta(seconds=0.6)
 _BOT_DELAYS_IN_A_PAUSE: Final = 4
 
@@ -29,7 +29,7 @@ def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     chosen = preset(request.preset, presets) if request.preset.strip() else presets[0]
     rules = checked_rules(request.rules, chosen.rules)
     chosen.check_player_count(len(request.players), rules)
-    usual_deals = limits.DEALS if request.target_points else max(DEFAULT_DEALS, len(request.scripted_deals))
+    usual_deals = limits.DEALS if request.target_points else max(_DEFAULT_DEALS, len(request.scripted_deals))
     deal_count = request.deal_count or usual_deals
     if not 1 <= deal_count <= limits.DEALS:
         raise malformed("deal_count", f"must be from 1 to {limits.DEALS}, not {deal_count}")

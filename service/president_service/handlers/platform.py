@@ -50,7 +50,7 @@ async def read_feed(call: Call, request: pb.ReadFeedRequest) -> pb.ReadFeedRespo
     feed = call.services.feed
     entries, position = await feed.read(_feed_position(request.cursor, purpose), size, limits.PAGE_BYTES)
     if wait and not entries:
-        with call.share.stream(is_reserved=True):
+        with call.meter.stream(is_reserved=True):
             while not entries and (remaining := deadline - time.monotonic()) > 0 and not call.services.hub.is_closing:
                 if await feed.poll(position, remaining):
                     entries, position = await feed.read(position, size, limits.PAGE_BYTES)

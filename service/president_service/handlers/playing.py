@@ -18,7 +18,6 @@ from president_engine.refusals import Reason
 from president_engine.views import view
 from president_service import limits
 from president_service.auth.permissions import Role
-from president_service.auth.rate_limits import Activity
 from president_service.convert.moves import move_from_proto
 from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import play
@@ -27,6 +26,8 @@ from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.reporting import Report
 from president_service.handlers.watching import open_watch, updates_of
+from president_service.limits.meters import Metered
+from president_service.limits.rates import Activity
 from president_service.runtime.games import Outcome
 from president_service.streams.broadcast import Update, encoded
 from president_service.streams.watch import Watch
@@ -56,7 +57,7 @@ async def suggest_move(call: Call, request: pb.SuggestMoveRequest) -> pb.Suggest
 
 async def _search_for_hint(call: Call, game: StoredGame) -> Move | None:
     await call.spend(Activity.SEARCH_HINT)
-    async with call.share.slow_calls:
+    async with call.meter.slow_calls:
         move = await call.services.hints.move(game, call.services.settings.search_time + _HINT_PATIENCE)
     if not move:
         count_fallback("hint")
@@ -75,7 +76,7 @@ async def play_game(
     if not first.HasField("watch"):
         raise malformed("watch", "must be set in the stream's first message")
     watch = await open_watch(call, first.watch)
-    mover = asyncio.create_task(_take_messages(replace(call, role=Role.PLAYER), later, watch))
+    mover = asyncio.create_task(Metered(_take_messages(replace(call, role=Role.PLAYER), later, watch)))
     try:
         async with aclosing(updates_of(call, watch)) as updates:
             async for update in updates:
@@ -89,16 +90,18 @@ async def _take_messages(call: Call, requests: AsyncIterator[pb.PlayGameRequest]
     try:
         async for request in requests:
             take = _take_signal if request.HasField("signal") else _take_move
-            if (answer := await take(call, watch.game_id, request)) is not None:
+            answer = await take(call, watch.game_id, request)
+            del request  # It may be large, and the waits for the client and for the next one may be long.
+            if answer is not None:
                 await watch.inject(encoded(answer))
+            await call.meter.pace()
     except Exception as error:
         watch.fail(error)
 
 
 async def _take_move(call: Call, game_id: str, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
     try:
-        with Report("MakeMove", f"{call.transport}_stream"), call.share:
-            await call.share.pace_move(request.ByteSize())
+        with Report("MakeMove", f"{call.transport}_stream"), call.meter:
             if not request.HasField("move"):
                 raise malformed("move", "or signal must be set in every message after the first")
             outcome = await _move(call, game_id, request.move)
@@ -108,14 +111,12 @@ async def _take_move(call: Call, game_id: str, request: pb.PlayGameRequest) -> p
         if outcome.changed:
             return None
         status = Status()
-    await call.share.pace(calls=1)
     return pb.PlayGameResponse(move_status=pb.MoveStatus(turn_number=request.move.turn_number, status=status))
 
 
 async def _take_signal(call: Call, game_id: str, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
-    await call.share.pace(calls=1, size=request.ByteSize())
     try:
-        with Report("SendSignal", f"{call.transport}_stream"), call.share:
+        with Report("SendSignal", f"{call.transport}_stream"), call.meter:
             await _signal(call, game_id, request.signal, b"")
     except ApiError as error:
         return pb.PlayGameResponse(signal_status=error.status())

@@ -8,9 +8,9 @@ from typing import Final
 from president_engine.refusals import Refusal
 from president_service import metrics
 from president_service.errors import ApiError, Fault
+from president_service.limits.refusals import is_within_rate
 from president_service.logs import log, request_id
 from president_service.store.server import cause_of
-from president_service.throttle import is_within_rate
 
 _REFUSALS_LOGGED_A_SECOND: Final = 100
 # Cached, because `labels` validates its arguments and takes a lock on every call.

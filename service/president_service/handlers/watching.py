@@ -39,7 +39,7 @@ async def watch_game(call: Call, request: pb.WatchGameRequest) -> AsyncGenerator
 async def open_watch(call: Call, request: pb.WatchGameRequest) -> Watch:
     check_cursor(request)
     game, _ = await call.load(request.game_id)
-    return Watch(call.services.games, game, call.caller, call.share, request)
+    return Watch(call.services.games, game, call.caller, call.meter, request)
 
 
 def updates_of(call: Call, watch: Watch) -> AsyncGenerator[Update | None, None]:
@@ -61,7 +61,7 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
 
     response = pb.ListEventsResponse()
     if after < game.sequence:
-        async with call.share.slow_calls:
+        async with call.meter.slow_calls:
             await _fill_page(call, request, response, game, viewer, size)
     else:
         response.commit_id = public_id(game.snapshot.commit_id)
@@ -82,7 +82,7 @@ async def _fill_page(
 ) -> None:
     after, room = request.after_sequence, limits.PAGE_BYTES
     async for page in call.services.games.history(game.snapshot, after, size):
-        await call.share.pace(size=page.size)
+        await call.meter.pace()
         if not response.events:
             _refuse_if_lost(request, id_at(after, page.commits[0]))
         for commit in page.commits:
@@ -114,9 +114,9 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
         if not game.is_over:
             raise ApiError(Fault.GAME_NOT_OVER, "`include_unfinished_deal` has to wait until the game is over")
     recorder = Recorder(game_view(game, viewer), request.include_external_ids)
-    async with call.share.slow_calls:
+    async with call.meter.slow_calls:
         async for page in call.services.games.history(game.snapshot, 0):
-            await call.share.pace(size=page.size)
+            await call.meter.pace()
             for commit in page.commits:
                 recorder.add(commit)
     if request.include_unfinished_deal and game.state:
@@ -127,7 +127,7 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
 async def _await_change(call: Call, game: StoredGame, viewer: Viewer, seconds: float) -> None:
     """Returns once the game has changed, the time is up, or the server shuts down."""
     inbox = Inbox(holder_of(viewer, call.caller))
-    with call.services.hub.listen(game.game_id, inbox, call.share), suppress(TimeoutError):
+    with call.services.hub.listen(game.game_id, inbox, call.meter), suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             while inbox.is_empty and not inbox.error:
                 if not inbox.take_gap():

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Final, Protocol, cast
 
-from president_service import metrics
 from president_service.auth.headers import client_address
-from president_service.http.budgets import Budgets
+from president_service.limits.connections import Connections
+from president_service.limits.refusals import count_limited
 from president_service.settings import Settings
 
 _MOST_DISCARDED_BYTES: Final = 64 * 1024 * 1024
@@ -26,7 +26,7 @@ class Session(Protocol):
         """A connection that is being served is never closed to make room for a new one."""
 
     def explain_eviction(self) -> None:
-        """A last chance to write, before a budget closes the connection."""
+        """A last chance to write, before a limit closes the connection."""
 
     def shut_down(self) -> None:
         """The server is stopping: finish the work in hand, and then close the connection."""
@@ -36,11 +36,13 @@ class Session(Protocol):
 
 
 class Connection(asyncio.Protocol):
-    def __init__(self, settings: Settings, budgets: Budgets, first_session: Callable[["Connection"], Session]) -> None:
+    def __init__(
+        self, settings: Settings, connections: Connections, first_session: Callable[["Connection"], Session]
+    ) -> None:
         self.settings = settings
         self.session: Session | None = None
         self.is_stopping = False
-        self._budgets = budgets
+        self._connections = connections
         self._first_session = first_session
         self._timer: asyncio.TimerHandle | None = None
         self._reading_check: asyncio.TimerHandle | None = None
@@ -59,19 +61,19 @@ class Connection(asyncio.Protocol):
         self.peer: tuple[str, int] = (transport.get_extra_info("peername") or ("", 0))[:2]
         self.address = client_address(self.settings, {}, self.peer[0])
         self.session = self._first_session(self)
-        self._budgets.opened(self)
+        self._connections.opened(self)
 
     def data_received(self, data: bytes) -> None:
         if self._discarded_bytes is not None:
             self._discarded_bytes += len(data)
             if self._discarded_bytes > _MOST_DISCARDED_BYTES:
-                metrics.LIMITED.labels("refused_bytes").inc()
+                count_limited("refused_bytes")
                 self.abort()
         elif session := self.session:
             held = session.held_bytes()
             session.receive(data)
             if (growth := session.held_bytes() - held) > 0:
-                self._budgets.buffered(self, growth)
+                self._connections.buffered(self, growth)
 
     def eof_received(self) -> bool:
         self._close_socket()
@@ -88,7 +90,7 @@ class Connection(asyncio.Protocol):
             self.socket.close()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._budgets.closed(self)
+        self._connections.closed(self)
         self._end_session()
         if self._reading_check:
             self._reading_check.cancel()
@@ -101,7 +103,7 @@ class Connection(asyncio.Protocol):
         self.socket.write(data)
         if self.socket.get_write_buffer_size():
             self._largest_unsent_write = max(self._largest_unsent_write, len(data))
-            self._budgets.buffered(self, 2 * len(data))
+            self._connections.buffered(self, 2 * len(data))
         else:
             self._largest_unsent_write = 0
 
@@ -127,7 +129,7 @@ class Connection(asyncio.Protocol):
         self._discarded_bytes = self._discarded_bytes or 0
 
     def note_unserved(self) -> None:
-        self._budgets.unserved(self)
+        self._connections.unserved(self)
 
     def expect_reading(self) -> None:
         """Aborts the connection if the client stops reading what has been written. It may read slowly."""
@@ -161,7 +163,7 @@ class Connection(asyncio.Protocol):
         self.socket.abort()
         self.connection_lost(None)
 
-    # Called by the server and its budgets
+    # Called by the server and its limits
 
     def shut_down(self) -> None:
         self.is_stopping = True
@@ -208,5 +210,5 @@ class Connection(asyncio.Protocol):
         if silence < self.settings.request_time:
             self._reading_check = asyncio.get_running_loop().call_later(interval, self._check_reading, unsent, silence)
         else:
-            metrics.LIMITED.labels("unread_answer").inc()
+            count_limited("unread_answer")
             self.abort()

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 import httptools
 
-from president_service import limits, metrics
+from president_service import limits
 from president_service.errors import ApiError, Fault, malformed
+from president_service.limits.refusals import count_limited, limited
 
 RawHeaders: TypeAlias = list[tuple[bytes, bytes]]
 
@@ -75,10 +76,11 @@ class RequestQueue:
         except (httptools.HttpParserError, _HeadTooLarge, ValueError) as fault:
             self.close()
             # The parser wraps whatever its callbacks raise.
-            if is_too_large := isinstance(fault.__context__ or fault, _HeadTooLarge):
-                metrics.LIMITED.labels("head").inc()
+            is_too_large = isinstance(fault.__context__ or fault, _HeadTooLarge)
             if not self.whole:
                 raise _head_too_large() if is_too_large else malformed("the request", "is not valid HTTP/1.1") from None
+            if is_too_large:
+                count_limited("head")
 
     def pop(self) -> None:
         self._whole_bytes -= self.whole.pop(0).size
@@ -98,7 +100,7 @@ class RequestQueue:
 
     def on_message_begin(self) -> None:
         if len(self.whole) >= limits.PIPELINED_REQUESTS:
-            metrics.LIMITED.labels("pipelined_requests").inc()
+            count_limited("pipelined_requests")
             raise ValueError("too many requests ahead of their answers")
         self.is_arriving = True
 
@@ -176,4 +178,4 @@ class RequestQueue:
 
 def _head_too_large() -> ApiError:
     most = f"{limits.HEADERS} headers and {limits.HEAD_BYTES // 1024} KiB"
-    return ApiError(Fault.TOO_LARGE, f"a request's head may have at most {most}")
+    return limited("head", f"a request's head may have at most {most}", reason=Fault.TOO_LARGE)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from president_service.http.budgets import Budgets
 from president_service.http.connection import Connection
 from president_service.http.session import HttpSession, Site
 from president_service.http.tls import TlsConnection
+from president_service.limits.connections import Connections
 from president_service.logs import log
 from president_service.settings import Settings
 
@@ -19,9 +19,9 @@ _BACKLOG: Final = 2048
 
 class HttpServer:
     def __init__(self, settings: Settings, site: Site) -> None:
-        self._budgets = Budgets(settings.max_streams)
+        self._connections = Connections(settings.max_streams)
         self._running: set[asyncio.Task[None]] = set()
-        arguments = settings, self._budgets, partial(HttpSession, site, self._running)
+        arguments = settings, self._connections, partial(HttpSession, site, self._running)
         self._new_connection: Callable[[], Connection] = partial(Connection, *arguments)
         if settings.tls_cert:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -38,13 +38,13 @@ class HttpServer:
         """Gives the calls in flight `grace` seconds to finish."""
         self._server.close()
         await asyncio.sleep(0)  # For a connection that is accepted, but not yet set up.
-        for connection in list(self._budgets.open):
+        for connection in list(self._connections.open):
             connection.shut_down()
         try:
             async with asyncio.timeout(grace):
-                while self._budgets.open or self._running:  # noqa: ASYNC110
+                while self._connections.open or self._running:  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
         except TimeoutError:
-            log.error("http_calls_cut_off", connections=len(self._budgets.open), calls=len(self._running))
+            log.error("http_calls_cut_off", connections=len(self._connections.open), calls=len(self._running))
             for task in self._running:
                 task.cancel()

@@ -11,12 +11,12 @@ from typing import Final, NamedTuple
 
 from starlette.types import ASGIApp
 
-from president_service import metrics
 from president_service.errors import ApiError, Fault, malformed
 from president_service.http.connection import Connection
 from president_service.http.exchange import Exchange, response_head
 from president_service.http.requests import RawHeaders, RequestQueue
-from president_service.throttle import is_within_rate
+from president_service.limits.meters import Metered
+from president_service.limits.refusals import is_within_rate, limited
 
 _IDLE_SECONDS: Final = 620
 """Longer than a proxy keeps an idle connection (Google's: 600 s), so none sends a request as we close it."""
@@ -84,7 +84,7 @@ class HttpSession:
             self._connection.cancel_timer()
             exchange = Exchange(self._connection, self._requests.whole[0], self._release)
             # In an empty context, so that it does not log the id of the request before it.
-            task = asyncio.create_task(self._serve(exchange), context=Context())
+            task = asyncio.create_task(Metered(self._serve(exchange)), context=Context())
             self._serving = exchange, task
             self._running.add(task)
             task.add_done_callback(self._running.discard)
@@ -138,9 +138,8 @@ class HttpSession:
         self._connection.close()
 
     def _time_out(self) -> None:
-        metrics.LIMITED.labels("request_time").inc()
-        seconds = self._connection.settings.request_time
-        self._write_error(ApiError(Fault.REQUEST_TIMEOUT, f"a request must arrive whole within {seconds:g} s"), 408)
+        message = f"a request must arrive whole within {self._connection.settings.request_time:g} s"
+        self._write_error(limited("request_time", message, reason=Fault.REQUEST_TIMEOUT), 408)
         self._connection.abort()
 
     def _write_error(self, error: ApiError, status: int) -> None:

@@ -17,8 +17,6 @@ class TlsConnection(Connection):
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
         self._has_shaken_hands = False
-        self._kept_bytes = 0
-        """What the outgoing buffer holds beyond one record. It grows to the largest write, and never shrinks."""
 
     def data_received(self, data: bytes) -> None:
         if not self.session:
@@ -39,11 +37,15 @@ class TlsConnection(Connection):
             self.eof_received()
 
     def write(self, data: bytes) -> None:
-        if self._has_shaken_hands:
-            with suppress(ssl.SSLError):  # Either side has ended the connection.
-                self._tls.write(data)
-            self._kept_bytes = max(self._kept_bytes, len(data) - _RECORD_BYTES)
-            self._flush()
+        if not self._has_shaken_hands:
+            return
+        records = []
+        with suppress(ssl.SSLError):  # Either side has ended the connection.
+            # In slices, since the outgoing buffer grows to the largest write, and never shrinks.
+            for start in range(0, len(data), _RECORD_BYTES):
+                self._tls.write(data[start : start + _RECORD_BYTES])
+                records.append(self._outgoing.read())
+        super().write(b"".join(records))
 
     def close(self) -> None:
         # This writes our `close_notify`, and then raises because the client's has not come.
@@ -51,15 +53,6 @@ class TlsConnection(Connection):
             self._tls.unwrap()
         self._flush()
         super().close()
-
-    def note_unserved(self) -> None:
-        super().note_unserved()
-        if self._kept_bytes:
-            self._budgets.buffered(self, self._kept_bytes)
-
-    def buffered_bytes(self) -> int:
-        # A stream is not evicted for having once caught up in a large message.
-        return super().buffered_bytes() + (self._kept_bytes if self.is_unserved() else 0)
 
     def _decrypt_into(self, plain: bytearray) -> None:
         """Raises SSLError if the client has ended the connection, or broken the protocol."""

@@ -19,10 +19,12 @@ from websockets.protocol import OPEN, SERVER, Protocol
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from president_service import limits, metrics
-from president_service.errors import ApiError, malformed, shutting_down, too_large
+from president_service import limits
+from president_service.errors import ApiError, malformed, shutting_down
 from president_service.http.connection import Connection
 from president_service.http.requests import OFFERED_UPGRADE
+from president_service.limits.meters import Metered
+from president_service.limits.refusals import count_limited, too_large
 
 _NO_LOG: Final = logging.Logger("websockets", logging.CRITICAL)
 """For the library, which would log frames, with their tokens and cards."""
@@ -75,7 +77,7 @@ class WebSocket:
 
     def start(self, answer: Response, serve: Coroutine[None, None, None]) -> None:
         """Sends the handshake's answer, and runs `serve` until it ends or the client goes."""
-        self._task = asyncio.create_task(serve)
+        self._task = asyncio.create_task(Metered(serve))
         self._connection.session = self
         self._check_silence()
         self._connection.note_unserved()
@@ -154,7 +156,7 @@ class WebSocket:
         if len(self._unparsed) > _SLICE_BYTES and self.is_writable():
             self._heard_at = now  # It is we who have stopped reading.
         if self._heard_at < pinged_at:
-            metrics.LIMITED.labels("client_silence").inc()
+            count_limited("client_silence")
             self._connection.abort()
         elif (wait := self._heard_at + patience - now) > _TIMER_SLACK:
             self._connection.set_timer(wait, self._check_silence)

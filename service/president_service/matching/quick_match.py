@@ -15,10 +15,11 @@ from weakref import WeakValueDictionary
 
 from president.v1.game_pb2 import PLAYER_KIND_OPEN
 from president_engine.moves import NOBODY
-from president_service import limits, metrics
+from president_service import limits
 from president_service.errors import ApiError, Fault, StoreUnavailable
 from president_service.game import codes, lobby
 from president_service.game.change import Change
+from president_service.limits.refusals import limited
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
 from president_service.schema.store_pb2 import Seat, Snapshot
 from president_service.store.pools import Pools
@@ -66,8 +67,9 @@ class QuickMatch:
                 patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE_SECONDS)
                 yield
         except TimeoutError:
-            metrics.LIMITED.labels("quick_match").inc()
-            raise ApiError(Fault.OVERLOADED, "this pool is too busy; send the same request again", 1) from None
+            raise limited(
+                "quick_match", "this pool is too busy; send the same request again", 1, Fault.OVERLOADED
+            ) from None
 
     async def _create(
         self, pool_id: str, game_id: str, plan: Snapshot, person: Seat, key: IdempotencyKey | None

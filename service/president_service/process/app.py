@@ -8,11 +8,14 @@ from typing import Final
 
 import uvloop
 
-from president_service.auth.rate_limits import RateLimiter
 from president_service.erasure.eraser import Eraser
 from president_service.game.clock import Periods
 from president_service.handlers.call import Services
 from president_service.http.server import HttpServer
+from president_service.limits.accounts import Accounts
+from president_service.limits.holdings import Holdings
+from president_service.limits.rates import RateLimiter
+from president_service.limits.storage import Storage
 from president_service.logs import log
 from president_service.matching.quick_match import QuickMatch
 from president_service.process import cpu_settings
@@ -25,6 +28,7 @@ from president_service.store.due import DueTimes
 from president_service.store.erasure import ErasureStore
 from president_service.store.feed import Feed
 from president_service.store.games import GameStore
+from president_service.store.holdings import HoldingStore
 from president_service.store.index import GameIndex
 from president_service.store.keys import Keys
 from president_service.store.link import Link, connect
@@ -43,8 +47,6 @@ from president_service.transports.site import site
 
 _DRAIN_SECONDS: Final = 10
 _MOST_SEARCH_PROCESSES: Final = 4
-_PUBLIC_BOT_WAIT: Final = 0.005
-"""Between one game's bot moves, so that a stranger's game with no delay cannot use a whole core."""
 
 
 def run(settings: Settings, redis: RedisAddress, http_listener: socket.socket, on_ready: Callable[[], object]) -> None:
@@ -65,14 +67,15 @@ async def _serve(
     readiness = Readiness(link, keys, timekeeper)
     await readiness.probe_store()
     subscriber = Subscriber(link, keys)
-    services, timers = _wire(settings, link, subscriber, keys, timekeeper)
+    accounts = Accounts(settings)
+    services, timers = _wire(settings, accounts, link, subscriber, keys, timekeeper)
     presence = services.rooms.presence
     users = None
     if settings.has_users:
         from president_service.auth.users import Users
 
         users = Users(settings)
-    dispatcher = Dispatcher(services, users)
+    dispatcher = Dispatcher(services, accounts, users)
     grpc_server, http_server = GrpcServer(dispatcher, readiness), HttpServer(settings, site(dispatcher, readiness))
     await grpc_server.open(authority(settings.host, settings.grpc_port))
     await http_server.open(http_listener)
@@ -106,14 +109,16 @@ async def _serve(
 
 
 def _wire(
-    settings: Settings, link: Link, subscriber: Subscriber, keys: Keys, timekeeper: Timekeeper
+    settings: Settings, accounts: Accounts, link: Link, subscriber: Subscriber, keys: Keys, timekeeper: Timekeeper
 ) -> tuple[Services, Timers]:
     periods = Periods(
         idle_ms=round(settings.idle_expiry * 1000),
         finished_ms=round(settings.finished_expiry * 1000),
         search_ms=round((settings.search_time + HANDOVER_SECONDS) * 1000),
     )
-    games = Games(GameStore(link, keys), periods, timekeeper)
+    game_store, holding_store = GameStore(link, keys), HoldingStore(link, keys, periods.idle_ms + periods.finished_ms)
+    rate_limiter, holdings = RateLimiter(RateCounters(link, keys), settings), Holdings(holding_store, game_store)
+    games = Games(game_store, periods, timekeeper, Storage(accounts, holding_store, holdings, rate_limiter))
     hub = Hub(subscriber, keys, settings.max_game_streams)
     presence_store = PresenceStore(link, keys)
     rooms = Rooms(Presence(presence_store), presence_store, subscriber, keys)
@@ -122,10 +127,11 @@ def _wire(
     bots = Searcher(games, min(max(spare_cores, 1), _MOST_SEARCH_PROCESSES), settings.search_time, is_urgent=True)
     # Hints have a process of their own, of the lowest priority, so that no bot ever waits for one.
     hints = Searcher(games, 1, settings.search_time, is_urgent=False)
-    timers = Timers(games, DueTimes(link, keys), bots, timekeeper, _PUBLIC_BOT_WAIT if settings.admits_strangers else 0)
+    timers = Timers(games, DueTimes(link, keys), bots, timekeeper, accounts)
     games.listeners += [lambda game, commit: hub.deliver(game.game_id, commit), lambda game, _: timers.arm(game)]
-    rate_limiter = RateLimiter(RateCounters(link, keys), settings)
     quick_match = QuickMatch(games, Pools(link, keys))
     index, feed = GameIndex(link, keys), Feed(link, keys)
     eraser = Eraser(games, ErasureStore(link, keys))
-    return Services(settings, games, hub, rooms, quick_match, index, feed, hints, eraser, rate_limiter), timers
+    return Services(
+        settings, games, hub, rooms, quick_match, index, feed, hints, eraser, rate_limiter, holdings
+    ), timers

@@ -17,6 +17,7 @@ from president_service.errors import ApiError, Fault, StoreUnavailable, game_cor
 from president_service.game import clock
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
+from president_service.limits.storage import Storage
 from president_service.logs import log
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.runtime.uptime import Uptime
@@ -48,7 +49,8 @@ class Outcome:
 
 
 class Games:
-    def __init__(self, store: GameStore, periods: clock.Periods, timekeeper: Timekeeper) -> None:
+    def __init__(self, store: GameStore, periods: clock.Periods, timekeeper: Timekeeper, storage: Storage) -> None:
+        self._storage = storage
         self._store = store
         self.read_log, self.history = store.read_log, store.history
         self.periods = periods
@@ -141,6 +143,7 @@ class Games:
         if change.commit.events:
             change.update_tally()
             clock.set_due_times(change, self.periods)
+            await self._storage.charge(change)
         try:
             stored = await self._write(change, key, edits)
         except StoreUnavailable:

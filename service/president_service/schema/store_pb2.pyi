@@ -14,7 +14,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Snapshot(_message.Message):
-    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "host_user", "among_strangers", "pool", "former_players", "lists_everyone", "previous_game_id", "tally", "paused_at_ms", "pauses")
+    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "host_user", "among_strangers", "pool", "former_players", "lists_everyone", "previous_game_id", "tally", "paused_at_ms", "pauses", "payer", "stored_bytes")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +45,8 @@ class Snapshot(_message.Message):
     TALLY_FIELD_NUMBER: _ClassVar[int]
     PAUSED_AT_MS_FIELD_NUMBER: _ClassVar[int]
     PAUSES_FIELD_NUMBER: _ClassVar[int]
+    PAYER_FIELD_NUMBER: _ClassVar[int]
+    STORED_BYTES_FIELD_NUMBER: _ClassVar[int]
     format: int
     commit_id: bytes
     shared: _game_pb2.Game
@@ -68,7 +70,9 @@ class Snapshot(_message.Message):
     tally: Tally
     paused_at_ms: int
     pauses: int
-    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., host_user: _Optional[str] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., previous_game_id: _Optional[str] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ...) -> None: ...
+    payer: str
+    stored_bytes: int
+    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., host_user: _Optional[str] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., previous_game_id: _Optional[str] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ...) -> None: ...
 
 class Tally(_message.Message):
     __slots__ = ("sequence", "started", "seats")

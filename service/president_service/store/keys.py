@@ -67,5 +67,9 @@ class Keys:
         """A pool's keys share a shard. Its games do not."""
         return f"{self._tags[shard_of(pool_id)]}:pool:{pool_id}:{part}"
 
+    def holder(self, holder: str) -> str:
+        """A hash with a `game:` field for each game that a person or an address holds."""
+        return f"{self._tags[shard_of(holder)]}:holder:{holder}"
+
     def rate(self, activity: str, origin: str) -> str:
         return f"{self.prefix}:rate:{activity}:{origin}"

@@ -15,8 +15,10 @@ class RateCounters:
         self._link = link
         self._keys = keys
 
-    async def spend(self, activity: str, origin: str, limit: int, cost: int, window: timedelta) -> float:
-        """Adds `cost` and returns 0 or, if the counter is at its limit, returns the seconds until its window ends."""
+    async def spend(
+        self, activity: str, origin: str, limit: int, cost: int, window: timedelta, is_forced: bool = False
+    ) -> float:
+        """Adds `cost` and returns 0. At the limit, unless `is_forced`, it returns the seconds until the window ends."""
         counter = self._keys.rate(activity, origin)
-        wait_ms: int = await _SPEND.run(self._link, (counter,), window.seconds * 1000, limit, cost)
+        wait_ms: int = await _SPEND.run(self._link, (counter,), window.seconds * 1000, limit, cost, int(is_forced))
         return wait_ms / 1000

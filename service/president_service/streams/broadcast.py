@@ -39,7 +39,7 @@ class Broadcast:
         self.id, self.ends_game, self.last_sequence = public_id(commit.id), commit.ends_game, last_sequence(commit)
         self.follows = None if commit.changes_seats else public_id(commit.parent)
         """The last commit that a stream must have sent, to send this one without reading the game again."""
-        self.is_ordinary = not self.ends_game and commit.ByteSize() <= limits.LARGE_MESSAGE_BYTES
+        self.is_ordinary = not self.ends_game and commit.ByteSize() <= limits.SMALL_MESSAGE_BYTES
         """False if it ends a stream, or is so large that its sending must be paced."""
         public = WatchGameResponse(commit_id=self.id)
         add_events(public, commit, SPECTATORS)

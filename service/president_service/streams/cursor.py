@@ -5,13 +5,12 @@ from contextlib import nullcontext
 from typing import Final
 
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
-from president_service import limits
 from president_service.auth.caller import Caller
 from president_service.auth.permissions import Role, admit
-from president_service.auth.shares import Share
 from president_service.convert.events import add_events, last_sequence
 from president_service.game.stored import StoredGame
 from president_service.game.views import game_view
+from president_service.limits.meters import Meter
 from president_service.runtime.games import Games
 from president_service.schema.store_pb2 import Commit
 from president_service.streams.broadcast import Broadcast, Update, encoded
@@ -26,11 +25,11 @@ _PAGE_COMMITS: Final = 64
 class Cursor:
     """Every update that it returns counts as sent."""
 
-    def __init__(self, games: Games, game: StoredGame, caller: Caller, share: Share, request: WatchGameRequest) -> None:
+    def __init__(self, games: Games, game: StoredGame, caller: Caller, meter: Meter, request: WatchGameRequest) -> None:
         self._games = games
         self._game_id = game.game_id
         self._caller = caller
-        self._share = share
+        self._meter = meter
         self._include_game = request.include_game
         self.viewer = admit(Role.VIEWER, game, caller)
         self.is_at_end = False
@@ -84,10 +83,9 @@ class Cursor:
 
     async def _read_page(self, game: StoredGame, as_one: bool) -> list[Update]:
         """Encodes it at once, as a slow client may be long in taking it. Empty if it does not follow what was sent."""
-        async with self._share.slow_calls if game.sequence - self._sequence > _FAR_BEHIND else nullcontext():
-            commits, size = await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)
-            if size > limits.LARGE_MESSAGE_BYTES:
-                await self._share.pace(size=size)
+        async with self._meter.slow_calls if game.sequence - self._sequence > _FAR_BEHIND else nullcontext():
+            await self._meter.pace()
+            commits = (await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)).commits
         if self._commit_id and id_at(self._sequence, commits[0]) != self._commit_id:
             return []
         # A user's stream outlives their seat, and events alone cannot give a client a new hand or take the old one.

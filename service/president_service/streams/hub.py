@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
 
-from president_service import metrics
-from president_service.auth.shares import Share
-from president_service.errors import ApiError, Fault, shutting_down
+from president_service.errors import ApiError, shutting_down
+from president_service.limits.meters import Meter
+from president_service.limits.refusals import limited
 from president_service.schema.store_pb2 import Commit
 from president_service.store import formats
 from president_service.store.keys import Keys
@@ -45,8 +45,8 @@ class Hub:
                 inbox.put(broadcast)
 
     @contextmanager
-    def listen(self, game_id: str, inbox: Inbox, share: Share) -> Iterator[None]:
-        with share.stream(self._admit(game_id, inbox.holder)):
+    def listen(self, game_id: str, inbox: Inbox, meter: Meter) -> Iterator[None]:
+        with meter.stream(self._admit(game_id, inbox.holder)):
             if game_id not in self._subscriptions:
                 self._subscriptions[game_id] = _Subscription()
                 self._subscriber.add(self._keys.channel(game_id), partial(self._receive, game_id))
@@ -85,6 +85,5 @@ class Hub:
         if holder and sum(each.holder == holder for each in inboxes) < _RESERVED_STREAMS:
             return True
         if len(inboxes) >= self._max_game_streams:
-            metrics.LIMITED.labels("game_streams").inc()
-            raise ApiError(Fault.RATE_LIMITED, "this game has as many streams open as it allows", retry_after=5)
+            raise limited("game_streams", "this game has as many streams open as it allows", retry_after=5)
         return False

@@ -12,9 +12,9 @@ from typing import Final
 
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president_service.auth.caller import Caller
-from president_service.auth.shares import Share
 from president_service.errors import ApiError, Fault, NeedsNewerRelease, StoreUnavailable
 from president_service.game.stored import StoredGame
+from president_service.limits.meters import Meter
 from president_service.runtime.games import Games
 from president_service.streams.broadcast import Broadcast, Outlet, Update, encoded
 from president_service.streams.cursor import Cursor
@@ -30,13 +30,13 @@ def heartbeat_from(games: Games) -> Update:
 
 
 class Watch:
-    def __init__(self, games: Games, game: StoredGame, caller: Caller, share: Share, request: WatchGameRequest) -> None:
+    def __init__(self, games: Games, game: StoredGame, caller: Caller, meter: Meter, request: WatchGameRequest) -> None:
         self.game_id = game.game_id
         self._games = games
         self._caller = caller
-        self._share = share
+        self._meter = meter
         self._include_game, self._include_signals = request.include_game, request.include_signals
-        self._cursor = Cursor(games, game, caller, share, request)
+        self._cursor = Cursor(games, game, caller, meter, request)
         self._opening = self._cursor.open(game, request.HasField("after_sequence"))
         self._inbox = Inbox(holder_of(self._cursor.viewer, caller))
         self._injected: tuple[Update, asyncio.Future[None]] | None = None
@@ -47,11 +47,12 @@ class Watch:
         """The first item is None if the stream is open but has nothing to send yet."""
         inbox, cursor = self._inbox, self._cursor
         with (
-            hub.listen(self.game_id, inbox, self._share),
+            hub.listen(self.game_id, inbox, self._meter),
             closing(HeartbeatTimer(inbox, heartbeat)) as timer,
             closing(Visit(rooms, self.game_id, self._include_signals, inbox.wake)) as visit,
         ):
             shortcut = partial(self._send_at_once, outlet, timer) if outlet and not self._include_game else None
+            await self._meter.pace()
             async for update in self._opening:
                 yield update
             while not cursor.is_at_end:
@@ -79,6 +80,7 @@ class Watch:
                     yield update
                 else:
                     await inbox.wait(shortcut)
+                    await self._meter.pace()
 
     async def inject(self, update: Update) -> None:
         """Sends a message between the game's updates, and waits until it is sent. Only one task may call it at once."""
@@ -91,8 +93,10 @@ class Watch:
         self._inbox.fail(error)
 
     def _send_at_once(self, outlet: Outlet, timer: HeartbeatTimer, broadcast: Broadcast) -> bool:
-        if outlet.is_writable() and broadcast.is_ordinary and (update := self._cursor.forward(broadcast)):
+        may_send = broadcast.is_ordinary and outlet.is_writable() and self._meter.debt.delay <= 0
+        if may_send and (update := self._cursor.forward(broadcast)):
             timer.reset()
+            self._meter.charge_bytes(len(update))
             outlet.send(update)
             return True
         return False

@@ -12,6 +12,8 @@ from typing import Final
 
 from president_service.errors import ApiError, Fault
 from president_service.game.stored import StoredGame
+from president_service.limits.accounts import Accounts
+from president_service.limits.meters import Meter, Metered
 from president_service.logs import log, new_request_id, request_id
 from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
@@ -32,14 +34,14 @@ _BACKLOG: Final = 1024
 
 class Timers:
     def __init__(
-        self, games: Games, due_times: DueTimes, searcher: Searcher, timekeeper: Timekeeper, least_wait: float
+        self, games: Games, due_times: DueTimes, searcher: Searcher, timekeeper: Timekeeper, accounts: Accounts
     ) -> None:
         self._games = games
         self._due_times = due_times
         self._due_work = DueWork(games, due_times, timekeeper)
         self._searcher = searcher
         self._time = timekeeper
-        self._least_wait = least_wait
+        self._accounts = accounts
         self._armed: dict[str, tuple[asyncio.TimerHandle, Search | None]] = {}
         self._queue: asyncio.Queue[str] = asyncio.Queue()
         self._queued: dict[str, Search | None] = {}
@@ -66,7 +68,7 @@ class Timers:
             while True:
                 game_id = await self._queue.get()
                 await self._room.acquire()
-                tasks.create_task(self._work(game_id, self._queued.pop(game_id)))
+                tasks.create_task(Metered(self._work(game_id, self._queued.pop(game_id))))
                 # Start one game per event loop iteration, so that people's calls run between the bots' moves.
                 await asyncio.sleep(0)
                 os.sched_yield()  # On a shared core, gRPC's threads would otherwise wait out a whole time slice.
@@ -85,7 +87,7 @@ class Timers:
 
     def _set_timer(self, game_id: str, due_ms: int, search: Search | None) -> None:
         timer = asyncio.get_running_loop().call_later(
-            max(self._seconds_until(due_ms), self._least_wait), self._fire, game_id, due_ms, context=self._no_context
+            self._seconds_until(due_ms), self._fire, game_id, due_ms, context=self._no_context
         )
         self._armed[game_id] = (timer, search)
 
@@ -103,6 +105,8 @@ class Timers:
 
     async def _work(self, game_id: str, search: Search | None) -> None:
         request_id.set(new_request_id())
+        if game := self._games.cached(game_id):
+            Meter.of_bots(self._accounts, game.snapshot)
         # After any failure the game is still due, so a sweep brings it back.
         with suppress(ApiError):
             await self._run_or_postpone(game_id, search)

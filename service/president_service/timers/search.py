@@ -13,9 +13,9 @@ from president_engine.views import view
 from president_service import limits, metrics
 from president_service.errors import ApiError
 from president_service.game.stored import StoredGame
+from president_service.limits.refusals import is_within_rate
 from president_service.logs import log
 from president_service.runtime.games import Games
-from president_service.throttle import is_within_rate
 from president_service.timers import search_process
 
 HANDOVER_SECONDS: Final = 0.025

@@ -6,15 +6,15 @@ import struct
 import zlib
 from base64 import urlsafe_b64decode
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Final, TypeAlias
 
 from google.protobuf.message import Message
 
 from president_engine.refusals import quoted
 from president_service import limits
-from president_service.errors import ApiError, malformed, too_large
+from president_service.errors import malformed
 from president_service.http.requests import Request
+from president_service.limits.refusals import too_large
 from president_service.transports.dispatcher import RequestInfo
 from president_service.transports.protobuf_input import check_size
 
@@ -47,9 +47,8 @@ def body_of(request: Request) -> bytes:
 
 
 def reader(info: RequestInfo, body: bytes, encoding: str, parse: Callable[[bytes], Message]) -> Reader:
-    """Notes the request's size. It is decompressed twice, so that a call that waits holds no more than was sent."""
-    with suppress(ApiError):
-        info.size += len(_decompress(body, encoding))
+    """Notes the request's size. It is decompressed only when it is read, so a call that waits holds no more."""
+    info.size += len(body)
     return lambda: parse(_decompress(body, encoding))
 
 

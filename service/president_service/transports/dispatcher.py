@@ -2,30 +2,32 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Final
 
 from google.protobuf.message import Message
 
-from president_service import limits, metrics
+from president_engine.refusals import Refusal
+from president_service import limits
 from president_service.auth.caller import KEY_HOLDER, SHORT_KEY_LENGTH, Caller
 from president_service.auth.headers import (
     Headers,
     bearer_in,
     check_is_local,
-    client_address,
     identify_caller,
     is_api_key,
 )
 from president_service.auth.permissions import check_caller
-from president_service.auth.rate_limits import Activity
-from president_service.auth.shares import Capacity, Share
 from president_service.auth.tokens import is_jwt
 from president_service.errors import ApiError, Fault
 from president_service.handlers.call import Call, Services
 from president_service.handlers.reporting import Report
+from president_service.limits.accounts import Accounts, payer_of
+from president_service.limits.meters import Meter, Metered
+from president_service.limits.rates import Activity
+from president_service.limits.refusals import limited
 from president_service.logs import new_request_id, request_id, trace_id
 from president_service.streams.broadcast import Outlet, Update
 from president_service.streams.watch import heartbeat_from
@@ -49,7 +51,7 @@ class RequestInfo:
     """The IP address at the other end of the connection."""
     watch_token: str | None = None
     size: int = 0
-    """The request's bytes, decompressed."""
+    """The request's bytes, as they came."""
     request_id: str = field(init=False)
     """Names the call in the log: its `X-Request-Id`, or a new one."""
 
@@ -70,28 +72,32 @@ class Dispatcher:
     It raises only ApiError.
     """
 
-    def __init__(self, services: Services, users: "Users | None") -> None:
+    def __init__(self, services: Services, accounts: Accounts, users: "Users | None") -> None:
         self.settings = services.settings
         self._services = services
         self._users = users
-        self._capacity = Capacity(self.settings)
+        self._accounts = accounts
         self._has_short_key = any(len(key) < SHORT_KEY_LENGTH for key in self.settings.api_keys)
 
     async def answer(self, method: Method, info: RequestInfo, read_request: Callable[[], Message]) -> Message:
         info.tag_logs()
         with Report(method.name, info.transport) as report:
             call = await self._identify(method, info)
-            with call.share:
+            with call.meter, call.meter.holding(info.size):
+                is_unverified = call.meter.is_unverified
                 try:
                     await _admit(method, call, info)
                     request = read_request()
                     report.is_timed = not (method.can_long_poll and request.HasField("wait"))
                     response: Message = await method.handler(call, request)
-                except ApiError as error:
-                    await call.note_refusal(error)
+                except (ApiError, Refusal) as error:
+                    await _note_refusal(call, error, is_unverified)
                     raise
-            if not call.caller.is_trusted:
-                call.share.charge(size=response.ByteSize())
+                if call.meter.account.is_limited:
+                    call.meter.charge_bytes(response.ByteSize())
+                if is_unverified:
+                    call.meter.bill_address()
+                    await call.meter.pace()
             return response
 
     async def stream(
@@ -108,25 +114,28 @@ class Dispatcher:
             token = await self._token_in(info, read_request) if later_requests else ""
             call = await self._identify(method, info, token)
             call.outlet = outlet
-            with call.share:
+            meter, is_unverified = call.meter, call.meter.is_unverified
+            with meter, meter.holding(info.size):
                 try:
                     await _admit(method, call, info)
                     rest = (later_requests,) if later_requests else ()
                     async with aclosing(method.handler(call, read_request(), *rest)) as responses:
                         async for response in responses:
-                            if response and len(response) > limits.LARGE_MESSAGE_BYTES:
-                                await call.share.pace(size=len(response))
-                            yield response
-                except ApiError as error:
-                    await call.note_refusal(error)
+                            is_unverified, size = False, len(response or b"")
+                            meter.charge_bytes(size)
+                            with meter.holding(size):
+                                yield response
+                            await meter.pace()
+                except (ApiError, Refusal) as error:
+                    await _note_refusal(call, error, is_unverified)
                     raise
 
     def heartbeat(self) -> Update:
         return heartbeat_from(self._services.games)
 
-    async def first_message(self, method: str, info: RequestInfo, read: Awaitable[bytes]) -> bytes:
+    async def first_message(self, method: str, info: RequestInfo, read: Coroutine[Any, Any, bytes]) -> bytes:
         """For a transport that opens a call before its request comes. While it waits, the call counts as a stream."""
-        arrival = asyncio.ensure_future(read)
+        arrival = asyncio.create_task(Metered(read))
         try:
             async with self.reporting_refusal(method, info):
                 await asyncio.wait([arrival], timeout=_PROMPT_SECONDS)
@@ -134,8 +143,8 @@ class Dispatcher:
                     with self.count_as_stream(info):
                         await asyncio.wait([arrival], timeout=self.settings.request_time)
                 if not arrival.done():
-                    metrics.LIMITED.labels("request_time").inc()
-                    raise ApiError(Fault.REQUEST_TIMEOUT, "the call was opened, but its request did not come in time")
+                    message = f"a call's request must come within {self.settings.request_time:g} s of its opening"
+                    raise limited("request_time", message, reason=Fault.REQUEST_TIMEOUT)
                 data = arrival.result() or b""
         finally:
             arrival.cancel()
@@ -149,28 +158,37 @@ class Dispatcher:
             yield
         except ApiError:
             info.tag_logs()
-            with Report(method, info.transport, is_timed=False), (share := self._share_of_address(info)):
-                await share.pace(calls=1)
+            with Report(method, info.transport, is_timed=False):
+                with (meter := self.meter_address(info)):
+                    await meter.pace_or_refuse()
                 raise
 
-    async def pace_address(self, info: RequestInfo) -> None:
-        """Charges the address for work that belongs to no call, such as answering a ping."""
-        await self._share_of_address(info).pace(calls=1)
+    def meter_address(self, info: RequestInfo) -> Meter:
+        """Charges the current task to the address, for work that belongs to no call."""
+        return Meter.of_caller(self._accounts, self._anonymous(info))
+
+    async def admit_request(self, info: RequestInfo) -> None:
+        """For an HTTP request that is no call: one for a file, or a WebSocket's handshake."""
+        check_is_local(self.settings, info.headers)
+        account = self._accounts[payer_of(self._anonymous(info))]
+        await Meter(account, account.requests).pace()
 
     @contextmanager
-    def count_as_stream(self, info: RequestInfo) -> Iterator[None]:
+    def count_as_stream(self, info: RequestInfo) -> Iterator[Meter]:
         """For a call that stays open outside any handler. It counts against its address, whatever its credential."""
-        share = self._share_of_address(info)
-        with share, share.stream(is_reserved=False):
-            yield
+        meter = self.meter_address(info)
+        with meter, meter.stream(is_reserved=False):
+            yield meter
 
-    def _share_of_address(self, info: RequestInfo) -> Share:
-        address = client_address(self.settings, info.headers, info.peer)
-        return self._capacity.share_of(Caller(is_trusted=self.settings.loopback_mode, origin=address))
+    def _anonymous(self, info: RequestInfo) -> Caller:
+        return identify_caller(self.settings, info.headers, info.peer, "")
 
     async def _token_in(self, info: RequestInfo, read_request: Callable[[], Any]) -> str:
-        """The caller is unknown until this message is parsed, so the address is charged for parsing it."""
-        await self._share_of_address(info).pace(size=info.size)
+        """The caller is unknown until this message is parsed. No honest one is large, so that waits as its address."""
+        meter = self.meter_address(info)
+        if info.size > limits.SMALL_MESSAGE_BYTES:
+            with meter, meter.holding(info.size):
+                await meter.pace_or_refuse()
         with suppress(ApiError):  # It is refused when the handler reads it.
             return str(read_request().token)
         return ""
@@ -183,13 +201,30 @@ class Dispatcher:
         )
         is_key = is_api_key(self.settings, caller.token)
         if self._has_short_key and 0 < len(caller.token) < SHORT_KEY_LENGTH:
-            is_key = await self._is_within_guesses(caller, is_key) and is_key
+            async with self._checking(caller, info):
+                is_key = await self._is_within_guesses(caller, is_key) and is_key
         if is_key:
             caller = KEY_HOLDER
         elif self._users and is_jwt(caller.token):
-            users, token = self._users, caller.token
-            caller = users.recall(token) or await users.verify(token, self._capacity.share_of(caller))
-        return Call(self._services, method.name, method.role, caller, self._capacity.share_of(caller), info.transport)
+            if not (user := self._users.recall(caller.token)):
+                async with self._checking(caller, info):
+                    user = await self._users.verify(caller.token)
+            caller = user
+        may_be_seated = method.names_game and info.size <= limits.SMALL_MESSAGE_BYTES
+        meter = Meter.of_caller(self._accounts, caller, may_be_seated)
+        return Call(self._services, method.name, method.role, caller, meter, info.transport)
+
+    @asynccontextmanager
+    async def _checking(self, caller: Caller, info: RequestInfo) -> AsyncIterator[None]:
+        """Counts a call while its credential is checked. Users may share an address, so it pays only for a bad one."""
+        meter = Meter.of_caller(self._accounts, caller, may_be_seated=True)
+        with meter, meter.holding(info.size):
+            await meter.pace_or_refuse()
+            try:
+                yield
+            except ApiError:
+                await _pace_refusal(meter)
+                raise
 
     async def _is_within_guesses(self, caller: Caller, is_right: bool) -> bool:
         """After too many wrong guesses a short key counts as wrong too, so that no answer shows which was right."""
@@ -203,10 +238,22 @@ class Dispatcher:
 
 
 async def _admit(method: Method, call: Call, info: RequestInfo) -> None:
-    """All that can be checked before the request is parsed."""
+    """All that comes before the request is parsed."""
+    await call.meter.pace_or_refuse()
+    call.meter.charge_bytes(info.size)
     check_caller(method.role, call.caller, call.services.settings)
-    if method.name == "MakeMove":
-        await call.share.pace_move(info.size)
-    else:
-        # A key-only server does not count the call, because its players may all share the platform's address.
-        await call.share.pace(calls=call.services.settings.admits_strangers, size=info.size)
+
+
+async def _note_refusal(call: Call, error: ApiError | Refusal, was_unverified: bool) -> None:
+    """Counts a wrong id or credential."""
+    if was_unverified:
+        await _pace_refusal(call.meter)
+    if error.reason in (Fault.GAME_NOT_FOUND, Fault.BAD_CREDENTIAL):
+        await call.spend(Activity.FAILED_LOOKUP)
+
+
+async def _pace_refusal(meter: Meter) -> None:
+    """A call with a credential to check has not waited for any debt, so its refusal does."""
+    meter.bill_address()
+    meter.check_room()
+    await meter.pace_or_refuse()

@@ -89,7 +89,7 @@ class GrpcServer:
 
         async def stream(info: RequestInfo, context: Context) -> None:
             data = await dispatcher.first_message(method.name, info, context.read())
-            later = _requests(method, context) if method.client_streaming else None
+            later = _Requests(method, context) if method.client_streaming else None
             async with aclosing(dispatcher.stream(method, info, partial(parse, data), later)) as responses:
                 async for response in responses:
                     await (context.send_initial_metadata(()) if response is None else context.write(response))
@@ -99,6 +99,13 @@ class GrpcServer:
         return grpc.stream_unary_rpc_method_handler(serving(answer))
 
 
-async def _requests(method: Method, context: Context) -> AsyncIterator[Message]:
-    while (data := await context.read()) is not grpc.aio.EOF:
-        yield protobuf_input.parse(method.request_type, data)
+class _Requests(AsyncIterator[Message]):
+    """A stream's later requests. A generator would keep the last one, which may be large, for as long as it waits."""
+
+    def __init__(self, method: Method, context: Context) -> None:
+        self._request_type, self._context = method.request_type, context
+
+    async def __anext__(self) -> Message:
+        if (data := await self._context.read()) is grpc.aio.EOF:
+            raise StopAsyncIteration
+        return protobuf_input.parse(self._request_type, data)

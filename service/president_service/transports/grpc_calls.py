@@ -1,25 +1,27 @@
 """Reads a native gRPC call's metadata, and ends it with an error."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, Final, TypeAlias
 from urllib.parse import unquote
 
 import grpc
 
 from president_service.errors import ApiError
+from president_service.limits.meters import Metered
 from president_service.transports.dispatcher import RequestInfo
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
+Serve: TypeAlias = Callable[[RequestInfo, Context], Coroutine[Any, Any, Any]]
 
 _CODES: Final = {code.value[0]: code for code in grpc.StatusCode}
 
 
-def serving(serve: Callable[[RequestInfo, Context], Awaitable[Any]]) -> Callable[[object, Context], Awaitable[Any]]:
+def serving(serve: Serve) -> Callable[[object, Context], Awaitable[Any]]:
     """Makes a handler for the library, which ends the call with any ApiError that `serve` raises."""
 
     async def handle(_: object, context: Context) -> Any:
         try:
-            return await serve(_request_info(context), context)
+            return await Metered(serve(_request_info(context), context))
         except ApiError as error:
             await _abort(context, error)
             return b""

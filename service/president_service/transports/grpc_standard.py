@@ -1,7 +1,7 @@
 """gRPC's standard health and reflection services. Their streams are counted like ours, and end at shutdown."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any, Final, TypeVar
 
 import grpc
@@ -14,7 +14,7 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from president_service.errors import malformed, shutting_down
 from president_service.runtime.background import Readiness
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
-from president_service.transports.grpc_calls import Context, serving
+from president_service.transports.grpc_calls import Context, Serve, serving
 
 Request = TypeVar("Request", HealthCheckRequest, ServerReflectionRequest)
 
@@ -64,9 +64,11 @@ class StandardServices:
         return HealthCheckResponse(status="SERVING" if self._readiness.is_ready else "NOT_SERVING")
 
     async def _reflect(self, info: RequestInfo, context: Context) -> None:
-        with self._dispatcher.count_as_stream(info):
+        with self._dispatcher.count_as_stream(info) as meter:
             async for response in self._reflection.ServerReflectionInfo(self._questions(context), context):  # type: ignore[attr-defined]
                 await context.write(response)
+                meter.charge_bytes(response.ByteSize())
+                await meter.pace()
 
     async def _questions(self, context: Context) -> AsyncIterator[ServerReflectionRequest]:
         """Yields requests until the client ends the stream or goes quiet."""
@@ -86,5 +88,5 @@ def _parse(request_type: type[Request], data: bytes) -> Request:
         raise malformed("the request", f"is not a {request_type.DESCRIPTOR.full_name}") from None
 
 
-def _handler(serve: Callable[[RequestInfo, Context], Awaitable[None]]) -> "grpc.RpcMethodHandler[Any, Any]":
+def _handler(serve: Serve) -> "grpc.RpcMethodHandler[Any, Any]":
     return grpc.stream_stream_rpc_method_handler(serving(serve), None, lambda each: each.SerializeToString())

@@ -35,6 +35,7 @@ class Method:
     waits: bool
     """Whether it is a stream or a long poll, which must end when its client goes."""
     only_reads: bool
+    names_game: bool
     verb: str
     """Like `route`, empty for a method that REST does not offer."""
     route: str
@@ -57,6 +58,7 @@ def _method(descriptor: MethodDescriptor) -> Method:
         can_long_poll=can_long_poll,
         waits=can_long_poll or descriptor.server_streaming,
         only_reads=descriptor.GetOptions().idempotency_level == MethodOptions.NO_SIDE_EFFECTS,
+        names_game=descriptor.client_streaming or "game_id" in descriptor.input_type.fields_by_name,
         verb=verb.upper(),
         route=getattr(rule, verb) if verb else "",
         handler=HANDLERS[descriptor.name],

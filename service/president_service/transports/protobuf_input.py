@@ -2,8 +2,9 @@
 
 from google.protobuf.message import DecodeError, Message
 
-from president_service import limits, metrics
-from president_service.errors import malformed, too_large
+from president_service import limits
+from president_service.errors import Fault, malformed
+from president_service.limits.refusals import limited, too_large
 
 
 def check_size(size: int) -> None:
@@ -14,9 +15,9 @@ def check_size(size: int) -> None:
 def check_counts(objects: int, values: int) -> None:
     """Size alone does not bound the work: 256 KiB holds over 100,000 empty messages."""
     if objects > limits.REQUEST_OBJECTS or values > limits.REQUEST_VALUES:
-        metrics.LIMITED.labels("request_values").inc()
         most = f"at most {limits.REQUEST_VALUES} values and {limits.REQUEST_OBJECTS} objects, nested ones included"
-        raise malformed("the request", f"has more values than any call takes: it may have {most}")
+        message = f"the request has more values than any call takes: it may have {most}"
+        raise limited("request_values", message, reason=Fault.MALFORMED_REQUEST)
 
 
 def parse(request_type: type[Message], data: bytes) -> Message:

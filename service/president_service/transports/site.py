@@ -7,7 +7,6 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from president_service.auth.headers import check_is_local
 from president_service.errors import ApiError, Fault
 from president_service.http.session import Site
 from president_service.runtime.background import Readiness
@@ -48,9 +47,9 @@ def _routed(dispatcher: Dispatcher, readiness: Readiness) -> ASGIApp:
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            # The dispatcher makes this check for API calls, so that a refusal is counted and sent in their protocol.
+            # The dispatcher admits API calls later, so that a refusal is counted and sent in their protocol.
             if not scope["path"].startswith(("/v1/", "/president.v1.")):
-                check_is_local(dispatcher.settings, HttpCall("http", scope, send).info.headers)
+                await dispatcher.admit_request(HttpCall("http", scope, send).info)
             await router(scope, receive, send)
         except ApiError as error:
             await HttpCall("http", scope, send).refuse(error)

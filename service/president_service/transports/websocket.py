@@ -13,10 +13,11 @@ from starlette.routing import Route
 from websockets.frames import CloseCode, Frame, Opcode
 
 from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse
-from president_service.auth.headers import check_is_local, check_origin
+from president_service.auth.headers import check_origin
 from president_service.auth.permissions import Role
 from president_service.errors import ApiError, malformed
 from president_service.http.websocket import WebSocket, accept
+from president_service.limits.meters import pace_task
 from president_service.streams.broadcast import Outlet, Update, encoded
 from president_service.transports import json_input, json_output, protobuf_input
 from president_service.transports.dispatcher import Dispatcher, RequestInfo
@@ -47,19 +48,19 @@ async def _serve_handshake(dispatcher: Dispatcher, call: HttpCall) -> None:
         return await call.refuse_verb("GET")
     try:
         async with dispatcher.reporting_refusal(_METHOD.name, call.info):
+            await dispatcher.admit_request(call.info)
             _upgrade(dispatcher, call, call.info)
     except ApiError as error:
         await call.refuse(error)
 
 
 def _upgrade(dispatcher: Dispatcher, call: HttpCall, info: RequestInfo) -> None:
-    check_is_local(dispatcher.settings, info.headers)
     check_origin(dispatcher.settings, info.headers)
     if call.request.query:
         raise malformed("the query", "must be empty: send `token` and `watch` in the first message")
     answer = accept(info.headers, _BINARY)
     answer.headers["X-Request-Id"] = info.request_id
-    socket = WebSocket(call.exchange.take_over(), partial(dispatcher.pace_address, info))
+    socket = WebSocket(call.exchange.take_over(), pace_task)
     # A browser sends a dozen headers, which would be held for the whole game.
     info.headers = {name: info.headers[name] for name in _HEADERS_KEPT if name in info.headers}
     play = _Play(socket, call.path_fields["game_id"], "Sec-WebSocket-Protocol" in answer.headers)
@@ -88,6 +89,7 @@ class _Play:
         await self._socket.close(code, reason)
 
     async def _stream(self, dispatcher: Dispatcher, info: RequestInfo) -> None:
+        dispatcher.meter_address(info)
         first = await dispatcher.first_message(_METHOD.name, info, self._socket.message())
         read_first = partial(self._read_first, first)
         outlet = Outlet(self._socket.is_writable, self.send)

@@ -14,7 +14,6 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from president_cli.commands.serve import serve
 from president_service import logs
-from president_service.auth.shares import Capacity, Share
 from president_service.auth.users import check_keys
 from president_service.errors import StartupError
 from president_service.process import launch
@@ -74,7 +73,7 @@ BAD_TOKENS = {
     "`iss`": [token(iss=odd) for odd in ("https://other.example/", ISSUER[:-1], [ISSUER], "", None)],
     "`exp`": [token(exp=odd) for odd in (None, "9999999999", "soon", True, [], float("inf"), float("nan"))],
     "`nbf`": [token(nbf=odd) for odd in (time.time() + 3000, "0", {}, float("nan"))],
-    "`sub`": [token(odd) for odd in (None, "", "x" * 129, 7, True, ["ada"], "\ud800")],
+    "`sub`": [token(odd) for odd in (None, "", "x" * 256, 7, True, ["ada"], "\ud800")],
     "not well-formed": [
         *(signed(HEADER, odd, RSA) for odd in ([], "ada", b"", b"\xff", b"[" * 2000)),
         with_header(HEADER | {"b64": False}),
@@ -205,14 +204,6 @@ def test_only_a_server_with_users_loads_their_libraries():
     assert "president_service.process.app" in loaded
     # The Redis client imports the top of `cryptography`, which holds only its version.
     assert not {"jwt", "cryptography.hazmat"} & set(loaded)
-
-
-def test_a_new_token_passes_at_an_address_that_is_refused_for_asking_too_much():
-    with Verifier("--jwt-secret", SECRET, *CHECKS) as verify:
-        verify.address = Share(Capacity(settings_from()), is_limited=True)
-        verify.address.charge(calls=10**6)
-        assert verify(jwt.encode(claims_of("ada"), SECRET)) == "ada"
-        assert verify(jwt.encode(claims_of("ada"), SECRET + "!")).reason == "RATE_LIMITED"
 
 
 @pytest.mark.parametrize("checks", [[], CHECKS[:2], CHECKS[2:], CHECKS], ids=["neither", "issuer", "audience", "both"])

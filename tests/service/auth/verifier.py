@@ -3,8 +3,6 @@
 import asyncio
 
 from president_cli.commands.serve import serve
-from president_service.auth.caller import KEY_HOLDER
-from president_service.auth.shares import Capacity
 from president_service.auth.users import Users
 from president_service.errors import ApiError
 from president_service.settings import Settings
@@ -15,14 +13,13 @@ class Verifier(asyncio.Runner):
 
     def __init__(self, *flags):
         super().__init__()
-        settings = settings_from(*flags)
-        self.users, self.address = Users(settings), Capacity(settings).share_of(KEY_HOLDER)
+        self.users = Users(settings_from(*flags))
         self._refreshing = self.get_loop().create_task(self.users.keep_keys_fresh())
 
     async def judge(self, token):
         """The user's id, or the refusal."""
         try:
-            return (self.users.recall(token) or await self.users.verify(token, self.address)).user
+            return (self.users.recall(token) or await self.users.verify(token)).user
         except ApiError as error:
             return error
 

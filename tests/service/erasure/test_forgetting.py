@@ -166,7 +166,7 @@ def test_forgetting_an_unknown_or_a_forgotten_id_changes_nothing(start, store):
         assert (answers(replica.rpc, [table]), stored([store], lambda key: ":log:" in key)) == before
 
 
-@pytest.mark.parametrize("user", ["", "x" * 129])
+@pytest.mark.parametrize("user", ["", "x" * 256])
 def test_an_id_that_nobody_can_have_is_refused(app, user):
     error = refusal(forget, app, user)
     assert (error.reason, error.message.split()[0]) == ("MALFORMED_REQUEST", "external_id")

@@ -9,6 +9,7 @@ import sys
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 import httpx
+import psutil
 import pytest
 
 from president_service import limits
@@ -231,14 +232,22 @@ def test_the_address_that_holds_most_memory_loses_first(start_server, keep, kind
     assert complaints(server) == at_start
 
 
-def test_the_buffers_that_tls_keeps_for_idle_connections_are_bounded_too(start_server, tmp_path, keep):
+def test_tls_keeps_no_buffer_of_a_large_answer(start_server, tmp_path, keep):
     cert, key = self_signed(tmp_path)
     server, context = start_server("--tls-cert", cert, "--tls-key", key), ssl.create_default_context(cafile=cert)
-    for _ in range(400):
-        connection = keep(context.wrap_socket(connect(server), server_hostname="127.0.0.1"))
-        connection.sendall(LARGE_ANSWER)
-        assert answer(connection)[0] == 200
-    assert '"buffered_bytes"}' in httpx.get(f"{server.http_url}/metrics", verify=context, trust_env=False).text
+
+    def growth_from(request):
+        before = psutil.Process(server.pid).memory_info().rss
+        for _ in range(200):
+            connection = keep(context.wrap_socket(connect(server), server_hostname="127.0.0.1"))
+            connection.sendall(request)
+            status, body = answer(connection)
+            assert status == 200
+        return psutil.Process(server.pid).memory_info().rss - before, 200 * len(body)
+
+    small, _ = growth_from(HEALTH)
+    large, sent = growth_from(LARGE_ANSWER)
+    assert large - small < sent / 2
 
 
 @needs_two_addresses

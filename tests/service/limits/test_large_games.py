@@ -3,15 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import pytest
-
 from president.v1.moves_pb2 import MOVE_ACTION_PASS
 from president_client import move_from
 from president_service import limits
-from tests.service.limits.public import GREEDY, KEY, MODEST, times_met
-from tests.support.api import Rest, bearer, error_of, refusal
-from tests.support.processes import wait_until
-from tests.support.tables import BOT, OPEN, Table, people, script
+from tests.support.api import Rest, bearer, refusal
+from tests.support.tables import OPEN, Table, people, script
 
 DECK = [rank + suit for rank in "3 4 5 6 7 8 9 10 J Q K A 2".split() for suit in "DCHS"]  # noqa: SIM905
 HOARD = {
@@ -65,31 +61,6 @@ def test_a_log_of_huge_turns_is_read_in_bounded_pages(start_server, client):
     assert streamed == log
 
 
-@pytest.mark.parametrize(
-    ("request_fields", "allowed"),
-    [
-        ({"players": people(4)}, 6),
-        ({"players": people(8), "deal_count": 1}, 6),
-        ({"players": people(4), "deal_count": 9}, 2),
-        ({"players": [BOT] * 14, "deal_count": 100, "bot_delay": {"seconds": 60}}, 1),
-        (HOARD, 1),
-    ],
-)
-def test_a_caller_without_a_key_pays_for_a_game_by_its_size(public, client, request_fields, allowed):
-    server = public("--create-rate", "6")
-    greedy = client(server, GREEDY)
-    errors = [error_of(Table, greedy, **request_fields) for _ in range(7)]
-    assert [error and error.reason for error in errors] == [None] * allowed + ["RATE_LIMITED"] * (7 - allowed)
-    assert times_met(server, "create_rate") == 7 - allowed
-    assert Table(greedy, key=KEY, **request_fields).id != Table(client(server, MODEST), **request_fields).id
-
-
-def test_a_game_that_costs_more_than_a_minutes_allowance_is_paid_off_for_longer(public, client):
-    greedy = client(public("--create-rate", "10"), GREEDY)
-    Table(greedy, players=people(4), deal_count=90)
-    assert 120 < refusal(Table, greedy, players=people(4)).retry_after <= 180
-
-
 def test_a_seat_cannot_be_changed_without_end_and_the_others_are_not_held_back(rpc):
     table = Table(rpc, players=[*people(2), OPEN])
     for count in range(limits.SEAT_CHANGES):
@@ -101,10 +72,3 @@ def test_a_seat_cannot_be_changed_without_end_and_the_others_are_not_held_back(r
     assert refusal(table.join, player=1).reason == "TOO_MANY_SEAT_CHANGES"
     assert table.call("SeatBot", table.host, player=1).game.players[0].bot
     assert table.join().game.HasField("turn")
-
-
-def test_on_a_public_server_bots_with_no_delay_leave_time_between_their_moves(public, client):
-    table = Table(client(public()), players=[BOT] * 4, deal_count=1)
-    wait_until(lambda: table.view().results)
-    times = [event.time.ToMilliseconds() for event in table.events() if event.HasField("turn_started")]
-    assert times[-1] - times[0] >= 4 * (len(times) - 1)

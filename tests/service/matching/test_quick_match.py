@@ -249,8 +249,8 @@ def test_one_pools_games_spread_over_the_shards_and_its_keys_all_expire(pool):
 
 
 def test_only_a_new_table_counts_as_a_new_game_and_a_caller_at_that_limit_holds_nobody_up(pool):
-    # One long game uses up the limit for many minutes.
-    pool.call("CreateGame", "ada", players=[OPEN] * 14, deal_count=100)
+    for _ in range(20):
+        pool.call("CreateGame", "ada", players=[OPEN] * 3)
     assert refusal(pool.join, "ada").reason == "RATE_LIMITED"
     game_id, _ = pool.seat("bo")
     assert pool.seat("ada") == (game_id, 2)

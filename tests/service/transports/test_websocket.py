@@ -328,9 +328,15 @@ def test_an_idle_socket_gets_heartbeats(start_server):
 def test_a_flood_of_pings_is_paced(start_server):
     server = start_server("--public")
     with raw_socket(server, "0" * 12) as connection:
-        connection.sendall(frame(Opcode.PING, b"") * 600 + frame(Opcode.CLOSE, b""))
-        assert until_closed(connection).count(b"\x8a\x00") > 500
-    assert limited(server, "pace") > 0
+
+        def is_paced():
+            connection.sendall(frame(Opcode.PING, b"") * 5000)
+            pongs = b""
+            while pongs.count(b"\x8a\x00") < 5000:
+                pongs += connection.recv(1 << 16) or pytest.fail("it was closed")
+            return limited(server, "pace")
+
+        wait_until(is_paced, interval=0)
 
 
 def test_half_sent_messages_are_bounded_in_all(start_server):

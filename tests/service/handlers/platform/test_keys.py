@@ -73,7 +73,7 @@ def test_bad_labels_are_refused(api, labels):
         api.create(labels=labels)
 
 
-@pytest.mark.parametrize("seat", [{"name": "Di", "externalId": "x" * 129}, BOT | {"externalId": "user-di"}])
+@pytest.mark.parametrize("seat", [{"name": "Di", "externalId": "x" * 256}, BOT | {"externalId": "user-di"}])
 def test_a_bad_external_id_is_refused(api, seat):
     with pytest.raises(Refused, match=r"MALFORMED_REQUEST: players\[0\].external_id"):
         api.create([seat, OPEN, OPEN])

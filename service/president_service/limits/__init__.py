@@ -1,4 +1,4 @@
-"""The fixed limits. Those that an operator can change are in `settings`."""
+"""The fixed limits, and in this package's modules all that enforces them. An operator's limits are in `settings`."""
 
 from datetime import timedelta
 from typing import Final
@@ -15,17 +15,35 @@ PAGE_BYTES: Final = 1024 * 1024
 
 CALLS: Final = 4000
 """Calls in flight in one process."""
-CALL_RATE: Final = 200
-"""Calls a second from one address or user. Refusals count and, if strangers may create games, every call but a move."""
 CONNECTIONS_BESIDES_STREAMS: Final = 25_000
 BUFFERED_BYTES: Final = 32 * 1024 * 1024
-"""The total size of unfinished HTTP requests and unread responses in one process."""
-LARGE_MESSAGE_BYTES: Final = 48 * 1024
-LARGE_MESSAGE_RATE_BYTES: Final = 512 * 1024
-"""Bytes a second from one address, counting only messages above LARGE_MESSAGE_BYTES."""
+"""In one process, the total of unfinished HTTP requests and unread answers, and also that of large messages in use."""
+SMALL_MESSAGE_BYTES: Final = 16 * 1024
+"""A larger message counts towards BUFFERED_BYTES."""
+LOOP_PERCENT: Final = 25
+RATE_BYTES: Final = 2 * 1024 * 1024
+"""A caller may use that much of a process's time, or this much a second received, sent and stored, or a mix."""
+TURN_WAIT: Final = timedelta(seconds=5)
+"""The longest that a call waits for its caller's debt."""
+
+PERSON_LISTED: Final = 3
+PERSON_LOBBIES: Final = 50
+PERSON_GAMES: Final = 200
+"""Games that are not over, whether created or joined. Abandoned ones count until they expire."""
+PERSON_STORED_BYTES: Final = 32 * 1024 * 1024
+ADDRESS_LISTED: Final = 50
+ADDRESS_LOBBIES: Final = 1000
+ADDRESS_GAMES: Final = 2000
+ADDRESS_STORED_BYTES: Final = 128 * 1024 * 1024
+GAME_BYTES: Final = 64 * 1024
+"""For `--create-rate`, a game counts once more each time that it has stored this much. A usual one stores half."""
+LARGE_GAME_BYTES: Final = 2 * GAME_BYTES
+"""A game cannot grow past this while its payer is at the cap on stored bytes, or the store is nearly full."""
+STORE_PERCENT: Final = 90
+"""Of Redis's `maxmemory`. The rest is kept for the moves of running games."""
 
 NAME_LENGTH: Final = 64
-EXTERNAL_ID_LENGTH: Final = 128
+EXTERNAL_ID_LENGTH: Final = 255
 REQUEST_ID_LENGTHS: Final = range(16, 129)
 LABELS: Final = 32
 LABEL_KEY_LENGTH: Final = 64

@@ -10,7 +10,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Final, Protocol
 
-from president_service import limits, metrics
+from president_service import limits
+from president_service.limits.refusals import count_limited
 
 _FILES_FOR_OTHER_USES: Final = 1024
 """Kept for Redis, gRPC and the pages: this many, or a quarter of a small limit."""
@@ -25,7 +26,7 @@ class Holder(Protocol):
     def shut_down(self) -> None: ...
 
 
-class Budgets:
+class Connections:
     """Connections report when they may have come to hold more, and are measured only once a budget seems spent."""
 
     def __init__(self, max_streams: int) -> None:
@@ -81,7 +82,7 @@ class Budgets:
             holder = by_address[address].popleft()
             heapq.heapreplace(heap, (negated_total + held[holder], address))
             excess -= held[holder]
-            metrics.LIMITED.labels(limit).inc()
+            count_limited(limit)
             holder.evict()
 
 

@@ -7,9 +7,11 @@ from enum import StrEnum
 from typing import Final
 
 from president_engine.moves import Player
-from president_service import limits, metrics
+from president_service import limits
 from president_service.auth.caller import Caller
-from president_service.errors import ApiError, Fault
+from president_service.errors import ApiError
+from president_service.limits.accounts import payer_of
+from president_service.limits.refusals import limited
 from president_service.settings import Settings
 from president_service.store.rates import RateCounters
 
@@ -41,11 +43,18 @@ class RateLimiter:
     async def spend(self, activity: Activity, caller: Caller, cost: int = 1) -> None:
         """Raises if the caller has reached its limit. A cost of 0 only checks that."""
         limit = 0 if caller.is_trusted else self._limits[activity]
-        if limit and (wait := await self._counters.spend(activity.name.lower(), caller.origin, limit, cost, _WINDOW)):
+        if limit and (
+            wait := await self._counters.spend(activity.name.lower(), payer_of(caller), limit, cost, _WINDOW)
+        ):
             if activity is Activity.FAILED_LOOKUP and caller.origin not in self._lockouts:
                 ending = asyncio.get_running_loop().call_later(wait, self._lockouts.pop, caller.origin)
                 self._lockouts[caller.origin] = ending
             raise _too_many(activity, wait)
+
+    async def add_games(self, payer: str, count: int) -> None:
+        """Counts a game again as it grows, even past the limit. That delays the payer's next new game."""
+        if limit := self._limits[Activity.CREATE]:
+            await self._counters.spend(Activity.CREATE.name.lower(), payer, limit, count, _WINDOW, is_forced=True)
 
     async def spend_signal(self, game_id: str, player: Player) -> None:
         """Signals are counted per seat, not per caller."""
@@ -59,6 +68,5 @@ class RateLimiter:
 
 
 def _too_many(activity: Activity, seconds: float) -> ApiError:
-    metrics.LIMITED.labels(f"{activity.name.lower()}_rate").inc()
     message = f"too many {activity} from this caller; try again in {math.ceil(seconds)} s"
-    return ApiError(Fault.RATE_LIMITED, message, retry_after=seconds)
+    return limited(f"{activity.name.lower()}_rate", message, seconds)

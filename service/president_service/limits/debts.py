@@ -1,0 +1,76 @@
+"""Leaky buckets, which slow down whoever uses more than their share of a process."""
+
+import asyncio
+import math
+from collections.abc import Sized
+from time import monotonic
+from typing import Final
+
+from president_service.limits.refusals import count_limited
+
+CREDIT: Final = 4.0
+"""Seconds of debt up to which no work is delayed."""
+_BURST: Final = 0.004
+"""Seconds of debt past which work takes turns with other callers'."""
+
+
+class Debt:
+    """Use adds seconds of debt, and time pays them off. Debt past `most` is forgiven."""
+
+    __slots__ = ("__weakref__", "_most", "_paid_at", "_turn", "slow_calls", "waiting")
+
+    def __init__(self, most: float = math.inf) -> None:
+        self.waiting = 0
+        self.slow_calls: asyncio.Semaphore | None = None
+        self._most = most
+        self._paid_at = 0.0
+        self._turn: asyncio.Lock | None = None
+
+    @property
+    def is_paid(self) -> bool:
+        return self._paid_at <= monotonic()
+
+    @property
+    def must_take_turns(self) -> bool:
+        return self._paid_at - _BURST > monotonic()
+
+    @property
+    def delay(self) -> float:
+        """How long the next work must wait. Negative while there is credit left."""
+        return self._paid_at - CREDIT - monotonic()
+
+    def charge(self, seconds: float) -> None:
+        if self._most:
+            now = monotonic()
+            self._paid_at = min(max(self._paid_at, now) + seconds, now + self._most)
+
+    async def take_turn(self) -> None:
+        """Releases one waiter in a pass of the event loop, so that other callers never queue behind a burst."""
+        self._turn = self._turn or asyncio.Lock()
+        self.waiting += 1
+        try:
+            async with self._turn:
+                if (delay := self.delay) > 0:
+                    count_limited("pace")
+                await asyncio.sleep(delay)
+        finally:
+            self.waiting -= 1
+
+
+class PartOfDebt(Debt):
+    """What one seat, or one game's bots, adds to a caller's debt.
+
+    While the caller has no credit, each of its `parts` gets an equal share of the caller's allowance. So a seat that
+    uses little is never delayed by its neighbours, and a caller gains nothing from having many seats.
+    """
+
+    __slots__ = ("_parts", "_whole")
+
+    def __init__(self, whole: Debt, parts: Sized) -> None:
+        super().__init__()
+        self._whole = whole
+        self._parts = parts
+
+    def charge(self, seconds: float) -> None:
+        self._whole.charge(seconds)
+        super().charge(seconds * len(self._parts) if self._whole.delay > 0 else seconds)

@@ -1,0 +1,180 @@
+"""Measures what a call or a game's bots really use, charges it to an account, and makes them wait for their debt."""
+
+import asyncio
+from collections.abc import Coroutine, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from time import thread_time
+from typing import Any, Final, TypeVar
+
+from president_service import limits
+from president_service.auth.caller import Caller
+from president_service.game.views import Viewer
+from president_service.limits.accounts import Account, Accounts, is_person, payer_of
+from president_service.limits.debts import Debt
+from president_service.limits.refusals import limited
+from president_service.schema.store_pb2 import Snapshot
+
+Result = TypeVar("Result")
+
+_DEBT_FOR_A_SECOND: Final = 100 / limits.LOOP_PERCENT
+_NOTHING_HELD: Final = nullcontext()
+
+running: Final = ContextVar["Meter | None"]("meter", default=None)
+"""The meter of the current task, and of the tasks that it starts."""
+
+
+class Meter:
+    """Use it as a context manager around a call, to count the call as in flight."""
+
+    __slots__ = ("_credential", "_unbilled", "account", "debt")
+
+    def __init__(self, account: Account, debt: Debt, credential: tuple[str, str] | None = None) -> None:
+        """The new meter becomes the current task's. `credential` is the caller's, if it is yet to be verified."""
+        self.account = account
+        self.debt = debt
+        self._credential = credential
+        self._unbilled = 0.0
+        running.set(self)
+
+    @staticmethod
+    def of_caller(accounts: Accounts, caller: Caller, may_be_seated: bool = False) -> "Meter":
+        """A caller who `may_be_seated` is spared their address's debt until their credential has been checked."""
+        account = accounts[payer_of(caller)]
+        if may_be_seated and account.is_limited and (caller.token or caller.user) and not is_person(caller.origin):
+            credential = caller.token, caller.user
+            seat = account.verified.get(credential)
+            return Meter(account, seat) if seat else Meter(account, account.unverified, credential)
+        return Meter(account, account.debt)
+
+    @staticmethod
+    def of_bots(accounts: Accounts, game: Snapshot) -> "Meter":
+        return Meter(accounts[game.payer], accounts.debt_of_bots(game))
+
+    @property
+    def is_unverified(self) -> bool:
+        return self._credential is not None
+
+    @property
+    def slow_calls(self) -> asyncio.Semaphore:
+        """Hold it while reading a long stretch of a log, which takes memory, or waiting for a search."""
+        self.debt.slow_calls = self.debt.slow_calls or asyncio.Semaphore(2 if self.account.is_limited else 16)
+        return self.debt.slow_calls
+
+    def verify(self, game: Snapshot, viewer: Viewer) -> None:
+        """A seat, or a host, has a debt of its own. In a key's game, that is no part of the address's."""
+        if self._credential and (viewer.player or viewer.is_host):
+            debt = self.account.part(f"{game.shared.game_id} {viewer.player}", is_shared=bool(game.payer))
+            self.account.verified[self._credential] = debt
+            self._move_to(debt)
+        else:
+            self.bill_address()
+
+    def bill_address(self) -> None:
+        """For a credential that has not turned out to be a seat's."""
+        if self._credential:
+            self._move_to(self.account.debt)
+
+    def charge_time(self, seconds: float) -> None:
+        self._charge(seconds * _DEBT_FOR_A_SECOND)
+
+    def charge_bytes(self, size: int) -> None:
+        """For bytes received, sent or stored."""
+        self._charge(size / limits.RATE_BYTES)
+
+    async def pace(self) -> None:
+        """Waits for the caller's turn. Call it between the steps of a long piece of work."""
+        if self.debt.must_take_turns:
+            await self.debt.take_turn()
+
+    async def pace_or_refuse(self) -> None:
+        """Like `pace`, but a long wait ends in a refusal."""
+        if self.debt.must_take_turns:
+            try:
+                async with asyncio.timeout(limits.TURN_WAIT.total_seconds()):
+                    await self.debt.take_turn()
+            except TimeoutError:
+                raise limited("address_calls", "this caller has used its share of the server's time", 1) from None
+
+    def check_room(self) -> None:
+        """Seats that are not queueing have room even when the rest of their address has none."""
+        self.account.check_room_for_call(is_reserved=self.debt is not self.account.debt and not self.debt.waiting)
+
+    def __enter__(self) -> None:
+        self.check_room()
+        self.account.count_calls(+1)
+
+    def __exit__(self, *_: object) -> None:
+        self.account.count_calls(-1)
+
+    def holding(self, size: int) -> AbstractContextManager[None]:
+        """Counts a message that stays in memory. The limits on calls and streams bound the small ones."""
+        return self._holding(size) if size > limits.SMALL_MESSAGE_BYTES else _NOTHING_HELD
+
+    @contextmanager
+    def stream(self, is_reserved: bool) -> Iterator[None]:
+        """Counts the call as a stream. A credential's first few are reserved."""
+        self.account.check_room_for_stream(is_reserved)
+        self.account.count_streams(+1, is_reserved)
+        try:
+            yield
+        finally:
+            self.account.count_streams(-1, is_reserved)
+
+    @contextmanager
+    def _holding(self, size: int) -> Iterator[None]:
+        self.account.check_room_for_bytes(size)
+        self.account.count_bytes(+size)
+        try:
+            yield
+        finally:
+            self.account.count_bytes(-size)
+
+    def _charge(self, seconds: float) -> None:
+        self._unbilled += seconds
+        self.debt.charge(seconds)
+
+    def _move_to(self, debt: Debt) -> None:
+        self.debt, self._credential = debt, None
+        debt.charge(self._unbilled)
+
+
+async def pace_task() -> None:
+    """Waits for the turn of whoever the current task works for."""
+    if meter := running.get():
+        await meter.pace()
+
+
+class Metered(Coroutine[Any, Any, Result]):
+    """Wraps a task's outermost coroutine, and charges the CPU time of each of its steps to the task's meter."""
+
+    __slots__ = ("_coroutine",)
+
+    def __init__(self, coroutine: Coroutine[Any, Any, Result]) -> None:
+        self._coroutine = coroutine
+
+    def send(self, value: Any = None, /) -> Any:
+        start = thread_time()
+        try:
+            return self._coroutine.send(value)
+        finally:
+            if meter := running.get():
+                meter.charge_time(thread_time() - start)
+
+    def throw(self, *error: Any) -> Any:
+        start = thread_time()
+        try:
+            return self._coroutine.throw(*error)
+        finally:
+            # The traceback will refer to this frame, which must not refer back to it.
+            del error
+            if meter := running.get():
+                meter.charge_time(thread_time() - start)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+    def __await__(self) -> Generator[Any, Any, Result]:
+        return self  # type: ignore[return-value]
+
+    __next__ = send

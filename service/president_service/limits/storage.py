@@ -1,0 +1,61 @@
+"""Charges a game's payer for what each commit stores, and stops new and oversized games when there is no room."""
+
+from typing import Final
+
+from president_service import limits
+from president_service.errors import Fault
+from president_service.game.change import Change
+from president_service.limits.accounts import Accounts
+from president_service.limits.holdings import Holdings
+from president_service.limits.meters import running
+from president_service.limits.rates import RateLimiter
+from president_service.limits.refusals import limited
+from president_service.store.holdings import Claim, HoldingStore, Stage
+
+_LEAST_BYTES: Final = limits.GAME_BYTES // 2
+"""What the smallest game counts as, which bounds the size of a holder's record."""
+
+
+class Storage:
+    def __init__(self, accounts: Accounts, store: HoldingStore, holdings: Holdings, rates: RateLimiter) -> None:
+        self._accounts = accounts
+        self._store = store
+        self._holdings = holdings
+        self._rates = rates
+
+    async def charge(self, change: Change) -> None:
+        """Call it just before the commit. It asks Redis only about a new game, and for each further GAME_BYTES."""
+        snapshot, commit = change.snapshot, change.commit
+        is_new = not commit.parent
+        if is_new:
+            await self._check_room(change.game_id)
+        if not snapshot.payer:
+            return
+        before = snapshot.stored_bytes
+        size = commit.ByteSize() + (snapshot.ByteSize() if is_new else 0)
+        snapshot.stored_bytes = after = before + size
+        if meter := running.get():
+            meter.charge_bytes(size)
+        if snapshot.move_due_ms and (delay := self._accounts.debt_of_bots(snapshot).delay) > 0:
+            snapshot.move_due_ms = max(snapshot.move_due_ms, change.now_ms + round(delay * 1000))
+        units = after // limits.GAME_BYTES - before // limits.GAME_BYTES
+        if (is_new or units) and not commit.removes_game:
+            await self._note_growth(change, units)
+
+    async def _note_growth(self, change: Change, units: int) -> None:
+        snapshot, commit = change.snapshot, change.commit
+        claim = Claim(Stage.OVER, max(snapshot.stored_bytes, _LEAST_BYTES))
+        if not commit.parent:
+            await self._holdings.claim(snapshot.payer, change.game_id, claim)
+        elif snapshot.stored_bytes >= limits.LARGE_GAME_BYTES and not change.is_over:
+            await self._check_room(change.game_id)
+            await self._holdings.claim(snapshot.payer, change.game_id, claim)
+        else:
+            await self._store.claim(snapshot.payer, change.game_id, claim, caps=())
+        if units:
+            await self._rates.add_games(snapshot.payer, units)
+
+    async def _check_room(self, game_id: str) -> None:
+        if await self._store.percent_full(game_id) >= limits.STORE_PERCENT:
+            message = f"the game store is {limits.STORE_PERCENT}% full, so it takes no new or large games; try later"
+            raise limited("store_memory", message, 5, Fault.STORE_UNAVAILABLE)

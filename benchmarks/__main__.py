@@ -32,6 +32,7 @@ _Benchmark = Callable[[Options], Iterable[Row]]
 _BENCHMARKS: dict[str, _Benchmark] = {
     "saturation": move_cost.at_saturation,
     "replicas": move_cost.across_replicas,
+    "redis-replica": move_cost.with_a_standby,
     "include-game": move_cost.with_every_view,
     "engine": engine_steps.beside_open_spiel,
     "stream-memory": memory.per_idle_stream,

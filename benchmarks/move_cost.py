@@ -21,6 +21,7 @@ _SATURATION_TARGETS: dict[Transport, float] = {"websocket": 1.7, "stream": 1.0}
 _PEER = "boardgame.io"
 _KEPT_UP = 0.95
 _WEBSOCKETS: tuple[Transport, ...] = ("websocket", "websocket-json")
+_WITH_A_STANDBY: tuple[Transport, ...] = ("websocket", "rest")
 _REPLICAS = {"one replica": 1, "two replicas": 2, "four replicas": 4}
 
 
@@ -84,6 +85,28 @@ def across_replicas(options: Options) -> Iterator[Row]:
             f"Server CPU per move with a game's players on {name}, against one, `websocket`",
             f"{spread.server_cpu / one.server_cpu:.2f}×",
             detail=f"{spread.server_cpu:,.0f} µs against {one.server_cpu:,.0f}; {_redis(spread, one)}",
+        )
+
+
+def with_a_standby(options: Options) -> Iterator[Row]:
+    options = options.without_peer()
+
+    def cost(transport: Transport, has_standby: bool) -> Window:
+        with (servers.president_with_standby if has_standby else servers.president)(options) as server:
+            return measure(server, server.plan(transport, rate=options.rate), options)
+
+    for transport in _WITH_A_STANDBY:
+        windows = interleave(
+            {"no Redis replica": partial(cost, transport, False), "one": partial(cost, transport, True)}, options
+        )
+        alone, waiting = windows.values()
+        if waiting.moves_per_second < _KEPT_UP * options.rate:
+            raise NoResult(f"only {waiting.moves_per_second:,.0f} moves/s were made with a Redis replica: lower --rate")
+        yield Row(
+            f"Median latency added by waiting for a Redis replica, at {options.rate:,} moves/s, `{transport}`",
+            f"{waiting.p50 - alone.p50:.2f} ms",
+            detail=f"p50 {waiting.p50:.2f} ms against {alone.p50:.2f}; p99 {waiting.p99:.1f} against {alone.p99:.1f}; "
+            f"server {waiting.server_cpu:,.0f} µs against {alone.server_cpu:,.0f}; {_redis(waiting, alone)}",
         )
 
 

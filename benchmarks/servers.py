@@ -44,6 +44,22 @@ def president(options: Options, *flags: str) -> Iterator[Server]:
 
 
 @contextmanager
+def president_with_standby(options: Options) -> Iterator[Server]:
+    """Its Redis has a replica, on the same core."""
+    with _redis(options, "--repl-diskless-sync-delay", "0") as (redis_pid, redis_url):
+        port = redis_url.rpartition(":")[2]
+        with _redis(options, "--replicaof", _HOST, port), replica(redis_pid, redis_url) as server:
+            deadline = time.monotonic() + _START_SECONDS
+            while not metric(server, "president_store_replicas"):
+                if time.monotonic() > deadline:
+                    raise NoResult("Redis's replica did not attach")
+                time.sleep(0.1)
+            yield server
+            if not metric(server, "president_store_replicas"):
+                raise NoResult("Redis's replica fell silent")
+
+
+@contextmanager
 def replica(redis_pid: int, redis_url: str, *flags: str) -> Iterator[Server]:
     http, grpc = _free_ports(2)
     command = [str(Path(sys.executable).with_name("president")), "serve", "--workers", "1", *flags]
@@ -79,10 +95,10 @@ def check_open_streams(server: Server, expected: int) -> None:
 
 
 @contextmanager
-def _redis(options: Options) -> Iterator[tuple[int, str]]:
+def _redis(options: Options, *flags: str) -> Iterator[tuple[int, str]]:
     [port] = _free_ports(1)
     command = [str(options.redis_server), "--bind", _HOST, "--port", str(port), "--save", "", "--appendonly", "no"]
-    with _pinned(command, core=1, probe=lambda: socket.create_connection((_HOST, port)).close()) as pid:
+    with _pinned([*command, *flags], core=1, probe=lambda: socket.create_connection((_HOST, port)).close()) as pid:
         yield pid, f"redis://{_HOST}:{port}"
 
 

@@ -29,6 +29,18 @@ groups:
           summary: "{{ $labels.instance }} cannot reach Redis."
           description: Its calls fail with UNAVAILABLE. The cause is in its log, under store_down.
 
+      - alert: PresidentRedisReplicaLost
+        # A dead replica is not silent but gone, so the count is also compared with the last hour's.
+        expr: >-
+          president_store_silent_replicas > 0
+          or president_store_replicas < max_over_time(president_store_replicas[1h])
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} acknowledges moves that a Redis replica lacks."
+          description: A replica of Redis is dead or over a second behind. Until it is back, a failover can lose moves.
+
       - alert: PresidentCallsUnavailable
         expr: >-
           sum by (job) (rate(president_calls_total{code="UNAVAILABLE"}[5m]))

@@ -22,6 +22,14 @@ SEARCH_FALLBACKS: Final = Counter(
     "president_search_fallbacks", "Moves and hints that the heuristic gave in the search bot's place.", ["purpose"]
 )
 STORE_UP: Final = Gauge("president_store_up", "Whether Redis answers.", multiprocess_mode="max")
+STORE_REPLICAS: Final = Gauge(
+    "president_store_replicas",
+    "Redis replicas that confirm changes, on the primary with fewest.",
+    multiprocess_mode="max",
+)
+STORE_SILENT_REPLICAS: Final = Gauge(
+    "president_store_silent_replicas", "Redis replicas that are attached, but not waited for.", multiprocess_mode="max"
+)
 # Not an `Info`, which workers cannot share.
 BUILD_INFO: Final = Gauge("president_build_info", "Always 1.", ["version"], multiprocess_mode="max")
 BUILD_INFO.labels(version("president")).set(1)

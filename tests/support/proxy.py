@@ -25,9 +25,11 @@ class Proxy:
         self.lost_replies = []
         self.latency = 0
         """Seconds added to each reply."""
+        self.replication_lag = 0
+        """The same, but only for what a Redis primary sends to its replicas."""
         self.requests = []
         """All that clients have sent, in the pieces in which it came."""
-        self._doomed, self._muted = set(), set()
+        self._doomed, self._muted, self._replicas = set(), set(), set()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self):
@@ -64,8 +66,10 @@ class Proxy:
             while data := source.recv(1 << 20):
                 if is_request:
                     self.requests.append(data)
+                    if b"PSYNC" in data:
+                        self._replicas.add(source)
                 else:
-                    time.sleep(self.latency)
+                    time.sleep(self.replication_lag if sink in self._replicas else self.latency)
                 if sink in self._doomed:
                     self.lost_replies.append(data)
                     return _reset(source, sink)

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import redis
 
+from president_service.schema.store_pb2 import Snapshot
 from president_service.store.games import _COMMIT
+from president_service.store.keys import Keys
 from tests.support.certificates import self_signed
 from tests.support.ports import free_port
 from tests.support.processes import PRESIDENT, RedisServer, wait_until
@@ -56,6 +58,13 @@ class Node(RedisServer):
     def has_games(self):
         with self.client() as client:
             return any(client.scan_iter("*:game:*", count=1000))
+
+    def sequence_of(self, table):
+        """The game's last event here, or 0."""
+        with self.client() as client, client.pipeline(transaction=False) as reads:
+            # A cluster's replica answers only after READONLY, which any other server may refuse.
+            *_, data = reads.readonly().hget(Keys("president").game(table.id), "snapshot").execute(raise_on_error=False)
+        return Snapshot.FromString(data or b"").shared.sequence
 
     def contents(self):
         """Every key and its value, except the leases, which running replicas keep rewriting."""

@@ -24,6 +24,7 @@ from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.settings import Settings, authority
 from president_service.store.address import RedisAddress
+from president_service.store.confirmations import Confirmations
 from president_service.store.due import DueTimes
 from president_service.store.erasure import ErasureStore
 from president_service.store.feed import Feed
@@ -119,7 +120,7 @@ def _wire(
     game_store, holding_store = GameStore(link, keys), HoldingStore(link, keys, periods.idle_ms + periods.finished_ms)
     rate_limiter, holdings = RateLimiter(RateCounters(link, keys), settings), Holdings(holding_store, game_store)
     games = Games(game_store, periods, timekeeper, Storage(accounts, holding_store, holdings, rate_limiter))
-    hub = Hub(subscriber, keys, settings.max_game_streams)
+    hub = Hub(subscriber, Confirmations(link, keys), keys, settings.max_game_streams)
     presence_store = PresenceStore(link, keys)
     rooms = Rooms(Presence(presence_store), presence_store, subscriber, keys)
     subscriber.on_connect.append(rooms.presence.announce_all)

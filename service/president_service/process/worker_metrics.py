@@ -16,7 +16,12 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 FOLDER_VARIABLE: Final = "PROMETHEUS_MULTIPROC_DIR"
-_NOT_SUMMED: Final = ("president_build_info", "president_store_up")
+_NOT_SUMMED: Final = (
+    "president_build_info",
+    "president_store_up",
+    "president_store_replicas",
+    "president_store_silent_replicas",
+)
 
 
 class AllWorkers(Collector):

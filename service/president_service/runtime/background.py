@@ -57,6 +57,9 @@ class Readiness:
                 self._store_is_up = True
                 self._announce()
         metrics.STORE_UP.set(self._store_is_up)
+        primaries = self._link.replications()
+        metrics.STORE_REPLICAS.set(min(each.awaited for each in primaries))
+        metrics.STORE_SILENT_REPLICAS.set(sum(each.online - each.awaited for each in primaries))
 
     def _announce(self) -> None:
         self.changed.set_result(None)

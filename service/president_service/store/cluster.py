@@ -6,10 +6,12 @@ import re
 from binascii import crc_hqx
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, Final
 
 from president_service.errors import StoreUnavailable
 from president_service.store.keys import SHARDS, Keys
+from president_service.store.replication import Replication
 from president_service.store.server import EACH_SHARD_ALONE, TIMEOUT, ServerLink, error_code, translate_error
 from president_service.store.wire import Argument, Endpoint, Login, OnLost, OnReply, Wire
 
@@ -36,6 +38,7 @@ class ClusterLink:
         self._seeds = seeds
         """Always asked too, in case every node restarts at a new address."""
         self._login = login
+        self._keys = keys
         self._shard_slots = [slot_of(keys.due(shard)) for shard in SHARDS]
         self._owners: list[Endpoint] = []
         """By slot."""
@@ -64,6 +67,12 @@ class ClusterLink:
         # Every node gets every published message. But only a node that gets our commands is noticed when it leaves.
         return await self._link_to(random.choice(list(self._primaries()))).open_wire(on_reply, on_lost)
 
+    def may_lag(self, key: str) -> bool:
+        return self._link_to(self._owners[slot_of(key)]).may_lag(key)
+
+    def replications(self) -> list[Replication]:
+        return [each for primary in self._primaries() for each in self._link_to(primary).replications()]
+
     def shard_of_each_primary(self) -> Sequence[int]:
         return list(self._primaries().values())
 
@@ -72,7 +81,7 @@ class ClusterLink:
         for endpoint in self._links.keys() - self._primaries():
             self._links[endpoint].drop_subscribers()
             if endpoint not in self._owners:
-                self._links[endpoint].close()
+                self._links.pop(endpoint).close()
 
     async def info(self) -> list[bytes]:
         return [await self._link_to(primary).send("INFO") for primary in set(self._owners)]
@@ -88,7 +97,7 @@ class ClusterLink:
         nodes = list(self._members.union(self._seeds))
         for node in random.sample(nodes, len(nodes)):
             try:
-                with closing(ServerLink(node, self._login, _SLOT_MAP_TIMEOUT)) as link:
+                with closing(ServerLink(node, self._login, timeout=_SLOT_MAP_TIMEOUT)) as link:
                     return self._take_slots(await link.send("CLUSTER", "SLOTS"), node)
             except StoreUnavailable as error:
                 failure = error
@@ -114,7 +123,7 @@ class ClusterLink:
         target = Endpoint(host or self._owners[slot].host, int(port))
         link = self._link_to(target)
         if code == "ASK":  # The slot is being moved, and this key has gone already.
-            return (await asyncio.gather(link.send("ASKING"), link.send(*command)))[1]
+            return await link.send_asking(*command)
         self._owners[slot] = target
         self._members.add(target)
         self._refresh_soon()
@@ -138,5 +147,10 @@ class ClusterLink:
 
     def _link_to(self, endpoint: Endpoint) -> ServerLink:
         if endpoint not in self._links:
-            self._links[endpoint] = ServerLink(endpoint, self._login)
+            self._links[endpoint] = ServerLink(endpoint, self._login, Replication(partial(self._fence_key, endpoint)))
         return self._links[endpoint]
+
+    def _fence_key(self, primary: Endpoint) -> str:
+        """In a random one of its shards, since a node refuses new keys in a slot that it is giving away."""
+        shards = [shard for shard, slot in enumerate(self._shard_slots) if self._owners[slot] == primary]
+        return self._keys.fence(random.choice(shards or SHARDS))

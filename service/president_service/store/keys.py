@@ -63,6 +63,10 @@ class Keys:
         """The id of the newest entry trimmed from the feed."""
         return f"{self._tags[shard]}:feed:floor"
 
+    def fence(self, shard: int) -> str:
+        """Set and deleted in one step: see `fence.lua`."""
+        return f"{self._tags[shard]}:fence"
+
     def pool(self, pool_id: str, part: str) -> str:
         """A pool's keys share a shard. Its games do not."""
         return f"{self._tags[shard_of(pool_id)]}:pool:{pool_id}:{part}"

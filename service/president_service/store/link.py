@@ -7,10 +7,11 @@ from president_service.errors import ApiError, StartupError
 from president_service.store.address import RedisAddress
 from president_service.store.cluster import ClusterLink
 from president_service.store.keys import SHARDS, Keys
+from president_service.store.replication import Replication
 from president_service.store.sentinel import SentinelLink
-from president_service.store.server import EACH_SHARD_ALONE, ServerLink, cause_of, error_code
+from president_service.store.server import EACH_SHARD_ALONE, Pipeline, ServerLink, cause_of, error_code
 
-Link: TypeAlias = ServerLink | ClusterLink
+Link: TypeAlias = Pipeline | ClusterLink
 
 
 async def connect(address: RedisAddress, keys: Keys) -> Link:
@@ -26,9 +27,12 @@ async def connect(address: RedisAddress, keys: Keys) -> Link:
 
 
 async def _link_unless_cluster(address: RedisAddress, keys: Keys) -> Link | None:
-    link = ServerLink(address.hosts[0], address.login())
-    if address.topology == "sentinel":
-        link = SentinelLink(address.hosts, address.sentinel_login(), address.primary_name, address.login())
+    login, replication = address.login(), Replication(lambda: keys.fence(SHARDS[0]))
+    link = (
+        SentinelLink(address.hosts, address.sentinel_login(), address.primary_name, login, replication)
+        if address.topology == "sentinel"
+        else ServerLink(address.hosts[0], login, replication)
+    )
     with ExitStack() as unless_kept:
         unless_kept.callback(link.close)
         if (await primaries_info(link))[0].get("cluster_enabled") == "1":

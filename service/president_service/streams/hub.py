@@ -1,5 +1,6 @@
 """Fans each commit out to this process's streams."""
 
+import asyncio
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from president_service.limits.meters import Meter
 from president_service.limits.refusals import limited
 from president_service.schema.store_pb2 import Commit
 from president_service.store import formats
+from president_service.store.confirmations import Confirmations
 from president_service.store.keys import Keys
 from president_service.store.subscriber import Subscriber
 from president_service.streams.broadcast import Broadcast
@@ -26,12 +28,19 @@ class _Subscription:
     inboxes: list[Inbox] = field(default_factory=list)
     recent_ids: deque[bytes] = field(default_factory=lambda: deque(maxlen=16))
     """To drop duplicates: this process's own commits arrive both directly and through pub/sub, in either order."""
+    confirming: dict[bytes, asyncio.Task[None]] = field(default_factory=dict)
+    """By commit id. A move's events are its acknowledgement, so they wait until Redis's replicas have it."""
+
+    def note_gap(self) -> None:
+        for inbox in self.inboxes:
+            inbox.note_gap()
 
 
 class Hub:
-    def __init__(self, subscriber: Subscriber, keys: Keys, max_game_streams: int) -> None:
+    def __init__(self, subscriber: Subscriber, confirmations: Confirmations, keys: Keys, max_game_streams: int) -> None:
         self.is_closing = False
         self._subscriber = subscriber
+        self._confirmations = confirmations
         self._keys = keys
         self._max_game_streams = max_game_streams
         self._subscriptions: dict[str, _Subscription] = {}
@@ -40,6 +49,8 @@ class Hub:
         subscription = self._subscriptions.get(game_id)
         if subscription and commit.id not in subscription.recent_ids:
             subscription.recent_ids.append(commit.id)
+            if subscription.confirming and (needless := subscription.confirming.pop(commit.id, None)):
+                needless.cancel()
             broadcast = Broadcast(commit)
             for inbox in subscription.inboxes:
                 inbox.put(broadcast)
@@ -71,11 +82,25 @@ class Hub:
         commit = None
         with suppress(ApiError):
             commit = None if message is None else formats.decode(Commit, message)
-        if commit is not None:
+        subscription = self._subscriptions[game_id]
+        if commit is None:
+            subscription.note_gap()
+        elif commit.id in subscription.recent_ids or commit.id in subscription.confirming:
+            return
+        elif self._confirmations.are_needed(game_id):
+            subscription.confirming[commit.id] = asyncio.create_task(self._confirm(game_id, subscription, commit))
+        else:
+            self.deliver(game_id, commit)
+
+    async def _confirm(self, game_id: str, subscription: _Subscription, commit: Commit) -> None:
+        is_confirmed = False
+        with suppress(ApiError):
+            is_confirmed = await self._confirmations.confirm(game_id, commit)
+        del subscription.confirming[commit.id]
+        if is_confirmed:
             self.deliver(game_id, commit)
         else:
-            for inbox in self._subscriptions[game_id].inboxes:
-                inbox.note_gap()
+            subscription.note_gap()
 
     def _admit(self, game_id: str, holder: Holder) -> bool:
         """Whether the stream is one that is reserved for its credential. Raises if the game has no room for it."""

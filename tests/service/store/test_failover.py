@@ -27,11 +27,6 @@ def pair(start, store, proxy):
     return SimpleNamespace(standby=standby, sentinel=sentinel, url=f"redis+sentinel://{sentinel.address}/games")
 
 
-def stored_sequence(node, table):
-    data = node.send("HGET", KEYS.game(table.id), "snapshot")
-    return Snapshot.FromString(data or b"").shared.sequence
-
-
 def assert_snapshot_matches_log(node, table):
     commits = [Commit.FromString(data) for _, (_, data) in node.send("XRANGE", KEYS.log(table.id), "-", "+")]
     snapshot = Snapshot.FromString(node.send("HGET", KEYS.game(table.id), "snapshot"))
@@ -51,7 +46,7 @@ def test_after_a_failover_that_loses_moves_the_game_is_whole_and_watchers_are_re
     table = replica.create()
     watchers, late_watcher = watchers_of(replica, table), Watcher(sleeper.watch(table))
     kept = replica.play(table, 2)
-    wait_until(lambda: stored_sequence(pair.standby, table) == kept.sequence)
+    wait_until(lambda: pair.standby.sequence_of(table) == kept.sequence)
 
     proxy.silence()
     lost = replica.play(table, 4)
@@ -93,7 +88,7 @@ def test_a_deposed_primary_that_is_still_up_is_left_at_once(start, store, pair):
     )
     table = replica.create()
     watcher = Watcher(other.watch(table))
-    wait_until(lambda: stored_sequence(pair.standby, table))
+    wait_until(lambda: pair.standby.sequence_of(table))
     assert b"name=president" in store.send("CLIENT", "LIST")
     # Now the sentinel can neither demote it nor throw its clients off, as if the two were cut off from each other.
     store.send("ACL", "SETUSER", "default", "-replicaof", "-slaveof", "-client|kill")
@@ -103,7 +98,7 @@ def test_a_deposed_primary_that_is_still_up_is_left_at_once(start, store, pair):
     wait_until(lambda: b"name=president" not in store.send("CLIENT", "LIST"))
     game = replica.play(table, 2)
     assert store.info("role") == "master"
-    assert stored_sequence(pair.standby, table) == game.sequence > stored_sequence(store, table)
+    assert pair.standby.sequence_of(table) == game.sequence > store.sequence_of(table)
     watcher.wait_for(game.sequence)
 
     pair.sentinel.kill()

@@ -9,6 +9,10 @@ tests:
         values: 1x20
       - series: 'president_store_up'
         values: 1x20
+      - series: 'president_store_replicas'
+        values: 1x10 0 1x8
+      - series: 'president_store_silent_replicas'
+        values: 0x20
       - series: 'president_open_streams'
         values: 15000x20
       - series: 'president_calls_total{code="OK"}'
@@ -33,6 +37,21 @@ tests:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
         exp_samples: []
+
+  - name: one instance has a silent Redis replica, and another has lost one
+    interval: 1m
+    input_series:
+      - series: 'up{job="president"}'
+        values: 1x20
+      - series: 'president_store_silent_replicas{instance="a"}'
+        values: 1x20
+      - series: 'president_store_replicas{instance="b"}'
+        values: 2x5 1x14
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="PresidentRedisReplicaLost"}', value: 2 }
 
   - name: no replica is left to scrape
     interval: 1m

@@ -1,0 +1,24 @@
+"""Confirms published commits. Redis publishes a commit at once, when a failover could still undo it."""
+
+from president_service.convert.events import last_sequence
+from president_service.schema.store_pb2 import Commit
+from president_service.store import formats
+from president_service.store.keys import Keys
+from president_service.store.link import Link
+
+
+class Confirmations:
+    def __init__(self, link: Link, keys: Keys) -> None:
+        self._link = link
+        self._keys = keys
+
+    def are_needed(self, game_id: str) -> bool:
+        return self._link.may_lag(self._keys.game(game_id))
+
+    async def confirm(self, game_id: str, commit: Commit) -> bool:
+        """Reads the commit back, since a read waits for the replicas. False if a failover has undone it."""
+        if commit.removes_game:
+            return not await self._link.send("EXISTS", self._keys.game(game_id))
+        sequence = last_sequence(commit)
+        entries = await self._link.send("XRANGE", self._keys.log(game_id), sequence, sequence)
+        return any(formats.parse(Commit, fields[1]).id == commit.id for _, fields in entries)

@@ -783,7 +783,7 @@ export interface JoinGameRequest {
   readonly name?: string;
   /** The seat to take, or 0 for the first open one. Taking a bot's seat needs `allow_late_join`, or an API key. */
   readonly player?: number;
-  /** The platform's own id for this person, up to 128 characters. Needs an API key. */
+  /** The platform's own id for this person, up to 255 characters. Needs an API key. */
   readonly externalId?: string;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
@@ -1006,7 +1006,7 @@ export interface MoveStatus {
 export interface NewPlayerInput {
   /** The person's or bot's name: 1 to 64 characters. */
   readonly name?: string;
-  /** The platform's own id for this person, up to 128 characters. Needs an API key. */
+  /** The platform's own id for this person, up to 255 characters. Needs an API key. */
   readonly externalId?: string;
   /** Makes the seat a bot of this level. */
   readonly bot?: BotLevel;
@@ -1226,7 +1226,7 @@ export interface QuickJoinRequest {
   readonly game?: CreateGameRequest;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
-  /** The platform's own id for this person, up to 128 characters. Needs an API key. */
+  /** The platform's own id for this person, up to 255 characters. Needs an API key. */
   readonly externalId?: string;
 }
 

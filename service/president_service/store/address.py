@@ -71,6 +71,8 @@ def _parse(url: str) -> RedisAddress:
     given = [("db", database.strip("/")), *parse_qsl(query)]
     given += [("username", unquote(username)), ("password", unquote(password))]
     options = {name: _option(name, text, known) for name, text in given if text}
+    if repeated := [name for name, text in given if text and _option(name, text, known) != options[name]]:
+        raise ValueError(f"it gives {repeated[0]} two different values")
     options["uses_tls"] = transport == "rediss"
     return RedisAddress(topology, hosts, primary_name, options, shown=f"{scheme}://{location}")
 

@@ -12,6 +12,7 @@ from itertools import islice
 import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
+from president.v1.game_service_pb2 import ListEventsRequest
 from president_client import NotAllowed, _session
 from president_engine import PRESETS
 from tests.support.api import Grpc, Rest
@@ -132,6 +133,23 @@ def test_a_rematch_is_followed(server, rest, session_of, player):
         asked = pool.submit(lambda: time.sleep(0.2) or table.call("Rematch", 1))
         game = next(iter(session.follow_rematch())).game
     assert (game.game_id, game.you.player) == (asked.result().game.game_id, player)
+
+
+def test_the_wait_for_a_rematch_is_shorter_than_a_load_balancers_limit(server, rest, session_of):
+    table = Table(rest, *SHORT_HANDS)
+    table.finish()
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2) as session, ThreadPoolExecutor() as pool:
+        wait = ListEventsRequest(wait={"seconds": 25}).SerializeToString()
+
+        def ask_once_it_waits():
+            try:
+                wait_until(lambda: any(wait in each for each in proxy.requests), timeout=10)
+            finally:
+                table.call("Rematch", 1)
+
+        asked = pool.submit(ask_once_it_waits)
+        session.follow_rematch()
+    asked.result()
 
 
 def test_the_servers_time_is_known_from_the_first_update(server, rest, session_of, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.game_service_pb2 import PlayGameRequest
 from tests.support.api import TIMEOUT, Grpc, Rest, bearer, error_of, refusal, updates_of
-from tests.support.identity import AUDIENCE, Provider, claims_of
+from tests.support.identity import AUDIENCE, KEY, Provider, claims_of
 from tests.support.processes import Server, wait_until
 from tests.support.tables import BOT, OPEN, Table, play, request_id, script
 
@@ -142,3 +142,15 @@ def test_an_address_that_has_met_its_limits_still_serves_users(at):
 
     assert shared.call("GetInvite", token("ida"), invite_code=lobby.created.invite_code).game.game_id == lobby.id
     assert lobby.join(token=token("ida")).credential.player == 2
+
+
+def test_the_longest_subject_is_seated_found_and_forgotten(app_rest, provider):
+    user = request_id().rjust(255, "🃏")
+    token = provider.token(user)
+    table = Table(app_rest, key=KEY, players=[{"name": "Ada", "external_id": user}, {"name": "Bo"}, {"name": "Cy"}])
+    assert table.view(token).you.player == 1
+    for method, caller, fields in ("ListMyGames", token, {}), ("ListGames", KEY, {"external_id": user}):
+        assert [game.game_id for game in app_rest.call(method, caller, **fields).games] == [table.id]
+    assert app_rest.call("QuickJoin", token, name="Ada", pool=request_id()).game.you.player == 1
+    app_rest.call("ForgetPlayer", KEY, external_id=user)
+    assert not table.view(KEY).players[0].external_id

@@ -164,7 +164,7 @@ def test_what_providers_put_in_their_tokens_is_accepted(rest):
 
 
 def test_each_subject_is_a_user_of_their_own(rest):
-    users = ["bea", "Bea", "bea ", "auth0|6553da", "{bea}", "bea\0", "bea\n", "*", "🃏" * 128]
+    users = ["bea", "Bea", "bea ", "auth0|6553da", "{bea}", "bea\0", "bea\n", "*", "🃏" * 255, "🃏" * 254 + "x"]
     games = [Table(rest, key=token(user), players=[{"name": "Bea"}, OPEN, OPEN]).id for user in users]
     for user, game_id in zip(users, games, strict=True):
         assert [game.game_id for game in rest.call("ListMyGames", token(user)).games] == [game_id]

@@ -225,6 +225,8 @@ def test_urls_are_read_as_people_write_them(url, hosts, options):
         ("redis://:hunter2@localhost?colour=red", "colour"),
         ("redis://:hunter2@localhost?ssl_ca_certs=ca.pem", "ssl_ca_certs"),
         ("rediss://:hunter2@localhost?ssl_cert_reqs=never", "ssl_cert_reqs"),
+        ("redis://:hunter2@localhost/1?db=2", "gives db two different values"),
+        ("redis://:hunter2@localhost?password=other", "gives password two different values"),
         ("redis://:hunter2@localhost/games", "database must be a number"),
     ],
 )

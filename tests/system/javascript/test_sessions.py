@@ -128,6 +128,13 @@ def test_closing_cancels_what_is_pending_and_drops_what_is_unread(proxy, table, 
     assert js.next() is None
 
 
+def test_the_wait_for_a_rematch_is_shorter_than_a_load_balancers_limit(proxy, table, js):
+    js.open(proxy.port, table, 2)
+    js("void outcome(session.waitForRematch())")
+    wait_until(lambda: b"wait=" in b"".join(proxy.requests))
+    assert b"wait=25s" in b"".join(proxy.requests)
+
+
 def test_leaving_the_loop_closes_the_socket(server, table, js):
     js.open(server.http_port, table, 1, "{ includeSignals: true }")
     js("void (other = client.session(gameId, { token }))", token=table.tokens[2])

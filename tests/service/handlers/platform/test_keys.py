@@ -61,8 +61,8 @@ def test_a_loopback_server_needs_no_key(server):
 
 def test_labels_and_external_ids_are_accepted_up_to_their_limits(api):
     labels = {f"{number:064}": "♥" * 256 for number in range(32)}
-    game = api.get(api.create([{"name": "Di", "externalId": "♥" * 128}, OPEN, OPEN], labels=labels).id)
-    assert (game["labels"], game["players"][0]["externalId"]) == (labels, "♥" * 128)
+    game = api.get(api.create([{"name": "Di", "externalId": "♥" * 255}, OPEN, OPEN], labels=labels).id)
+    assert (game["labels"], game["players"][0]["externalId"]) == (labels, "♥" * 255)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""docs/operations.md and docs/monitoring.md say what the code does."""
+"""The manual's tables and times say what the code does."""
 
 import re
 from datetime import timedelta
@@ -8,11 +8,13 @@ from prometheus_client import generate_latest
 from president_cli.commands.environment import variables_of
 from president_cli.commands.serve import serve
 from president_service import limits, metrics
+from president_service.http.session import _IDLE_SECONDS
 from tests.support import launcher
 from tests.support.tools import ROOT
 
-MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("operations.md", "monitoring.md"))
+MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("operations.md", "monitoring.md", "api.md"))
 REQUEST_TIME = "The time for a request"
+UNITS = {"": 1, " KiB": 2**10, " MiB": 2**20}
 
 
 def table_under(heading):
@@ -35,16 +37,20 @@ def test_every_secret_file_is_listed():
 
 
 def test_every_limit_is_listed():
-    def numbers(name, limit):
+    def numbers(limit):
         if isinstance(limit, range):
             return [limit[0], limit[-1]]
-        if isinstance(limit, timedelta):
-            return [limit.total_seconds()]
-        return [limit // 1024 if name.endswith("BYTES") else limit]
+        return [limit.total_seconds() if isinstance(limit, timedelta) else limit]
 
-    rows = [limit for what, limit in table_under("Fixed limits") if not what.startswith(REQUEST_TIME)]
-    listed = [[int(number) for number in re.findall(r"\d+", limit)] for limit in rows]
-    assert listed == [numbers(name, limit) for name, limit in vars(limits).items() if name.isupper()]
+    def numbers_under(heading):
+        text = " ".join(" ".join(cells) for what, *cells in table_under(heading) if not what.startswith(REQUEST_TIME))
+        return [int(number) * UNITS[unit] for number, unit in re.findall(r"(\d+)( KiB| MiB|)", text)]
+
+    in_code = [number for name, limit in vars(limits).items() if name.isupper() for number in numbers(limit)]
+    # In the code, the limits on use stand between the sizes of requests and those of fields.
+    sizes, on_use = numbers_under("Sizes"), numbers_under("Limits")
+    start = in_code.index(limits.CALLS)
+    assert sizes[:start] + on_use + sizes[start:] == in_code
 
 
 def test_the_waits_that_other_tests_shorten_are_as_documented():
@@ -52,13 +58,18 @@ def test_the_waits_that_other_tests_shorten_are_as_documented():
         return int(re.search(pattern, " ".join((ROOT / "docs" / page).read_text().split()))[1])
 
     assert launcher.defaults() == {
-        "request_time": seconds(rf"{REQUEST_TIME}[^|]*\| (\d+) s"),
+        "request_time": seconds(rf"{REQUEST_TIME}[^|]*\| (\d+) s", "api.md"),
+        "client_silence": seconds(r"sent nothing for (\d+) s", "api.md") + seconds(r"in (\d+) s more", "api.md"),
         "worker_silence": seconds(r"`--workers` \|.*? for (\d+) s"),
         "shutdown_time": seconds(r"(\d+) s after `--drain-delay`"),
         # A ping takes up to 2 s, so a private Redis gets as long as a worker.
         "missed_redis_pings": seconds(r"`--workers` \|.*? for (\d+) s") / 2,
         "presence_lease": seconds(r"(\d+) s of their replica's death", "api.md") / 2,
     }
+
+
+def test_an_idle_connection_outlasts_the_ten_minutes_of_googles_load_balancer():
+    assert int(re.search(r"idle HTTP connection is closed after (\d+) s", MANUAL)[1]) == _IDLE_SECONDS > 600
 
 
 def test_every_metric_is_listed():

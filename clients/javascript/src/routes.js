@@ -22,8 +22,12 @@ export const ROUTES = {
   getInvite: { verb: "GET", path: "/v1/invites/{inviteCode}", takesId: false },
   sendSignal: { verb: "POST", path: "/v1/games/{gameId}:signal", takesId: true },
   setPaused: { verb: "POST", path: "/v1/games/{gameId}:setPaused", takesId: true },
+  createGuest: { verb: "POST", path: "/v1/guests", takesId: false },
+  forgetMe: { verb: "POST", path: "/v1/me:forget", takesId: true },
+  reportPlayer: { verb: "POST", path: "/v1/games/{gameId}:report", takesId: true },
   listGames: { verb: "GET", path: "/v1/games", takesId: false },
   deleteGame: { verb: "DELETE", path: "/v1/games/{gameId}", takesId: true },
   readFeed: { verb: "GET", path: "/v1/feed", takesId: false },
   forgetPlayer: { verb: "POST", path: "/v1/players:forget", takesId: true },
+  setBanned: { verb: "POST", path: "/v1/players:setBanned", takesId: true },
 };

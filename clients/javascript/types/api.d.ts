@@ -11,13 +11,14 @@ export interface Calls<Options> {
   /** Returns the game as the caller may see it. */
   getGame(request: GetGameRequest, options?: Options): Promise<GetGameResponse>;
   /**
-   * Takes a seat. It needs the invite code, unless the caller is the host or the game is listed. A user who has a seat
-   * gets that one, and a user who left may take theirs back while a bot has it.
+   * Takes a seat. It needs the invite code, unless the caller is the host or the game is listed. A person who has a
+   * seat gets that one, and a person who left may take theirs back while a bot has it. In a game in play, anyone else
+   * watches until the next deal, and then takes a bot's seat.
    */
   joinGame(request: JoinGameRequest, options?: Options): Promise<JoinGameResponse>;
-  /** Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players. */
+  /** Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players and newcomers. */
   leaveGame(request: LeaveGameRequest, options?: Options): Promise<LeaveGameResponse>;
-  /** Puts a bot in a seat. Removing a person this way also renews the invite code. For the host. */
+  /** Puts a bot in a seat, and removes its person or newcomer. That also renews the invite code. For the host. */
   seatBot(request: SeatBotRequest, options?: Options): Promise<SeatBotResponse>;
   /** Starts the game without waiting for open seats to fill. For the host. */
   startGame(request: StartGameRequest, options?: Options): Promise<StartGameResponse>;
@@ -42,18 +43,33 @@ export interface Calls<Options> {
   exportGame(request: ExportGameRequest, options?: Options): Promise<ExportGameResponse>;
   /** Seats the caller with others who ask for the same pool and game. For whoever may create games. */
   quickJoin(request?: QuickJoinRequest, options?: Options): Promise<QuickJoinResponse>;
-  /** Lists the games in which the caller has a seat, newest first. For users. */
+  /** Lists the games in which the caller has a seat or is promised one, newest first. For users and guests. */
   listMyGames(request?: ListMyGamesRequest, options?: Options): Promise<ListMyGamesResponse>;
-  /** Lists the listed games that have an open seat, newest first. For whoever may create games. */
+  /** Lists the listed lobbies, newest first, if a person is seated or a key made them. For whoever may create games. */
   listOpenGames(request?: ListOpenGamesRequest, options?: Options): Promise<ListOpenGamesResponse>;
   /** Finds the game that an invite code is for. Anyone may call it. */
   getInvite(request: GetInviteRequest, options?: Options): Promise<GetInviteResponse>;
-  /** Sends an emote or a line of chat to the streams that are open now with `include_signals`. For players. */
+  /**
+   * Sends an emote or a line of chat to the streams that are open now with `include_signals`. Spectators get it only in
+   * a listed game. For players.
+   */
   sendSignal(request: SendSignalRequest, options?: Options): Promise<SendSignalResponse>;
   /**
    * Pauses or resumes a game in play. Bots wait, the turn keeps its time left, and moves get GAME_PAUSED. For the host.
    */
   setPaused(request: SetPausedRequest, options?: Options): Promise<SetPausedResponse>;
+  /** Makes a guest: a person with no account. Nothing is stored until the guest sits down. Anyone may call it. */
+  createGuest(request?: CreateGuestRequest, options?: Options): Promise<CreateGuestResponse>;
+  /**
+   * Erases the caller's name, metadata and id, as ForgetPlayer does. It lifts no ban, and the platform's feed keeps the
+   * id in reports and in the results of games that a key made. Call it again after any failure. For users and guests.
+   */
+  forgetMe(request?: ForgetMeRequest, options?: Options): Promise<ForgetMeResponse>;
+  /**
+   * Reports another person to the platform. A second report of the same person in a game changes nothing. For players,
+   * also after the end.
+   */
+  reportPlayer(request: ReportPlayerRequest, options?: Options): Promise<ReportPlayerResponse>;
   /** Lists games, newest first. */
   listGames(request?: ListGamesRequest, options?: Options): Promise<ListGamesResponse>;
   /** Removes all of a game but its feed entries. A game that is not over ends first. */
@@ -65,6 +81,11 @@ export interface Calls<Options> {
    * that are not over. Call it again after any failure.
    */
   forgetPlayer(request?: ForgetPlayerRequest, options?: Options): Promise<ForgetPlayerResponse>;
+  /**
+   * Bans a person, or lifts their ban. Bots take a banned person's seats in games that are not over, and a call that
+   * would create a game for them or seat them gets BANNED. Call it again after any failure.
+   */
+  setBanned(request?: SetBannedRequest, options?: Options): Promise<SetBannedResponse>;
 }
 
 /** Who draws blind after collecting. */
@@ -168,7 +189,7 @@ export interface CreateGameRequest {
   readonly preset?: string;
   /** Options that override the preset's. */
   readonly rules?: RulesInput;
-  /** The seats, numbered from 1 in this order. In a user's request, the first named person is that user. */
+  /** The seats, numbered from 1 in this order. In a user's or guest's request, the first named person is the caller. */
   readonly players?: readonly NewPlayerInput[];
   /**
    * How many deals to play, up to 100. The default is 3, or as many as are scripted if that is more; with
@@ -202,7 +223,7 @@ export interface CreateGameRequest {
    * cannot have scripted deals. Without an API key, `players` may name at most one person.
    */
   readonly listed?: boolean;
-  /** Lets JoinGame take a bot's seat, with its cards and points, when no seat is open. */
+  /** Lets JoinGame take a bot's seat, with its points, when no seat is open. In play, that happens at the next deal. */
   readonly allowLateJoin?: boolean;
   /** Passes for a person who has no play, after `bot_delay`. This shows the others that they had none. */
   readonly autoPass?: boolean;
@@ -232,9 +253,12 @@ export interface CreateGameRequest {
 
 /** The new game, and its secrets. */
 export interface CreateGameResponse {
-  /** The game as the host sees it: with no hand, unless the host is a user who has a seat. */
+  /** The game as the host sees it: with no hand, unless the host is a user or guest who has a seat. */
   readonly game: Game;
-  /** Manages this game and its rematches. It sees no cards. */
+  /**
+   * Manages this game and its rematches. It sees no cards. If the host is a user or guest with a seat, it ends when
+   * they lose that seat or its credential is revoked.
+   */
   readonly hostToken: string;
   /** Lets people take open seats. */
   readonly inviteCode: string;
@@ -242,9 +266,20 @@ export interface CreateGameResponse {
   readonly credentials: readonly Credential[];
 }
 
+/** Asks for a new guest. */
+export type CreateGuestRequest = Readonly<Record<string, never>>;
+
+/** A new guest. */
+export interface CreateGuestResponse {
+  /** The guest's credential. It does not expire, and cannot be recovered: keep it on the device. */
+  readonly token: string;
+}
+
 /** One person's tokens for one seat. They stop working when they are revoked, or the person leaves or is removed. */
 export interface Credential {
-  /** The seat's number now. It can change when the game starts, if open seats are dropped. */
+  /**
+   * The seat's number now, or a newcomer's from the next deal. It can change at the start, if open seats are dropped.
+   */
   readonly player: number;
   /** Sees the player's cards and moves for them. */
   readonly token: string;
@@ -305,7 +340,7 @@ export type Departure =
   | "DEPARTURE_UNSPECIFIED"
   /** They left. */
   | "DEPARTURE_LEFT"
-  /** The host or a key holder removed them. */
+  /** They were removed, banned or erased. */
   | "DEPARTURE_REMOVED";
 
 /** Asks to stop early. */
@@ -334,7 +369,10 @@ export type EndReason =
   | "END_REASON_EXPIRED"
   /** A key holder deleted it. */
   | "END_REASON_DELETED"
-  /** Nobody was seated at its `start_time` or, with `end_when_abandoned`, nobody was left playing. */
+  /**
+   * Nobody was seated at its `start_time`, the last person left its listed lobby or, with `end_when_abandoned`, nobody
+   * was left playing.
+   */
   | "END_REASON_ABANDONED";
 
 /**
@@ -419,7 +457,7 @@ export interface ExportGameResponse {
   readonly record: GameRecord;
 }
 
-/** A milestone in one game. `game_id` and `sequence` together identify it. */
+/** A milestone in one game, or a notice. `game_id` and `sequence` together identify a milestone, and `id` a notice. */
 export interface FeedEntry {
   /** The game. */
   readonly gameId: string;
@@ -427,7 +465,7 @@ export interface FeedEntry {
   readonly sequence: number;
   /** When it happened. */
   readonly time: Timestamp;
-  /** Which milestone it is. */
+  /** Which milestone or notice it is. */
   readonly kind: FeedEntryKind;
   /** The name of the game's preset. */
   readonly preset: string;
@@ -448,13 +486,21 @@ export interface FeedEntry {
   /** For the start of a turn, the turn. */
   readonly turn?: Turn;
   /**
-   * For the start of a turn, the id of the person who is to move. After a late join, this differs from the seat's
-   * `external_id`.
+   * The person whom the entry is about: who is to move, whose seat changed, or who was reported or erased. After a late
+   * join, this differs from the seat's `external_id`.
    */
   readonly externalId: string;
+  /** For a notice, its unique id. */
+  readonly id: string;
+  /** For a change of seats or a report, the seat. */
+  readonly player: number;
+  /** For a change of seats, what happened. */
+  readonly seatChange: SeatChange;
+  /** For a report, its reason and its sender. */
+  readonly report?: Report;
 }
 
-/** The milestones of a game. */
+/** The milestones of a game, and the notices. */
 export type FeedEntryKind =
   /** Never sent. */
   | "FEED_ENTRY_KIND_UNSPECIFIED"
@@ -467,7 +513,13 @@ export type FeedEntryKind =
   /** The game is over. Each game has one such entry. */
   | "FEED_ENTRY_KIND_GAME_ENDED"
   /** A person's turn began, other than one that `auto_pass` answers. Only with `feed_turns`. */
-  | "FEED_ENTRY_KIND_TURN_STARTED";
+  | "FEED_ENTRY_KIND_TURN_STARTED"
+  /** A notice: a seat changed, after the game was created. */
+  | "FEED_ENTRY_KIND_SEAT_CHANGED"
+  /** A notice: a player reported another. */
+  | "FEED_ENTRY_KIND_PLAYER_REPORTED"
+  /** A notice: a person called ForgetMe, so erase your own copy. It has no game. */
+  | "FEED_ENTRY_KIND_PLAYER_FORGOTTEN";
 
 /** A seat, without its name. */
 export interface FeedPlayer {
@@ -530,9 +582,18 @@ export type FollowRank =
   /** The same rank or a higher one; the same rank skips the next player. */
   | "FOLLOW_RANK_EQUAL_SKIPS";
 
+/** Asks to erase the caller. */
+export interface ForgetMeRequest {
+  /** Optional: this call is safe to retry without a request id. 16 to 128 random characters. */
+  readonly requestId?: string;
+}
+
+/** The caller is erased. */
+export type ForgetMeResponse = Readonly<Record<string, never>>;
+
 /** Names a person to erase. */
 export interface ForgetPlayerRequest {
-  /** The platform's own id for the person, or a user's `sub`. An id that no game has is no error. */
+  /** The platform's own id for the person, a user's `sub`, or a guest's id. An id that no game has is no error. */
   readonly externalId?: string;
   /** Optional: this call is safe to retry without a request id. 16 to 128 random characters. */
   readonly requestId?: string;
@@ -633,6 +694,8 @@ export interface Game {
   readonly placePoints: readonly number[];
   /** If not 0, the game ends after a deal in which one player alone leads, with this many points or more. */
   readonly targetPoints: number;
+  /** The host's player number, or 0 if no player is the host. */
+  readonly host: number;
 }
 
 /** The first event of every game. */
@@ -643,7 +706,7 @@ export interface GameCreated {
 
 /**
  * Sets `status` and `end_reason`, and clears `phase`, `turn`, `choices`, `interrupts` and `paused`. Streams end after
- * it. Only a rematch or a new credential can follow it.
+ * it. Only a rematch, a new credential or a new host can follow it.
  */
 export interface GameEnded {
   /** Finished or aborted. */
@@ -690,7 +753,9 @@ export interface GameRecord {
   readonly targetPoints: number;
 }
 
-/** Sets `status` to playing. Open seats are dropped, the players are renumbered, and `seating` is 1, 2, 3… */
+/**
+ * Sets `status` to playing. Open seats are dropped, the players and `host` are renumbered, and `seating` is 1, 2, 3…
+ */
 export interface GameStarted {
   /** The number that each player had in the lobby, by new number. */
   readonly lobbyNumbers: readonly number[];
@@ -771,6 +836,8 @@ export interface IssueCredentialRequest {
 export interface IssueCredentialResponse {
   /** The credential. */
   readonly credential: Credential;
+  /** The current host token, if the seat is the host's. */
+  readonly hostToken: string;
 }
 
 /** Asks for a seat. */
@@ -779,7 +846,10 @@ export interface JoinGameRequest {
   readonly gameId: string;
   /** The game's invite code, in any letter case. The host needs none. */
   readonly inviteCode?: string;
-  /** The person's name: 1 to 64 characters. A user who is going back to their seat needs none. */
+  /**
+   * The person's name: 1 to 64 characters. A user or guest who is coming back keeps their name and metadata if they
+   * send none.
+   */
   readonly name?: string;
   /** The seat to take, or 0 for the first open one. Taking a bot's seat needs `allow_late_join`, or an API key. */
   readonly player?: number;
@@ -793,7 +863,7 @@ export interface JoinGameRequest {
 
 /** The seat taken. */
 export interface JoinGameResponse {
-  /** The game as the new player sees it. */
+  /** The game as the new player sees it. A newcomer's view has no `you` until the next deal. */
   readonly game: Game;
   /** The new player's credential. */
   readonly credential: Credential;
@@ -864,7 +934,7 @@ export interface ListGamesRequest {
   readonly status?: GameStatus;
   /** Only games with this label, written "key=value". */
   readonly label?: string;
-  /** Only games in which this person has a seat, or began in one. */
+  /** Only games in which this person has a seat, is promised one, or began in one. */
   readonly externalId?: string;
   /** The most games to return. The default is 50, and more than 200 counts as 200. */
   readonly pageSize?: number;
@@ -1014,6 +1084,16 @@ export interface NewPlayerInput {
   readonly metadata?: Readonly<Record<string, string>>;
 }
 
+/** A person who has joined a game in play, and watches until the next deal. */
+export interface Newcomer {
+  /** The name to show. It is a user's text: never treat it as markup. */
+  readonly name: string;
+  /** The app's own notes on the person. They are a user's text too. */
+  readonly metadata: Readonly<Record<string, string>>;
+  /** As in Player. */
+  readonly personId: string;
+}
+
 /** The type of an option's value. */
 export type OptionKind =
   /** Never sent. */
@@ -1105,7 +1185,7 @@ export interface PlayGameResponse {
   readonly events: readonly Event[];
   /**
    * The view after those events: at the start of a stream with no cursor, with `reset`, with `include_game`, and for a
-   * user whenever a seat changes, since it may be theirs.
+   * user, guest or late joiner whenever a seat changes, since it may be theirs.
    */
   readonly game?: Game;
   /** Marks a message with no events, sent after 15 s of quiet. */
@@ -1160,6 +1240,13 @@ export interface Player {
   readonly externalId: string;
   /** The app's own notes on the player, such as an avatar. They are a user's text: never treat them as markup. */
   readonly metadata: Readonly<Record<string, string>>;
+  /**
+   * The same for this person in every game, for an app's lists of muted and blocked people. Empty for a bot, and for a
+   * player who has only a seat's token.
+   */
+  readonly personId: string;
+  /** Who takes this bot's seat at the next deal, if anyone. */
+  readonly newcomer?: Newcomer;
 }
 
 /** Sets a player's `place`. */
@@ -1264,6 +1351,8 @@ export interface ReadFeedRequest {
   readonly pageSize?: number;
   /** How long to wait if there is no new entry, such as "20s". More than a minute counts as a minute. */
   readonly wait?: Duration;
+  /** Adds notices: changes of seats, reports, and people who erased themselves. */
+  readonly includeNotices?: boolean;
 }
 
 /** A page of the feed. */
@@ -1336,6 +1425,46 @@ export interface RematchResponse {
   /** The player's credential for the new game. */
   readonly credential: Credential;
 }
+
+/** One player's report of another. */
+export interface Report {
+  /** What the other did. */
+  readonly reason: ReportReason;
+  /** The sender's seat. */
+  readonly player: number;
+  /** The sender's id. */
+  readonly externalId: string;
+}
+
+/** Reports a person. */
+export interface ReportPlayerRequest {
+  /** The game's id. */
+  readonly gameId: string;
+  /** The person's seat. If they have left it to a bot, the report is still about them. */
+  readonly player?: number;
+  /** What they did. The default is REPORT_REASON_OTHER. */
+  readonly reason?: ReportReason;
+  /** Optional: this call is safe to retry without a request id. 16 to 128 random characters. */
+  readonly requestId?: string;
+}
+
+/** The report is in the platform's feed. */
+export type ReportPlayerResponse = Readonly<Record<string, never>>;
+
+/** Why a player reports another. */
+export type ReportReason =
+  /** As REPORT_REASON_OTHER. */
+  | "REPORT_REASON_UNSPECIFIED"
+  /** Insults, threats or spam in signals. */
+  | "REPORT_REASON_ABUSE"
+  /** An offensive name or avatar. */
+  | "REPORT_REASON_OFFENSIVE_NAME"
+  /** Cheating, such as playing as a team. */
+  | "REPORT_REASON_CHEATING"
+  /** Holding up the game on purpose. */
+  | "REPORT_REASON_STALLING"
+  /** Anything else. */
+  | "REPORT_REASON_OTHER";
 
 /** For how long a set of four or more reverses the order of ranks. */
 export type Revolution =
@@ -1542,13 +1671,15 @@ export interface SeatBotRequest {
   readonly bot?: BotLevel;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
-  /** If set, the call gets SEAT_TAKEN unless whoever is in the seat has this name: the seat may have changed hands. */
+  /** If set, the call gets SEAT_TAKEN unless the seat's player or newcomer has this name: it may have changed hands. */
   readonly expectedName?: string;
 }
 
 /** The game with its new bot. */
 export interface SeatBotResponse {
-  /** The game as the host sees it, with the current invite code. */
+  /**
+   * The game as the host sees it, with the current invite code. A host who removed themself gets a spectator's view.
+   */
   readonly game: Game;
 }
 
@@ -1562,7 +1693,7 @@ export type SeatChange =
   | "SEAT_CHANGE_LEFT"
   /** The host put a bot in an open seat, or in place of another bot. */
   | "SEAT_CHANGE_BOT_SEATED"
-  /** The host or a key holder put a bot in place of the person. */
+  /** A bot took the place of a person who was removed, banned or erased. */
   | "SEAT_CHANGE_REMOVED"
   /** The person turned autoplay on, or ran out of time twice in a row. */
   | "SEAT_CHANGE_WENT_AWAY"
@@ -1571,7 +1702,13 @@ export type SeatChange =
   /** The person replaced their own credential. */
   | "SEAT_CHANGE_CREDENTIAL_RENEWED"
   /** The host took a new credential for this seat, and so can see its cards. The old one is revoked. */
-  | "SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST";
+  | "SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST"
+  /** A newcomer is to take the bot's seat at the next deal. */
+  | "SEAT_CHANGE_PROMISED"
+  /** The newcomer left, was removed, had closed their stream, or lost the seat to someone who took it at once. */
+  | "SEAT_CHANGE_PROMISE_ENDED"
+  /** The person became the host, in place of one who had no seat. */
+  | "SEAT_CHANGE_BECAME_HOST";
 
 /** Sets a player's `kind`, `name`, `bot`, `away`, `external_id` and `metadata`. */
 export interface SeatChanged {
@@ -1593,6 +1730,12 @@ export interface SeatChanged {
   readonly inviteCode: string;
   /** The app's own notes on whoever is in the seat now. */
   readonly metadata: Readonly<Record<string, string>>;
+  /** Their `person_id`. */
+  readonly personId: string;
+  /** Who takes the seat at the next deal, if anyone. */
+  readonly newcomer?: Newcomer;
+  /** The game's `host` now. */
+  readonly host: number;
 }
 
 /** One person's or bot's stay in a seat. */
@@ -1645,6 +1788,21 @@ export interface SetAutoplayResponse {
   /** The game as the player sees it. */
   readonly game: Game;
 }
+
+/** Bans a person, or lifts their ban. */
+export interface SetBannedRequest {
+  /** The platform's own id for the person, a user's `sub`, or a guest's id. An id that no game has is no error. */
+  readonly externalId?: string;
+  /** Whether the person is to be banned. */
+  readonly banned?: boolean;
+  /** When the ban ends, which must be in the future. The default is never. */
+  readonly until?: Timestamp;
+  /** Optional: this call is safe to retry without a request id. 16 to 128 random characters. */
+  readonly requestId?: string;
+}
+
+/** The ban is in force, or lifted. */
+export type SetBannedResponse = Readonly<Record<string, never>>;
 
 /** Pauses or resumes a game. */
 export interface SetPausedRequest {
@@ -1857,6 +2015,7 @@ export type Reason =
   | "BAD_CREDENTIAL"
   | "BAD_JOKER_AS"
   | "BAD_POSITION"
+  | "BANNED"
   | "CARD_NOT_HELD"
   | "CREDENTIAL_EXPIRED"
   | "CURSOR_EXPIRED"

@@ -1,7 +1,9 @@
-"""Who is calling, as known before a game is loaded: anonymous, an API key, a user, or the holder of a game's token."""
+"""Who is calling, as known before a game is loaded: nobody known, an API key, a person, or a token's holder."""
 
 from dataclasses import dataclass
 from typing import Final
+
+from president_service.auth.guests import is_guest_id
 
 SHORT_KEY_LENGTH: Final = 16
 """An API key shorter than this can be guessed. Every token is longer."""
@@ -10,16 +12,29 @@ SHORT_KEY_LENGTH: Final = 16
 @dataclass(slots=True)
 class Caller:
     token: str = ""
-    """The bearer credential, unless that is an API key or a JWT. It is verified once its game is loaded."""
+    """The bearer credential, if that is a game's token. It is verified once its game is loaded."""
     user: str = ""
-    """The external id of a user, whose JWT has been verified."""
+    """The external id of a guest, or of a user whose JWT has been verified."""
     has_key: bool = False
     is_trusted: bool = False
-    """Whether the caller may use the platform's calls and fields: true with a key, or on a loopback-only server."""
+    """Whether the caller is exempt from limits: true with a key, or on a loopback-only server."""
     origin: str = ""
-    """What rate limits are counted by: the user, or else the client's address."""
+    """What rate limits are counted by: the user, or else the client's address. A guest's is their address."""
     signed_with: bytes | None = None
     """The key that verified `token`. It spares a signature check for each move on a stream."""
+
+    @property
+    def is_guest(self) -> bool:
+        return is_guest_id(self.user)
+
+    @property
+    def is_user(self) -> bool:
+        return bool(self.user) and not self.is_guest
+
+    @property
+    def is_platform(self) -> bool:
+        """Whether the caller may see and set the platform's fields."""
+        return self.is_trusted and not self.user
 
 
 KEY_HOLDER: Final = Caller(has_key=True, is_trusted=True)

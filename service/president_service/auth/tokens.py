@@ -10,12 +10,13 @@ import hmac
 from typing import Final
 
 from president.v1.game_service_pb2 import Credential
+from president_engine.moves import NOBODY
 from president_service.auth.caller import Caller
 from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, Audience, only
 from president_service.errors import ApiError, Fault
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer
-from president_service.schema.store_pb2 import Grant
+from president_service.schema.store_pb2 import STAY_SEATED, Grant, Occupant
 
 WATCH_PREFIX: Final = "watch_"
 _PLAYER_PREFIX: Final = "player_"
@@ -24,14 +25,14 @@ _SIGNATURE_BYTES: Final = 18
 _SIGNATURE_LENGTH: Final = _SIGNATURE_BYTES * 4 // 3
 
 
-def host_token(game: StoredGame) -> str:
-    return _signed(game.snapshot.host_key, _HOST_PREFIX)
+def host_token(game: StoredGame, epoch: str) -> str:
+    return _signed(game.snapshot.host_key, _HOST_PREFIX + epoch)
 
 
 def credential(game: StoredGame, grant: Grant) -> Credential:
-    key = game.snapshot.seat_key
+    key, occupant = game.snapshot.seat_key, game.occupant_with(grant.token_epoch)
     return Credential(
-        player=game.player_with(grant.token_epoch) or grant.player,
+        player=(occupant or grant).player,
         token=_signed(key, _PLAYER_PREFIX + grant.token_epoch),
         watch_token=_signed(key, WATCH_PREFIX + grant.token_epoch),
     )
@@ -40,39 +41,33 @@ def credential(game: StoredGame, grant: Grant) -> Credential:
 def identify(game: StoredGame, caller: Caller) -> Viewer:
     """Who a caller is in this game. A bad credential is an error, never a spectator."""
     if caller.user:
-        player = game.player_of(caller.user)
-        audience = HOST if is_host(game, caller) else SPECTATORS
-        return Viewer(audience | only(player), player, can_move=True) if player else Viewer(audience)
+        audience = HOST if caller.user == game.snapshot.host.person else SPECTATORS
+        occupant = game.occupant_who_is(caller.user)
+        return _viewer(occupant, audience, can_act=True) if occupant else Viewer(audience)
     if not caller.token:
         return host_viewer(caller) if caller.has_key else spectator(caller)
     claim = caller.token[:-_SIGNATURE_LENGTH]
-    key = game.snapshot.host_key if claim == _HOST_PREFIX else game.snapshot.seat_key
-    if key == caller.signed_with or is_same_secret(caller.token, _signed(key, claim)):
-        caller.signed_with = key
-        if claim == _HOST_PREFIX:
+    is_for_host, epoch = claim.startswith(_HOST_PREFIX), claim.partition("_")[2]
+    key = game.snapshot.host_key if is_for_host else game.snapshot.seat_key
+    if key != caller.signed_with and not is_same_secret(caller.token, _signed(key, claim)):
+        raise ApiError(Fault.BAD_CREDENTIAL, "the credential is neither a token for this game nor an API key")
+    caller.signed_with = key
+    if is_for_host:
+        if epoch == game.snapshot.host_epoch:
             return host_viewer(caller)
-        if player := game.player_with(claim.partition("_")[2]):
-            return Viewer(_base_audience(caller) | only(player), player, can_move=claim.startswith(_PLAYER_PREFIX))
-        raise ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
-    raise ApiError(Fault.BAD_CREDENTIAL, "the credential is neither a token for this game nor an API key")
+        raise ApiError(Fault.BAD_CREDENTIAL, "this host token has ended: the host left, or got a new credential")
+    if occupant := game.occupant_with(epoch):
+        return _viewer(occupant, _base_audience(caller), can_act=claim.startswith(_PLAYER_PREFIX))
+    raise ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
 
 
 def redeem(game: StoredGame, grant: Grant, caller: Caller) -> tuple[Credential, Viewer]:
     """The credential for a grant, and its holder as a viewer. Raises if it has been revoked since it was granted."""
-    if caller.user and (player := game.player_of(caller.user)) and not game.player_with(grant.token_epoch):
-        grant = Grant(
-            player=player, token_epoch=game.seat(player).token_epoch
-        )  # A user keeps a seat whose token changed.
+    if not game.occupant_with(grant.token_epoch) and (own := game.occupant_who_is(caller.user)):
+        grant = Grant(token_epoch=own.token_epoch)  # A person keeps a seat whose token has changed.
     issued = credential(game, grant)
-    viewer = identify(game, Caller(issued.token, is_trusted=caller.is_trusted and not caller.has_key))
+    viewer = identify(game, Caller(issued.token, is_trusted=caller.is_platform and not caller.has_key))
     return issued, identify(game, caller) if caller.user else viewer
-
-
-def is_host(game: StoredGame, caller: Caller) -> bool:
-    """Does not verify the token, so call it only after `identify` has accepted the caller."""
-    if caller.user:
-        return caller.user == game.snapshot.host_user
-    return caller.has_key or caller.token.startswith(_HOST_PREFIX)
 
 
 def spectator(caller: Caller) -> Viewer:
@@ -92,8 +87,14 @@ def is_same_secret(offered: str, secret: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
+def _viewer(occupant: Occupant, audience: Audience, can_act: bool) -> Viewer:
+    if occupant.stay == STAY_SEATED:
+        return Viewer(audience | only(player := occupant.player), player, occupant, can_act)
+    return Viewer(audience, NOBODY, occupant, can_act)
+
+
 def _base_audience(caller: Caller) -> Audience:
-    return KEY_HOLDERS if caller.is_trusted else SPECTATORS
+    return KEY_HOLDERS if caller.is_platform else SPECTATORS
 
 
 def _signed(key: bytes, claim: str) -> str:

@@ -13,6 +13,7 @@ from jwt.utils import base64url_encode
 
 from president_service import limits
 from president_service.auth.caller import Caller
+from president_service.auth.guests import is_guest_id
 from president_service.auth.provider_keys import FetchError, ProviderKeys, fetch_keys
 from president_service.errors import ApiError, Fault, StartupError
 from president_service.settings import Settings
@@ -134,6 +135,8 @@ def _caller(user: str) -> Caller:
     # JSON can spell half of a surrogate pair, which is not text.
     if not 1 <= len(user) <= limits.EXTERNAL_ID_LENGTH or user.encode(errors="replace").decode() != user:
         raise _bad(_BAD_SUBJECT)
+    if is_guest_id(user):
+        raise _bad("`sub` has the form of a guest's id, which only that guest's token can claim")
     return Caller(user=user, origin="user:" + hashlib.blake2b(user.encode(), digest_size=12).hexdigest())
 
 

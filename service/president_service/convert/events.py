@@ -1,7 +1,7 @@
 """Writes the engine's events to the log as public and private parts, and reads them back for one audience."""
 
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, assert_never
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_service_pb2 import WatchGameResponse
@@ -11,9 +11,12 @@ from president_bridge.moves import suits_to_proto
 from president_engine import events as engine
 from president_engine.moves import NOBODY, Player
 from president_engine.playing_cards import card_name, card_names
-from president_service.convert.audience import Audience, only
+from president_service.convert.audience import SPECTATORS, Audience, only
 from president_service.convert.moves import play_to_proto, write_choices, write_turn
 from president_service.schema.store_pb2 import Commit, LoggedEvent
+
+Sight: TypeAlias = Callable[[int], Audience]
+"""The audience that a viewer belongs to, for the event with a given sequence."""
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
@@ -120,21 +123,22 @@ def last_sequence(commit: Commit) -> int:
     return commit.first_sequence + len(commit.events) - 1
 
 
-def events_for(commit: Commit, audience: Audience, after: int = 0) -> Sequence[pb.Event]:
-    """The commit's events beyond sequence `after`, each with the private parts that `audience` may see."""
+def events_for(commit: Commit, sight: Sight, after: int = 0) -> Sequence[pb.Event]:
+    """The commit's events beyond sequence `after`, each with the private parts that the viewer may see."""
     update = WatchGameResponse()
-    add_events(update, commit, audience, after)
+    add_events(update, commit, sight, after)
     return update.events
 
 
-def add_events(update: WatchGameResponse, commit: Commit, audience: Audience, after: int = 0) -> None:
-    """Adds the events of `events_for` directly to `update`, which saves a copy."""
+def add_events(update: WatchGameResponse, commit: Commit, sight: Sight | None, after: int = 0) -> None:
+    """Adds the events of `events_for` directly to `update`, which saves a copy. With no `sight`, only public parts."""
     for sequence, logged in enumerate(commit.events, commit.first_sequence):
         if sequence > after:
             event = update.events.add()
             event.CopyFrom(logged.shared)
             event.sequence = sequence
             event.time.CopyFrom(commit.time)
+            audience = sight(sequence) if sight else SPECTATORS
             for part in logged.private_parts if audience else ():
                 if part.audience & audience:
                     event.MergeFrom(part.event)

@@ -1,26 +1,33 @@
 """Builds a game's exported record from its log. The log holds every card, so nothing is stored for export alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
-from president.v1.events_pb2 import SEAT_CHANGE_BOT_SEATED, SEAT_CHANGE_JOINED, Event
-from president.v1.game_pb2 import DEPARTURE_UNSPECIFIED, Game
+from president.v1.events_pb2 import (
+    SEAT_CHANGE_BOT_SEATED,
+    SEAT_CHANGE_JOINED,
+    SEAT_CHANGE_LEFT,
+    SEAT_CHANGE_REMOVED,
+    Event,
+)
+from president.v1.game_pb2 import DEPARTURE_LEFT, DEPARTURE_REMOVED, DEPARTURE_UNSPECIFIED, Game
 from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Move
 from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove, SeatHolder
 from president_engine.moves import Player
 from president_service.convert.audience import ALL_PLAYERS
 from president_service.convert.events import events_for, mover_of
-from president_service.convert.people import DEPARTURES, user_after
 from president_service.schema.store_pb2 import Commit, LoggedEvent
 
 RECORD_FORMAT: Final = 1
+DEPARTURES: Final = {SEAT_CHANGE_LEFT: DEPARTURE_LEFT, SEAT_CHANGE_REMOVED: DEPARTURE_REMOVED}
 _NEW_HOLDER: Final = (SEAT_CHANGE_JOINED, SEAT_CHANGE_BOT_SEATED, *DEPARTURES)
 
 
 class Recorder:
     """Takes a game's commits in order. A deal enters `record` only when it has ended."""
 
-    def __init__(self, game: Game, with_external_ids: bool) -> None:
+    def __init__(self, game: Game, external_ids: Mapping[int, str]) -> None:
+        """`external_ids` are those that the record is to have, by occupant number."""
         self.record = GameRecord(
             format_version=RECORD_FORMAT,
             game_id=game.game_id,
@@ -34,14 +41,14 @@ class Recorder:
             place_points=game.place_points,
             target_points=game.target_points,
         )
-        self._with_external_ids = with_external_ids
+        self._external_ids = external_ids
         self._deal: RecordedDeal = RecordedDeal()
         self._lobby: dict[Player, SeatHolder] = {}
         self._holder_of: dict[Player, int] = {}
         """Each seat's current holder, as a position in `record.holders`, from 1."""
 
     def add(self, commit: Commit) -> None:
-        for logged, event in zip(commit.events, events_for(commit, ALL_PLAYERS), strict=True):
+        for logged, event in zip(commit.events, events_for(commit, lambda _: ALL_PLAYERS), strict=True):
             self._add_event(logged, event)
 
     def add_unfinished_deal(self, stock_left: Sequence[str]) -> None:
@@ -83,7 +90,7 @@ class Recorder:
 
     def _change_holder(self, logged: LoggedEvent, event: Event) -> None:
         changed = event.seat_changed
-        external_id = user_after(logged) if self._with_external_ids else ""
+        external_id = self._external_ids.get(logged.occupant, "")
         holder = SeatHolder(kind=changed.kind, name=changed.name, bot=changed.bot, external_id=external_id)
         if not self._holder_of:
             self._lobby[changed.player] = holder

@@ -13,6 +13,8 @@ from president_engine.views import view
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 
+HOST_CHECK_MS: Final = 15_000
+"""How often a paused game checks that its host is online."""
 _CLOCK_SKEW_MS: Final = 5_000
 _HEAD_START_MS: Final = 1_500
 """How much longer than its usual delay a bot waits before it jumps in on a person's turn."""
@@ -78,7 +80,10 @@ def passes_automatically(game: StoredGame) -> bool:
 
 def set_due_times(change: Change, periods: Periods) -> None:
     snapshot = change.snapshot
-    move_due = _move_due_ms(change, change.now_ms + periods.search_ms)
+    if snapshot.shared.paused:
+        move_due = change.now_ms + HOST_CHECK_MS if change.host_player else 0
+    else:
+        move_due = _move_due_ms(change, change.now_ms + periods.search_ms)
     snapshot.move_due_ms = move_due and max(move_due, change.now_ms)
     lifetime = periods.finished_ms if change.is_over else periods.idle_ms
     snapshot.expiry_ms = change.now_ms + lifetime
@@ -97,7 +102,7 @@ def _deadline_ms(game: StoredGame) -> int:
 
 
 def _move_due_ms(game: StoredGame, searched_by_ms: int) -> int:
-    if game.turn is None or game.snapshot.shared.paused:
+    if game.turn is None:
         return game.snapshot.shared.start_time.ToMilliseconds() if game.is_waiting else 0
     deadline = _deadline_ms(game)
     is_persons_turn = awaits_person(game)

@@ -6,9 +6,8 @@ from president_engine.game import apply, choices
 from president_engine.moves import Action, Move
 from president_engine.state import State
 from president_engine.views import view
-from president_service.game import clock, lobby, play, seats
+from president_service.game import clock, lobby, pausing, play, seats
 from president_service.game.change import Change
-from president_service.schema.store_pb2 import LoggedEvent
 
 
 def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
@@ -19,6 +18,8 @@ def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
         change.remove_game(END_REASON_EXPIRED)
     elif change.is_waiting:
         lobby.start_when_due(change)
+    elif change.snapshot.shared.paused:
+        pausing.check_on_host(change)
     else:
         _move(change, searched_move)
 
@@ -34,10 +35,15 @@ def _move(change: Change, searched_move: Move | None) -> None:
         move, is_auto_pass = _least_move(state), clock.passes_automatically(change)
         if not is_auto_pass:
             seats.miss_turn(change, player)
-    first_event = len(change.commit.events)
+    seat, first_event = change.seat(player), len(change.commit.events)
+    is_for_person = seat.kind == PLAYER_KIND_PERSON
+    if not is_auto_pass:
+        seat.moves += 1
+        seat.automatic_moves += 1
     play.advance(change, *apply(state, player, move))
-    if change.seat(player).kind == PLAYER_KIND_PERSON:
-        _mark_automatic(change.commit.events[first_event], is_auto_pass)
+    if is_for_person:
+        event = change.commit.events[first_event].shared  # A move's first event records the move itself.
+        getattr(event, event.WhichOneof("payload") or "").automatic = True
         seats.end_if_abandoned(change)
 
 
@@ -45,9 +51,3 @@ def _least_move(state: State) -> Move:
     """The pass if there is one, and otherwise the weakest move."""
     options = choices(state)
     return (options[-1] if options[-1].action is Action.PASS else options[0]).first_move()
-
-
-def _mark_automatic(logged: LoggedEvent, is_auto_pass: bool) -> None:
-    """`logged` is the move's first event, which records the move itself."""
-    getattr(logged.shared, logged.shared.WhichOneof("payload") or "").automatic = True
-    logged.is_auto_pass = is_auto_pass

@@ -4,13 +4,14 @@ from president.v1.game_pb2 import (
     END_REASON_ABANDONED,
     GAME_STATUS_PLAYING,
     GAME_STATUS_WAITING,
+    PLAYER_KIND_BOT,
     PLAYER_KIND_OPEN,
     PLAYER_KIND_PERSON,
     BotLevel,
 )
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_CREATED, FEED_ENTRY_KIND_GAME_STARTED
 from president_engine.game import new_game
-from president_engine.moves import Player
+from president_engine.moves import NOBODY, Player
 from president_engine.refusals import Reason
 from president_engine.rules import fewest_players
 from president_service.convert.audience import HOST, KEY_HOLDERS
@@ -22,16 +23,17 @@ from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_key
 from president_service.game.play import advance
 from president_service.game.stored import StoredGame
+from president_service.game.strangers import is_crowded
 from president_service.game.views import Viewer, game_view
-from president_service.schema.store_pb2 import Seat, Snapshot
+from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
 
 
 def create(change: Change, plan: Snapshot) -> None:
-    """`plan` has the settings, the scripts, the labels, the host's key, and the seats as they are to be filled."""
+    """`plan` has the settings, the scripts, the labels, the host, the seats' bots, and the people to seat or invite."""
     snapshot = change.snapshot
     snapshot.MergeFrom(plan)
+    snapshot.ClearField("occupants")
     snapshot.seat_key = new_key()
-    snapshot.lists_everyone = True
     if not snapshot.HasField("pool"):
         snapshot.invite_code = new_invite_code()
     snapshot.shared.status = GAME_STATUS_WAITING
@@ -47,40 +49,45 @@ def create(change: Change, plan: Snapshot) -> None:
     if snapshot.labels:
         private_part(logged, KEY_HOLDERS).game_created.game.labels.update(snapshot.labels)
 
-    for player, occupant in enumerate(plan.seats, 1):
-        if occupant.kind != PLAYER_KIND_OPEN:
-            seats.occupy(change, player, occupant)
+    people = {each.player: seats.enrol(change, each, each.player) for each in plan.occupants}
+    for player, seat in enumerate(plan.seats, 1):
+        if seat.kind == PLAYER_KIND_BOT:
+            seats.seat_bot(change, player, seat)
+        elif seat.kind == PLAYER_KIND_PERSON:
+            seats.seat_person(change, people[player])
+            change.grant(people[player])
     # Reported only now, so that the entry shows who was seated at creation.
     change.report(FEED_ENTRY_KIND_GAME_CREATED).sequence = change.commit.first_sequence
     _start_if_full(change)
 
 
-def join(change: Change, player: Player, person: Seat) -> None:
-    change.refuse_if_over()
-    first_open = _first_open_seat(change)
-    if player and change.seat(player).kind != PLAYER_KIND_OPEN:
-        raise ApiError(Fault.SEAT_TAKEN, f"seat {player} is taken, but seat {first_open} is open")
-    seats.occupy(change, player or first_open, person)
+def open_seat(game: StoredGame, wanted: Player = NOBODY) -> Player:
+    """The seat that is wanted, or else the first open one."""
+    if not (players := game.players_of_kind(PLAYER_KIND_OPEN)):
+        raise ApiError(Fault.GAME_FULL, "the game is full: every seat is taken")
+    if wanted and game.seat(wanted).kind != PLAYER_KIND_OPEN:
+        raise ApiError(Fault.SEAT_TAKEN, f"seat {wanted} is taken, but seat {players[0]} is open")
+    return wanted or players[0]
+
+
+def join(change: Change, occupant: Occupant) -> None:
+    seats.seat_person(change, occupant)
+    change.grant(occupant)
     _start_if_full(change)
-
-
-def check_may_return(game: StoredGame, user: str) -> None:
-    former = game.former_player(user)
-    if former and former.removed:
-        raise not_allowed("you were removed from this game, and cannot join it again")
-    if former and former.player and not game.snapshot.shared.allow_autoplay:
-        raise not_allowed("you left this game and cannot return: it was created with `allow_autoplay` set to false")
 
 
 def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str = "") -> None:
     change.refuse_if_over()
-    player = player or _first_open_seat(change)
-    if expected_name and change.seat(player).name != expected_name:
+    player = player or open_seat(change)
+    seat = change.seat(player)
+    occupant = change.occupant(seat.occupant or seat.newcomer)
+    if expected_name and expected_name != (occupant.name or seat.name):
         raise ApiError(Fault.SEAT_TAKEN, f"seat {player} is not held by the player that expected_name names")
-    if change.seat(player).kind == PLAYER_KIND_PERSON:
-        seats.remove_person(change, player, level)
+    if occupant.id:
+        seats.remove(change, occupant, level)
+        seats.end_if_abandoned(change)
     else:
-        seats.occupy(change, player, seats.bot(player, level))
+        seats.seat_bot(change, player, seats.bot(player, level))
     _start_if_full(change)
 
 
@@ -96,7 +103,7 @@ def start_now(change: Change, fill_with: BotLevel) -> None:
         fill_with = fill_with or change.snapshot.shared.fill_with
     if fill_with:
         for player in change.players_of_kind(PLAYER_KIND_OPEN):
-            seats.occupy(change, player, seats.bot(player, fill_with))
+            seats.seat_bot(change, player, seats.bot(player, fill_with))
     _start(change)
 
 
@@ -107,12 +114,6 @@ def start_when_due(change: Change) -> None:
         change.end_game(END_REASON_ABANDONED)
 
 
-def _first_open_seat(game: StoredGame) -> Player:
-    for player in game.players_of_kind(PLAYER_KIND_OPEN):
-        return player
-    raise ApiError(Fault.GAME_FULL, "the game is full: every seat is taken")
-
-
 def _start_if_full(change: Change) -> None:
     if change.is_waiting and not change.players_of_kind(PLAYER_KIND_OPEN):
         _start(change)
@@ -120,12 +121,19 @@ def _start_if_full(change: Change) -> None:
 
 def _start(change: Change) -> None:
     snapshot = change.snapshot
+    if snapshot.host.occupant_id and not change.host_player:
+        seats.replace_host(change)
     lobby_numbers = [player for player, seat in enumerate(snapshot.seats, 1) if seat.kind != PLAYER_KIND_OPEN]
     for player in reversed(change.players_of_kind(PLAYER_KIND_OPEN)):
         del snapshot.seats[player - 1]
     if len(lobby_numbers) < (fewest := fewest_players(rules_of(snapshot))):
         problem = f"the game needs at least {fewest} players, not {len(lobby_numbers)}: fill the open seats with bots"
         raise ApiError(Reason.INVALID_PLAYER_COUNT, problem)
+    for player, seat in enumerate(snapshot.seats, 1):
+        if seat.occupant:
+            change.occupant(seat.occupant).player = player
+    if len(lobby_numbers) < len(change.before.snapshot.seats) and is_crowded(change):
+        raise not_allowed("without its open seats, one address would hold over half the game: fill them with bots")
     snapshot.shared.status = GAME_STATUS_PLAYING
     change.new_event().shared.game_started.lobby_numbers.extend(lobby_numbers)
     change.commit.changes_seats = True

@@ -18,7 +18,6 @@ from president_service.convert.state import write_state
 from president_service.errors import ApiError, Fault
 from president_service.game import clock, seats
 from president_service.game.change import Change
-from president_service.game.stored import user_in
 
 _RANDOM: Final = random.Random()
 
@@ -36,6 +35,7 @@ def make_move(change: Change, player: Player, turn_number: int, move: Move) -> N
     outcome = apply(state, player, move)
     seat.last_move = digest
     seat.missed_turns = 0
+    seat.moves += 1
     seats.set_away(change, player, False)
     advance(change, *outcome)
 
@@ -67,12 +67,15 @@ def advance(change: Change, state: State, events: Sequence[engine.Event]) -> Non
             result = logged.shared.deal_ended.result
             change.snapshot.shared.results.append(result)
             change.report(FEED_ENTRY_KIND_DEAL_ENDED).result.CopyFrom(result)
+            if state.turn:
+                seats.keep_promises(change)
 
 
 def _report_turn(change: Change, turn: Turn) -> None:
     seat = change.seat(turn.player)
     if seat.kind == PLAYER_KIND_PERSON and not clock.passes_automatically(change):
-        change.report(FEED_ENTRY_KIND_TURN_STARTED).MergeFrom(FeedEntry(turn=turn, external_id=user_in(seat)))
+        person = change.occupant(seat.occupant).person
+        change.report(FEED_ENTRY_KIND_TURN_STARTED).MergeFrom(FeedEntry(turn=turn, external_id=person))
 
 
 def _digest(turn_number: int, move: Move) -> bytes:

@@ -1,77 +1,117 @@
-"""Changes to a seat: who is in it, whether they are away, and which tokens are valid for it."""
+"""Changes to a seat: who is in it or is promised it, whether they are away, and which tokens are valid for it."""
 
-from collections.abc import Mapping
 from typing import Final
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_pb2 import (
     BOT_LEVEL_HEURISTIC,
+    DEPARTURE_LEFT,
+    DEPARTURE_REMOVED,
+    DEPARTURE_UNSPECIFIED,
     END_REASON_ABANDONED,
     PLAYER_KIND_BOT,
     PLAYER_KIND_OPEN,
     PLAYER_KIND_PERSON,
     BotLevel,
 )
-from president_engine.moves import NOBODY, Player
-from president_service.convert.audience import HOST, KEY_HOLDERS
+from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_SEAT_CHANGED
+from president_engine.moves import Player
+from president_service.convert.audience import HOST
 from president_service.convert.events import private_part
-from president_service.errors import ApiError, Fault
+from president_service.game import hosting
 from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_token_epoch
-from president_service.game.stored import user_in
-from president_service.limits.refusals import limited
-from president_service.schema.store_pb2 import Seat
+from president_service.schema.store_pb2 import STAY_LEFT, STAY_PROMISED, STAY_REMOVED, STAY_SEATED, Occupant, Seat, Stay
 
 _MISSED_TURNS_UNTIL_AWAY: Final = 2
-_FORMER_PLAYERS: Final = 64
-"""How many a game remembers. Evicting a ban takes 64 accounts, and one more account evades a ban anyway."""
+_ABOUT_THE_HOLDER: Final = ("name", "bot", "metadata", "occupant", "away", "timed_out", "missed_turns", "last_move")
+"""The fields of a seat that go with whoever is in it."""
 
 
-def person(name: str, external_id: str, metadata: Mapping[str, str] | None = None) -> Seat:
-    return Seat(
-        kind=PLAYER_KIND_PERSON, name=name, external_id=external_id, metadata=metadata, token_epoch=new_token_epoch()
-    )
+def bot(player: Player, level: BotLevel, name: str = "") -> Seat:
+    return Seat(kind=PLAYER_KIND_BOT, bot=level, name=name or f"Bot {player}")
 
 
-def bot(player: Player, level: BotLevel, name: str = "", metadata: Mapping[str, str] | None = None) -> Seat:
-    return Seat(kind=PLAYER_KIND_BOT, bot=level, name=name or f"Bot {player}", metadata=metadata)
+def enrol(change: Change, described: Occupant, player: Player) -> Occupant:
+    """Adds a person to the game's occupants, for a stay that is still to begin."""
+    occupant = change.snapshot.occupants.add()
+    occupant.MergeFrom(described)
+    occupant.id, occupant.player, occupant.joined_late = new_token_epoch(), player, bool(change.state)
+    return occupant
 
 
-def occupy(change: Change, player: Player, occupant: Seat) -> None:
-    """Fills an open seat, or replaces a bot."""
-    _replace(change, player, occupant)
-    if occupant.kind == PLAYER_KIND_PERSON:
-        drop_former_player(change, occupant.external_id)
-        change.grant(player)
-        _announce(change, player, pb.SEAT_CHANGE_JOINED)
-    else:
-        _announce(change, player, pb.SEAT_CHANGE_BOT_SEATED)
+def seat_person(change: Change, occupant: Occupant) -> None:
+    """Puts an enrolled person in their seat, which is open or a bot's."""
+    seat, number = change.seat(occupant.player), change.number_of(occupant)
+    if seat.newcomer not in (0, number):
+        vacate(change, change.occupant(seat.newcomer), STAY_LEFT)
+    _replace(change, occupant.player, Seat(kind=PLAYER_KIND_PERSON, occupant=number))
+    seat.newcomer = 0
+    if occupant.person == change.occupant(seat.starter).person:
+        seat.departure = DEPARTURE_UNSPECIFIED
+    occupant.stay, occupant.first_sequence = STAY_SEATED, change.sequence + 1
+    occupant.token_epoch = occupant.token_epoch or occupant.id
+    hosting.welcome(change, occupant)
+    announce(change, occupant.player, pb.SEAT_CHANGE_JOINED, occupant)
 
 
-def leave(change: Change, player: Player) -> None:
+def seat_bot(change: Change, player: Player, seat: Seat) -> None:
+    """Fills an open seat, or replaces another bot."""
+    _replace(change, player, seat)
+    announce(change, player, pb.SEAT_CHANGE_BOT_SEATED, Occupant())
+
+
+def promise(change: Change, newcomer: Occupant) -> None:
+    """Gives an enrolled person a credential now, and their seat at the next deal."""
+    change.seat(newcomer.player).newcomer = change.number_of(newcomer)
+    newcomer.stay, newcomer.token_epoch = STAY_PROMISED, newcomer.id
+    announce(change, newcomer.player, pb.SEAT_CHANGE_PROMISED, newcomer)
+
+
+def keep_promises(change: Change) -> None:
+    for newcomer in [change.occupant(seat.newcomer) for seat in change.snapshot.seats if seat.newcomer]:
+        if newcomer.id in change.attendance.gone:
+            vacate(change, newcomer, STAY_LEFT)
+        else:
+            seat_person(change, newcomer)
+
+
+def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = BOT_LEVEL_HEURISTIC) -> None:
+    """Ends a stay or a promise, and its tokens. A bot takes the seat, unless the person is leaving a lobby."""
+    player, was_seated, has_left = occupant.player, occupant.stay == STAY_SEATED, ending == STAY_LEFT
+    seat = change.seat(player)
+    occupant.stay, occupant.token_epoch = ending, ""
+    if not was_seated:
+        seat.newcomer = 0
+        announce(change, player, pb.SEAT_CHANGE_PROMISE_ENDED, occupant)
+        return
+    occupant.last_sequence, occupant.last_deal = change.sequence + 1, change.deal_number
+    _replace(change, player, Seat(kind=PLAYER_KIND_OPEN) if has_left and not change.state else bot(player, level))
+    if change.state:
+        seat.departure = seat.departure or (DEPARTURE_LEFT if has_left else DEPARTURE_REMOVED)
+    if hosting.is_host(change, occupant):
+        hosting.pass_on(change)
+    announce(change, player, pb.SEAT_CHANGE_LEFT if has_left else pb.SEAT_CHANGE_REMOVED, occupant)
+
+
+def leave(change: Change, occupant: Occupant) -> None:
     change.refuse_if_over()
-    _note_former_player(change, player, removed=False)
-    _replace(change, player, bot(player, BOT_LEVEL_HEURISTIC) if change.state else Seat(kind=PLAYER_KIND_OPEN))
-    _announce(change, player, pb.SEAT_CHANGE_LEFT)
+    vacate(change, occupant, STAY_LEFT)
     end_if_abandoned(change)
 
 
-def remove_person(change: Change, player: Player, level: BotLevel) -> None:
-    _note_former_player(change, player, removed=True)
-    _replace(change, player, bot(player, level))
-    change.seat(player).removed_in_deal = change.deal_number
-    _announce(change, player, pb.SEAT_CHANGE_REMOVED)
+def remove(change: Change, occupant: Occupant, level: BotLevel = BOT_LEVEL_HEURISTIC) -> None:
+    vacate(change, occupant, STAY_REMOVED, level)
     if change.snapshot.invite_code:
         # Whoever was removed knows the old code.
         change.snapshot.invite_code = new_invite_code()
         private_part(change.commit.events[-1], HOST).seat_changed.invite_code = change.snapshot.invite_code
-    end_if_abandoned(change)
 
 
-def hand_to_bot(change: Change, player: Player) -> None:
-    """Replaces an erased person with a bot, without listing the person as a former player."""
-    _replace(change, player, bot(player, BOT_LEVEL_HEURISTIC))
-    _announce(change, player, pb.SEAT_CHANGE_REMOVED)
+def replace_host(change: Change) -> None:
+    """For a host who has no seat to lose."""
+    if successor := hosting.pass_on(change):
+        announce(change, successor.player, pb.SEAT_CHANGE_BECAME_HOST, successor)
 
 
 def set_away(change: Change, player: Player, away: bool) -> None:
@@ -79,7 +119,8 @@ def set_away(change: Change, player: Player, away: bool) -> None:
     if seat.away != away:
         seat.away = away
         seat.missed_turns, seat.timed_out = 0, False
-        _announce(change, player, pb.SEAT_CHANGE_WENT_AWAY if away else pb.SEAT_CHANGE_CAME_BACK)
+        what = pb.SEAT_CHANGE_WENT_AWAY if away else pb.SEAT_CHANGE_CAME_BACK
+        announce(change, player, what, change.occupant(seat.occupant))
 
 
 def miss_turn(change: Change, player: Player) -> None:
@@ -91,72 +132,41 @@ def miss_turn(change: Change, player: Player) -> None:
 
 
 def end_if_abandoned(change: Change) -> None:
+    """Call it when a person has gone."""
     shared = change.snapshot.shared
-    if not shared.end_when_abandoned or change.is_over or (change.is_waiting and shared.seats_reserved):
+    if change.is_over or (change.is_waiting and shared.seats_reserved):
         return
-    if all(change.seat(player).timed_out for player in change.players_of_kind(PLAYER_KIND_PERSON)):
+    is_open_table = change.is_waiting and shared.listed and not change.snapshot.made_by_key
+    has_nobody = all(seat.timed_out for seat in change.snapshot.seats if seat.occupant)
+    if has_nobody and (shared.end_when_abandoned or is_open_table):
         change.end_game(END_REASON_ABANDONED)
 
 
-def renew_credential(change: Change, player: Player, by_host: bool) -> None:
-    seat = change.seat(player)
-    if not seat.token_epoch:
-        raise ApiError(Fault.NOT_A_PERSON, f"there is no person in seat {player} to give a credential to")
-    if change.is_over:
-        seat.final_epoch = seat.final_epoch or seat.token_epoch
-    seat.token_epoch = new_token_epoch()
-    _announce(
-        change, player, pb.SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST if by_host else pb.SEAT_CHANGE_CREDENTIAL_RENEWED
-    )
+def renew_credential(change: Change, occupant: Occupant, by_host: bool) -> None:
+    occupant.token_epoch = new_token_epoch()
+    # Once there is a rematch, the host token is that game's to end.
+    if hosting.is_host(change, occupant) and not change.snapshot.shared.next_game_id:
+        hosting.end_token(change)
+    what = pb.SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST if by_host else pb.SEAT_CHANGE_CREDENTIAL_RENEWED
+    announce(change, occupant.player, what, occupant)
 
 
-def count_changes(change: Change, limit: int) -> None:
-    """Adds this change to the count of each seat that it concerns, and refuses it if one is past `limit`."""
-    for logged in change.commit.events:
-        if player := logged.shared.seat_changed.player:
-            seat = change.seat(player)
-            seat.changes += 1
-            if seat.changes > limit:
-                message = f"seat {player} has changed as often as one game allows"
-                raise limited("seat_changes", message, reason=Fault.TOO_MANY_SEAT_CHANGES)
-
-
-def _replace(change: Change, player: Player, occupant: Seat) -> None:
-    seat = change.seat(player)
-    # Once the game has started, the seat keeps its `external_id`: its results belong to the person who began in it.
-    external_id = seat.external_id if change.state else occupant.external_id
-    changes, removed_in_deal = seat.changes, seat.removed_in_deal
-    seat.CopyFrom(occupant)
-    seat.external_id, seat.changes, seat.removed_in_deal = external_id, changes, removed_in_deal
-    if occupant.kind == PLAYER_KIND_PERSON and occupant.external_id != external_id:
-        seat.late_joiner = occupant.external_id
-
-
-def _note_former_player(change: Change, player: Player, removed: bool) -> None:
-    seat, former_players = change.seat(player), change.snapshot.former_players
-    if user := user_in(seat):
-        drop_former_player(change, user)
-        held = player if change.state else NOBODY
-        former_players.add(user=user, name=seat.name, player=held, deal_number=change.deal_number, removed=removed)
-        if len(former_players) > _FORMER_PLAYERS:
-            del former_players[0]
-            change.snapshot.lists_everyone = False
-
-
-def drop_former_player(change: Change, user: str) -> None:
-    if former := change.former_player(user):
-        change.snapshot.former_players.remove(former)
-
-
-def _announce(change: Change, player: Player, what: pb.SeatChange) -> None:
+def announce(change: Change, player: Player, what: pb.SeatChange, about: Occupant) -> None:
     seat = change.seat(player)
     logged = change.new_event()
-    logged.shared.seat_changed.CopyFrom(
-        pb.SeatChanged(player=player, change=what, kind=seat.kind, name=seat.name, bot=seat.bot, away=seat.away)
-    )
-    logged.shared.seat_changed.metadata.update(seat.metadata)
-    if seat.HasField("late_joiner"):
-        logged.late_joiner = seat.late_joiner
-    if seat.external_id:
-        private_part(logged, KEY_HOLDERS).seat_changed.external_id = seat.external_id
+    logged.occupant, logged.starter, logged.newcomer = seat.occupant, seat.starter, seat.newcomer
+    event = pb.SeatChanged(player=player, change=what, kind=seat.kind, away=seat.away, host=change.host_player)
+    event.MergeFrom(pb.SeatChanged(name=seat.name, bot=seat.bot, metadata=seat.metadata))
+    logged.shared.seat_changed.CopyFrom(event)
     change.commit.changes_seats = True
+    if change.commit.parent:
+        change.notify(FEED_ENTRY_KIND_SEAT_CHANGED, player, about.person).seat_change = what
+
+
+def _replace(change: Change, player: Player, holder: Seat) -> None:
+    seat = change.seat(player)
+    for field in _ABOUT_THE_HOLDER:
+        seat.ClearField(field)
+    seat.MergeFrom(holder)
+    if not change.state:
+        seat.starter = seat.occupant

@@ -9,7 +9,6 @@ from president.v1.game_pb2 import (
     GAME_STATUS_FINISHED,
     GAME_STATUS_PLAYING,
     GAME_STATUS_WAITING,
-    PLAYER_KIND_PERSON,
     PlayerKind,
 )
 from president_engine import State, Turn
@@ -17,14 +16,7 @@ from president_engine.moves import NOBODY, Player
 from president_engine.refusals import Reason
 from president_service.convert.state import setup_of, state_from_proto
 from president_service.errors import ApiError, malformed
-from president_service.schema.store_pb2 import Commit, FormerPlayer, Seat, Snapshot
-
-
-def user_in(seat: Seat) -> str:
-    """The external id of the person in a seat now. After a late join, this differs from the seat's `external_id`."""
-    if seat.kind != PLAYER_KIND_PERSON:
-        return ""
-    return seat.late_joiner if seat.HasField("late_joiner") else seat.external_id
+from president_service.schema.store_pb2 import STAY_PROMISED, STAY_SEATED, Commit, Occupant, Seat, Snapshot
 
 
 @dataclass(slots=True)
@@ -67,7 +59,12 @@ class StoredGame:
     @property
     def awaits_search_bot(self) -> bool:
         turn = self.turn
-        return turn is not None and self.seat(turn.player).bot == BOT_LEVEL_SEARCH
+        return turn is not None and self.seat(turn.player).bot == BOT_LEVEL_SEARCH and not self.snapshot.shared.paused
+
+    @property
+    def host_player(self) -> Player:
+        host = self.snapshot.host.occupant_id
+        return next((each.player for each in self.seated() if each.id == host), NOBODY) if host else NOBODY
 
     def seat(self, player: Player) -> Seat:
         seats = self.snapshot.seats
@@ -75,23 +72,42 @@ class StoredGame:
             raise malformed("player", f"must be a seat from 1 to {len(seats)}, not {player}")
         return seats[player - 1]
 
-    def player_with(self, token_epoch: str) -> Player:
-        for player, seat in enumerate(self.snapshot.seats, 1):
-            if token_epoch and seat.token_epoch == token_epoch:
-                return player
-        return NOBODY
-
-    def player_of(self, user: str) -> Player:
-        for player, seat in enumerate(self.snapshot.seats, 1):
-            if user and user_in(seat) == user:
-                return player
-        return NOBODY
-
     def players_of_kind(self, kind: PlayerKind) -> list[Player]:
         return [player for player, seat in enumerate(self.snapshot.seats, 1) if seat.kind == kind]
 
-    def former_player(self, user: str) -> FormerPlayer | None:
-        return next((former for former in self.snapshot.former_players if former.user == user), None)
+    def occupant(self, number: int) -> Occupant:
+        """Number 0 gives a blank one."""
+        return self.snapshot.occupants[number - 1] if number else Occupant()
+
+    def number_of(self, occupant: Occupant) -> int:
+        return next(number for number, each in enumerate(self.snapshot.occupants, 1) if each.id == occupant.id)
+
+    def seated(self) -> list[Occupant]:
+        return [self.occupant(seat.occupant) for seat in self.snapshot.seats if seat.occupant]
+
+    def occupant_with(self, token_epoch: str) -> Occupant | None:
+        for occupant in self.snapshot.occupants if token_epoch else ():
+            if occupant.token_epoch == token_epoch:
+                return occupant
+        return None
+
+    def occupant_who_is(self, person: str) -> Occupant | None:
+        """The person's stay, if they have a seat or are promised one."""
+        for occupant in self.snapshot.occupants if person else ():
+            if occupant.person == person and occupant.stay in (STAY_SEATED, STAY_PROMISED):
+                return occupant
+        return None
+
+    def stays_of(self, person: str) -> list[Occupant]:
+        """Oldest first."""
+        return [occupant for occupant in self.snapshot.occupants if person and occupant.person == person]
+
+    def last_occupant(self, player: Player) -> Occupant | None:
+        """Who is in the seat, or else the last to have held its cards."""
+        if number := self.seat(player).occupant:
+            return self.occupant(number)
+        former = (each for each in self.snapshot.occupants if each.player == player and each.last_deal)
+        return max(former, key=lambda each: each.last_sequence, default=None)
 
     def removed_by(self, commit: Commit) -> "StoredGame":
         """The game's final state after a commit that deletes it. Such a commit stores no snapshot."""

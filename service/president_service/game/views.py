@@ -1,15 +1,19 @@
 """The game as one viewer sees it, built up from what they may know."""
 
+import sys
 from dataclasses import dataclass
 
 from president.v1.game_pb2 import Game
 from president_engine.moves import NOBODY, Player
 from president_engine.views import view
-from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, Audience
+from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, Audience, only
+from president_service.convert.events import Sight
+from president_service.convert.people import describe
 from president_service.convert.rules import DEFAULT_RULES
 from president_service.convert.view import write_cards, write_next_move
 from president_service.game.clock import write_deadline
 from president_service.game.stored import StoredGame
+from president_service.schema.store_pb2 import Occupant
 
 
 @dataclass(slots=True)
@@ -18,11 +22,25 @@ class Viewer:
 
     audience: Audience = SPECTATORS
     player: Player = NOBODY
-    can_move: bool = False
+    """NOBODY for a newcomer, until the next deal."""
+    occupant: Occupant | None = None
+    """Their stay, if they have a seat or are promised one."""
+    can_act: bool = False
+    """Whether they may act for that occupant. A watch token may not."""
 
     @property
     def is_host(self) -> bool:
         return bool(self.audience & HOST)
+
+
+def sight_of(game: StoredGame, viewer: Viewer) -> Sight:
+    """A seat's private events go only to whoever held it then."""
+    if not (viewer.player and (own := viewer.occupant)):
+        return lambda _: viewer.audience
+    stays = [each for each in game.stays_of(own.person) or [own] if each.player == own.player and each.first_sequence]
+    held = [range(each.first_sequence, each.last_sequence or sys.maxsize) for each in stays]
+    onlooker = viewer.audience & ~only(viewer.player)
+    return lambda sequence: viewer.audience if any(sequence in span for span in held) else onlooker
 
 
 def game_view(game: StoredGame, viewer: Viewer) -> Game:
@@ -32,13 +50,17 @@ def game_view(game: StoredGame, viewer: Viewer) -> Game:
     message.rules.CopyFrom(DEFAULT_RULES)
     message.MergeFrom(snapshot.shared)
     for number, seat in enumerate(snapshot.seats, 1):
-        external_id = seat.external_id if sees_platform_fields else ""
-        player = message.players.add(
-            number=number, kind=seat.kind, name=seat.name, bot=seat.bot, away=seat.away, external_id=external_id
-        )
+        player = message.players.add(number=number, kind=seat.kind, name=seat.name, bot=seat.bot, away=seat.away)
         if seat.metadata:
             player.metadata.update(seat.metadata)
+        if seat.occupant:
+            describe(game.occupant(seat.occupant), player)
+        if seat.newcomer:
+            describe(game.occupant(seat.newcomer), player.newcomer)
+        if sees_platform_fields:
+            player.external_id = game.occupant(seat.starter).person
         message.seating.append(number)
+    message.host = game.host_player
     if sees_platform_fields and snapshot.labels:
         message.labels.update(snapshot.labels)
     if viewer.is_host:

@@ -1,19 +1,17 @@
 """What a handler is given besides its request."""
 
 import hashlib
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from president.v1.game_pb2 import Game
 from president_service import limits
 from president_service.auth.caller import Caller
-from president_service.auth.permissions import Role, admit
-from president_service.auth.tokens import is_host
-from president_service.erasure.eraser import Eraser
-from president_service.errors import ApiError, malformed, not_allowed
-from president_service.game import seats
+from president_service.auth.permissions import Role, admit, may_watch
+from president_service.auth.tokens import identify, spectator
+from president_service.errors import ApiError, Fault, malformed, not_allowed
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
@@ -21,13 +19,17 @@ from president_service.handlers import fields
 from president_service.limits.holdings import Holding, Holdings
 from president_service.limits.meters import Meter
 from president_service.limits.rates import Activity, RateLimiter
+from president_service.limits.refusals import limited
 from president_service.logs import log
 from president_service.matching.quick_match import QuickMatch
+from president_service.people.bans import Bans
+from president_service.people.eraser import Eraser
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
 from president_service.schema.store_pb2 import Snapshot
 from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
+from president_service.store.person_ids import PersonIds
 from president_service.streams.broadcast import Outlet
 from president_service.streams.hub import Hub
 from president_service.streams.rooms import Rooms
@@ -48,6 +50,8 @@ class Services:
     feed: Feed
     hints: Searcher
     eraser: Eraser
+    bans: Bans
+    person_ids: PersonIds
     rate_limiter: RateLimiter
     holdings: Holdings
 
@@ -80,7 +84,7 @@ class Call:
 
     async def load(self, game_id: str) -> tuple[StoredGame, Viewer]:
         game = await self.services.games.load(fields.game_id(game_id))
-        if not game.player_of(self.caller.user):
+        if not game.occupant_who_is(self.caller.user):
             self.services.rate_limiter.refuse_if_locked_out(self.caller)
         return game, self.admit(game)
 
@@ -88,12 +92,17 @@ class Call:
         """A repeated `request` is answered from its idempotency record, without running `act` or any check."""
         if not self.caller.user and not getattr(request, "invite_code", ""):
             self.services.rate_limiter.refuse_if_locked_out(self.caller)
-        outcome = await self.services.games.change(
-            fields.game_id(game_id),
-            lambda change: act(change, self.admit(change)),
-            self.idempotency_key(request) if request else None,
-        )
-        if self.role is Role.PLATFORM or (self.role is not Role.PLAYER and is_host(outcome.game, self.caller)):
+        is_by_host = False
+
+        def decide(change: Change) -> None:
+            nonlocal is_by_host
+            viewer = self.admit(change)
+            is_by_host = self.role is not Role.PLAYER and self.role is not Role.OCCUPANT and viewer.is_host
+            act(change, viewer)
+
+        key = self.idempotency_key(request) if request else None
+        outcome = await self.services.games.change(fields.game_id(game_id), decide, key)
+        if is_by_host or self.role is Role.PLATFORM:
             self.log_change(outcome)
         return outcome
 
@@ -109,7 +118,7 @@ class Call:
 
         def act_and_count(change: Change, viewer: Viewer) -> None:
             act(change, viewer)
-            seats.count_changes(change, limits.SEAT_CHANGES * (2 if viewer.is_host else 1))
+            _count_changes(change, viewer)
 
         await self.spend(Activity.SEAT_CHANGE, cost=0)
         outcome = await self.change(game_id, act_and_count, request)
@@ -120,6 +129,13 @@ class Call:
 
     def view(self, game: StoredGame) -> Game:
         return game_view(game, self.admit(game))
+
+    def view_after_leaving(self, game: StoredGame) -> Game | None:
+        """For a change that may have ended the caller's own credential."""
+        viewer = spectator(self.caller)
+        with suppress(ApiError):
+            viewer = identify(game, self.caller)
+        return game_view(game, viewer) if may_watch(game, viewer) else None
 
     def idempotency_key(self, request: IdempotentRequest) -> IdempotencyKey | None:
         if not request.request_id:
@@ -138,12 +154,35 @@ class Call:
         """Put it around the commit that creates or joins a game. It raises if the caller holds too many."""
         return self.services.holdings.holding(self.caller, game_id, creates)
 
+    @asynccontextmanager
+    async def seating(self, people: Iterable[str]) -> AsyncIterator[None]:
+        """Put it around a commit that seats these people, or creates a game for them. It raises if one is banned."""
+        async with self.services.bans.seating(people) as banned:
+            if banned:
+                raise self.banned(min(banned))
+            yield
+
+    def banned(self, person: str) -> ApiError:
+        who = f"the person with the external_id {person!r} is" if self.caller.is_platform else "you are"
+        return ApiError(Fault.BANNED, f"{who} banned from this service")
+
     async def spend(self, activity: Activity, cost: int = 1) -> None:
         await self.services.rate_limiter.spend(activity, self.caller, cost)
 
     def require_key_for(self, field: str) -> None:
-        if not self.caller.is_trusted:
+        if not self.caller.is_platform:
             raise not_allowed(f"only a caller with an API key may set {field}")
+
+
+def _count_changes(change: Change, viewer: Viewer) -> None:
+    """A player's changes and the host's are counted apart, so that nobody can use up another's."""
+    for logged in change.commit.events:
+        player = logged.shared.seat_changed.player
+        if player and (counter := change.seat(player) if viewer.is_host else viewer.occupant):
+            counter.changes += 1
+            if counter.changes > limits.SEAT_CHANGES * (2 if viewer.is_host else 1):
+                message = f"you have changed seat {player} as often as one game allows"
+                raise limited("seat_changes", message, reason=Fault.TOO_MANY_SEAT_CHANGES)
 
 
 def _digest(data: bytes) -> bytes:

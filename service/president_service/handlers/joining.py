@@ -9,17 +9,17 @@ from typing import Final
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import PLAYER_KIND_OPEN, PLAYER_KIND_PERSON, REMATCH_BY_CONSENT
 from president_service import limits
-from president_service.auth import joining
-from president_service.auth.permissions import may_create
+from president_service.auth.permissions import check_may_join
 from president_service.auth.tokens import redeem
-from president_service.errors import malformed
-from president_service.game import lobby, seats
+from president_service.errors import malformed, not_allowed
+from president_service.game import joining
 from president_service.game.change import Change
+from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields, planning
 from president_service.handlers.call import Call
 from president_service.limits.rates import Activity
-from president_service.schema.store_pb2 import Snapshot
+from president_service.schema.store_pb2 import Occupant, Snapshot
 
 _QUICK_DEFAULTS: Final = pb.CreateGameRequest(
     players=[pb.NewPlayer()] * 4,
@@ -32,27 +32,23 @@ _QUICK_DEFAULTS: Final = pb.CreateGameRequest(
 
 async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
     caller = call.caller
-    # A returning user may leave out `name`, and then gets their former name.
-    described = None if caller.user and not request.name else planning.person(call, request, caller.user)
+    person = await planning.person(call, request, caller.user)
+    if not person.person:
+        planning.require_name(person)
 
     def act(change: Change, viewer: Viewer) -> None:
-        if caller.user and viewer.player:
-            change.grant(viewer.player)
+        if viewer.occupant and not viewer.can_act:
+            raise not_allowed("a watch token cannot join a game")
+        if own := change.occupant_who_is(person.person) if person.person else viewer.occupant:
+            change.grant(own)
             return
-        lobby.check_may_return(change, caller.user)
-        bots_seat = joining.seat_to_return_to(change, caller, request.player)
-        if not bots_seat:
-            is_creator = may_create(caller, call.services.settings)
-            joining.check_invitation(change, caller, viewer, request.invite_code, is_creator)
-        change.refuse_if_over()
-        person = described or planning.person(call, _under_former_name(request, change, caller.user), caller.user)
-        if bots_seat := bots_seat or joining.bots_seat_to_take(change, caller, request.player):
-            joining.check_may_see_hand(change, caller, bots_seat)
-            seats.occupy(change, bots_seat, person)
-        else:
-            lobby.join(change, request.player, person)
+        if not caller.has_key:
+            joining.check_may_return(change, person.person)
+        if not joining.seat_to_return_to(change, caller.user, request.player):
+            check_may_join(change, caller, viewer, request.invite_code, call.services.settings)
+        joining.join(change, _as_before(person, change), request.player, caller.has_key)
 
-    async with call.holding(fields.game_id(request.game_id)):
+    async with call.seating([person.person]), call.holding(fields.game_id(request.game_id)):
         outcome = await call.change_seat(request.game_id, act, request)
     issued, viewer = redeem(outcome.game, outcome.grants[0], caller)
     return pb.JoinGameResponse(game=game_view(outcome.game, viewer), credential=issued)
@@ -60,12 +56,14 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
 
 async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinResponse:
     key = call.idempotency_key(request)
-    person = planning.person(call, request, call.caller.user)
-    plan = _plan_quick_game(call, request)
+    person = await planning.person(call, request, call.caller.user)
+    planning.require_name(person)
+    plan = await _plan_quick_game(call, request)
     # The plan has every default filled in, so requests that mean the same have the same id.
     pool_id = hashlib.blake2b(bytes([call.caller.has_key]) + plan.SerializeToString(deterministic=True), digest_size=16)
     await call.spend(Activity.SEAT_CHANGE)
-    async with call.holding(creates=plan) as holding:
+    plan.among_strangers, plan.made_by_key = True, call.caller.has_key
+    async with call.seating([person.person]), call.holding(creates=plan) as holding:
         outcome = await call.services.quick_match.seat(
             pool_id.hexdigest(), plan, person, key, pay_for_lobby=partial(call.spend, Activity.CREATE)
         )
@@ -76,13 +74,18 @@ async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinRe
     return pb.QuickJoinResponse(game=game_view(outcome.game, viewer), credential=issued)
 
 
-def _under_former_name(request: pb.JoinGameRequest, game: Change, user: str) -> pb.JoinGameRequest:
-    former = game.former_player(user)
-    name = former.name if former else ""
-    return pb.JoinGameRequest(name=name, external_id=request.external_id, metadata=request.metadata)
+def _as_before(person: Occupant, game: StoredGame) -> Occupant:
+    """Someone who comes back keeps their name and their metadata, unless they send new ones."""
+    person = deepcopy(person)
+    for former in game.stays_of(person.person)[-1:]:
+        person.name = person.name or former.name
+        if not person.metadata:
+            person.metadata.update(former.metadata)
+    planning.require_name(person)
+    return person
 
 
-def _plan_quick_game(call: Call, request: pb.QuickJoinRequest) -> Snapshot:
+async def _plan_quick_game(call: Call, request: pb.QuickJoinRequest) -> Snapshot:
     asked = {field.name for field, _ in request.game.ListFields()}
     if forbidden := asked & {"scripted_deals", "listed", "allow_late_join"}:
         raise malformed(f"game.{min(forbidden)}", "cannot be set in a quick match")
@@ -90,7 +93,8 @@ def _plan_quick_game(call: Call, request: pb.QuickJoinRequest) -> Snapshot:
     for field in asked:
         game.ClearField(field)
     game.MergeFrom(request.game)
-    plan = planning.plan_game(call, game)
+    plan = await planning.plan_game(call, game)
+    plan.ClearField("made_by_key")  # Stored pool ids were hashed without it.
     kinds = {seat.kind for seat in plan.seats}
     if PLAYER_KIND_PERSON in kinds or PLAYER_KIND_OPEN not in kinds:
         raise malformed("game.players", "must be open seats and bots, with at least one open seat")

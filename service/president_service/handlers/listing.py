@@ -39,8 +39,10 @@ async def list_games(call: Call, request: platform_pb.ListGamesRequest) -> platf
 
 async def list_my_games(call: Call, request: pb.ListMyGamesRequest) -> pb.ListMyGamesResponse:
     def view_if_mine(game: StoredGame) -> Game | None:
-        player = game.player_of(call.caller.user)
-        is_wanted = player and (not request.my_turn or (game.turn and game.turn.player == player))
+        own = game.occupant_who_is(call.caller.user)
+        is_wanted = own and (
+            not request.my_turn or (game.turn and own.first_sequence and game.turn.player == own.player)
+        )
         return call.view(game) if is_wanted else None
 
     terms = [index.external_id_term(call.caller.user), *_status_terms(request.status)]

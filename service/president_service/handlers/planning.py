@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Final
 
 from president.v1 import game_service_pb2 as pb
-from president.v1.game_pb2 import PLAYER_KIND_OPEN, REMATCH_AT_ONCE, Game, Rematch
+from president.v1.game_pb2 import PLAYER_KIND_OPEN, PLAYER_KIND_PERSON, REMATCH_AT_ONCE, Game, Rematch
 from president_engine.game_setup import Setup
 from president_engine.moves import Player
 from president_engine.presets import preset
@@ -17,14 +17,15 @@ from president_service.errors import ApiError, malformed, not_allowed
 from president_service.game import seats
 from president_service.handlers import fields
 from president_service.handlers.call import Call
-from president_service.schema.store_pb2 import Seat, Snapshot
+from president_service.limits.accounts import payer_of
+from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
 
 _DEFAULT_DEALS: Final = 3
 _BOT_DELAY: Final = timedelta(seconds=0.6)
 _BOT_DELAYS_IN_A_PAUSE: Final = 4
 
 
-def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
+async def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     presets = call.services.settings.presets
     chosen = preset(request.preset, presets) if request.preset.strip() else presets[0]
     rules = checked_rules(request.rules, chosen.rules)
@@ -48,24 +49,44 @@ def plan_game(call: Call, request: pb.CreateGameRequest) -> Snapshot:
     )
     _set_pace(request, shared)
     _set_policies(call, request, shared)
-    return Snapshot(
+    plan = Snapshot(
         shared=shared,
         seats=[_seat(call, player, entry) for player, entry in enumerate(request.players, 1)],
         scripts=map(script_to_proto, scripts),
         labels=_labels(call, request),
         among_strangers=request.listed,
+        made_by_key=call.caller.has_key,
     )
+    for player, entry in enumerate(request.players, 1):
+        if plan.seats[player - 1].kind == PLAYER_KIND_PERSON:
+            at = f"players[{player - 1}]."
+            occupant = await person(call, entry, "" if plan.occupants else call.caller.user, at)
+            require_name(occupant, at)
+            if occupant.person and any(each.person == occupant.person for each in plan.occupants):
+                raise malformed(f"{at}external_id", "is in an earlier seat too, but a person may have only one")
+            occupant.player = player
+            plan.occupants.append(occupant)
+    return plan
 
 
-def person(call: Call, entry: pb.NewPlayer | pb.JoinGameRequest | pb.QuickJoinRequest, user: str, at: str = "") -> Seat:
-    """`at` is the prefix of the entry's field names in error messages, such as `players[0].`."""
+async def person(
+    call: Call, entry: pb.NewPlayer | pb.JoinGameRequest | pb.QuickJoinRequest, user: str, at: str = ""
+) -> Occupant:
+    """The name may be empty. `at` is the prefix of the entry's field names in error messages, such as `players[0].`."""
     if entry.external_id:
         call.require_key_for(f"{at}external_id")
-    return seats.person(
-        fields.name(entry.name, f"{at}name"),
-        user or fields.text(entry.external_id, f"{at}external_id", limits.EXTERNAL_ID_LENGTH),
-        fields.metadata(entry.metadata, f"{at}metadata"),
+    external_id = user or fields.text(entry.external_id, f"{at}external_id", limits.EXTERNAL_ID_LENGTH)
+    return Occupant(
+        name=entry.name and fields.name(entry.name, f"{at}name"),
+        metadata=fields.metadata(entry.metadata, f"{at}metadata"),
+        person=external_id,
+        person_id=external_id and (await call.services.person_ids.hasher())(external_id),
+        address="" if call.caller.is_user else payer_of(call.caller),
     )
+
+
+def require_name(occupant: Occupant, at: str = "") -> None:
+    fields.name(occupant.name, f"{at}name")
 
 
 def _set_pace(request: pb.CreateGameRequest, shared: Game) -> None:
@@ -111,12 +132,10 @@ def _seat(call: Call, player: Player, entry: pb.NewPlayer) -> Seat:
             call.require_key_for(f"{at}external_id")
             raise malformed(f"{at}external_id", "is for people, but this seat is a bot")
         name = entry.name and fields.name(entry.name, f"{at}name")
-        return seats.bot(
-            player, fields.bot_level(entry.bot, f"{at}bot"), name, fields.metadata(entry.metadata, f"{at}metadata")
-        )
-    if entry.name or entry.external_id or entry.metadata:
-        return person(call, entry, "", at)
-    return Seat(kind=PLAYER_KIND_OPEN)
+        seat = seats.bot(player, fields.bot_level(entry.bot, f"{at}bot"), name)
+        seat.metadata.update(fields.metadata(entry.metadata, f"{at}metadata"))
+        return seat
+    return Seat(kind=PLAYER_KIND_PERSON if entry.name or entry.external_id or entry.metadata else PLAYER_KIND_OPEN)
 
 
 def _labels(call: Call, request: pb.CreateGameRequest) -> dict[str, str]:

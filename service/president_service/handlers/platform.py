@@ -1,4 +1,4 @@
-"""Calls with which a platform's back end deletes games, erases people and reads results."""
+"""Calls with which a platform's back end deletes games and reads results."""
 
 import time
 from contextlib import suppress
@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 from president.v1 import platform_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_DELETED
 from president_service import limits
-from president_service.errors import ApiError, Fault, malformed
+from president_service.errors import ApiError, Fault
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.handlers.cursors import seal, unseal
@@ -34,26 +34,20 @@ async def delete_game(call: Call, request: pb.DeleteGameRequest) -> pb.DeleteGam
     return pb.DeleteGameResponse()
 
 
-async def forget_player(call: Call, request: pb.ForgetPlayerRequest) -> pb.ForgetPlayerResponse:
-    call.idempotency_key(request)
-    if not fields.text(request.external_id, "external_id", limits.EXTERNAL_ID_LENGTH):
-        raise malformed("external_id", "is required")
-    await call.services.eraser.erase(request.external_id)
-    return pb.ForgetPlayerResponse()
-
-
 async def read_feed(call: Call, request: pb.ReadFeedRequest) -> pb.ReadFeedResponse:
     size = fields.page_size(request.page_size, _FEED_PAGE_SIZE, _LARGEST_FEED_PAGE)
     wait = fields.wait_seconds(request.wait)
     deadline = time.monotonic() + wait
     purpose = f"{call.services.settings.key_prefix} feed"
     feed = call.services.feed
-    entries, position = await feed.read(_feed_position(request.cursor, purpose), size, limits.PAGE_BYTES)
+    entries, position = await feed.read(
+        _feed_position(request.cursor, purpose), size, limits.PAGE_BYTES, request.include_notices
+    )
     if wait and not entries:
         with call.meter.stream(is_reserved=True):
             while not entries and (remaining := deadline - time.monotonic()) > 0 and not call.services.hub.is_closing:
                 if await feed.poll(position, remaining):
-                    entries, position = await feed.read(position, size, limits.PAGE_BYTES)
+                    entries, position = await feed.read(position, size, limits.PAGE_BYTES, request.include_notices)
     cursor = FeedCursor(times=[ms for ms, _ in position], serials=[serial for _, serial in position])
     return pb.ReadFeedResponse(entries=entries, cursor=seal(cursor.SerializeToString(), purpose))
 

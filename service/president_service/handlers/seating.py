@@ -2,22 +2,24 @@
 
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_HOST
-from president_engine.moves import Player
-from president_service.auth.tokens import identify, redeem, spectator
-from president_service.errors import not_allowed
+from president_engine.moves import NOBODY, Player
+from president_service.auth.guests import is_guest_id
+from president_service.auth.tokens import host_token, redeem
+from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game import lobby, pausing, seats
 from president_service.game.change import Change
-from president_service.game.stored import user_in
-from president_service.game.views import Viewer, game_view
+from president_service.game.views import Viewer
 from president_service.handlers import fields
 from president_service.handlers.call import Call
+from president_service.schema.store_pb2 import Occupant
 
 
 async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
-    game = (await call.change(request.game_id, lambda change, me: seats.leave(change, me.player), request)).game
-    viewer = identify(game, call.caller) if call.caller.user else spectator(call.caller)
-    may_watch = viewer.is_host or game.snapshot.shared.allow_spectators
-    return pb.LeaveGameResponse(game=game_view(game, viewer) if may_watch else None)
+    def act(change: Change, viewer: Viewer) -> None:
+        assert viewer.occupant
+        seats.leave(change, viewer.occupant)
+
+    return pb.LeaveGameResponse(game=call.view_after_leaving((await call.change(request.game_id, act, request)).game))
 
 
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
@@ -26,7 +28,8 @@ async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse
     def act(change: Change, _: Viewer) -> None:
         lobby.seat_bot(change, request.player, level, request.expected_name)
 
-    return pb.SeatBotResponse(game=call.view((await call.change_seat(request.game_id, act, request)).game))
+    outcome = await call.change_seat(request.game_id, act, request)
+    return pb.SeatBotResponse(game=call.view_after_leaving(outcome.game))
 
 
 async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameResponse:
@@ -52,18 +55,20 @@ async def set_paused(call: Call, request: pb.SetPausedRequest) -> pb.SetPausedRe
 
 async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb.IssueCredentialResponse:
     def act(change: Change, viewer: Viewer) -> None:
-        player = request.player or viewer.player
-        by_host = not (player and player == viewer.player)
-        if by_host:
-            _check_may_take_credential(call, change, viewer, player)
+        own = viewer.occupant if viewer.occupant and request.player in (NOBODY, viewer.occupant.player) else None
+        occupant = own or _taken_by_host(call, change, viewer, request.player)
         # The host is often a player too. Revoking the old token means that they cannot look at a hand unnoticed.
-        if by_host or request.revoke_old:
-            seats.renew_credential(change, player, by_host)
-        change.grant(player)
+        if not own or request.revoke_old:
+            seats.renew_credential(change, occupant, by_host=not own)
+        change.grant(occupant)
 
     outcome = await call.change_seat(request.game_id, act, request)
-    issued, _ = redeem(outcome.game, outcome.grants[0], call.caller)
-    return pb.IssueCredentialResponse(credential=issued)
+    game = outcome.game
+    issued, viewer = redeem(game, outcome.grants[0], call.caller)
+    is_host = viewer.player and viewer.player == issued.player == game.host_player
+    return pb.IssueCredentialResponse(
+        credential=issued, host_token=host_token(game, game.snapshot.host_epoch) if is_host else ""
+    )
 
 
 async def set_autoplay(call: Call, request: pb.SetAutoplayRequest) -> pb.SetAutoplayResponse:
@@ -76,12 +81,18 @@ async def set_autoplay(call: Call, request: pb.SetAutoplayRequest) -> pb.SetAuto
     return pb.SetAutoplayResponse(game=call.view((await call.change_seat(request.game_id, act, request)).game))
 
 
-def _check_may_take_credential(call: Call, change: Change, viewer: Viewer, player: Player) -> None:
+def _taken_by_host(call: Call, change: Change, viewer: Viewer, player: Player) -> Occupant:
     if not viewer.is_host:
         raise not_allowed("a player may ask only for their own credential")
-    if call.caller.has_key:
-        return
-    if change.snapshot.among_strangers:
-        raise not_allowed("the host of a `listed` game cannot take a player's credential")
-    if call.services.settings.has_users and user_in(change.seat(player)):
-        raise not_allowed("the host cannot take a user's credential: the user signs in on the new device instead")
+    occupant = change.occupant(change.seat(player).occupant)
+    if not call.caller.has_key:
+        if change.snapshot.among_strangers:
+            raise not_allowed("the host of a `listed` game cannot take a player's credential")
+        if occupant.person and (call.services.settings.has_users or is_guest_id(occupant.person)):
+            raise not_allowed("the host cannot take a user's or guest's credential: they sign in on the new device")
+        if change.snapshot.shared.next_game_id:
+            # This game's token would fetch the rematch's, and nobody there would be told.
+            raise not_allowed("this game has a rematch: ask for the player's credential there")
+    if not occupant.token_epoch:
+        raise ApiError(Fault.NOT_A_PERSON, f"there is no person in seat {player} to give a credential to")
+    return occupant

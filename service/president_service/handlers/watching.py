@@ -12,7 +12,7 @@ from president_service.convert.events import events_for
 from president_service.convert.record import Recorder
 from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game.stored import StoredGame
-from president_service.game.views import Viewer, game_view
+from president_service.game.views import Viewer, game_view, sight_of
 from president_service.handlers import fields
 from president_service.handlers.call import Call
 from president_service.streams.broadcast import Update
@@ -80,14 +80,14 @@ async def _fill_page(
     viewer: Viewer,
     size: int,
 ) -> None:
-    after, room = request.after_sequence, limits.PAGE_BYTES
+    after, room, sight = request.after_sequence, limits.PAGE_BYTES, sight_of(game, viewer)
     async for page in call.services.games.history(game.snapshot, after, size):
         await call.meter.pace()
         if not response.events:
             _refuse_if_lost(request, id_at(after, page.commits[0]))
         for commit in page.commits:
             response.commit_id = public_id(commit.id)
-            for event in events_for(commit, viewer.audience, after):
+            for event in events_for(commit, sight, after):
                 response.events.append(event)
                 room -= event.ByteSize()
                 if room < 0 or len(response.events) == size:
@@ -113,7 +113,8 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
         call.require_key_for("include_unfinished_deal")
         if not game.is_over:
             raise ApiError(Fault.GAME_NOT_OVER, "`include_unfinished_deal` has to wait until the game is over")
-    recorder = Recorder(game_view(game, viewer), request.include_external_ids)
+    named = game.snapshot.occupants if request.include_external_ids else ()
+    recorder = Recorder(game_view(game, viewer), {number: each.person for number, each in enumerate(named, 1)})
     async with call.meter.slow_calls:
         async for page in call.services.games.history(game.snapshot, 0):
             await call.meter.pace()

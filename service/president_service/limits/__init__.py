@@ -60,7 +60,11 @@ DEALS: Final = 100
 CARDS: Final = 108
 """The longest list of cards in a request: two decks with their jokers."""
 SEAT_CHANGES: Final = 500
-"""The most changes to one seat, and the most pauses of one game. With DEALS, this bounds the length of a game's log."""
+"""The most changes by a player to their seat, and the most pauses of a game. A host may make twice as many."""
+PERSON_STAYS: Final = 50
+ADDRESS_STAYS: Final = 150
+STAYS: Final = 1000
+"""How often a game may be joined: by one person, from one address, and in all."""
 
 TURN_TIMEOUT: Final = timedelta(days=7)
 START_AFTER: Final = timedelta(days=1)

@@ -126,7 +126,7 @@ def _corrected(claim: Claim, snapshot: Snapshot | None, holder: str, user: str, 
         return claim if is_leased else None
     game, is_payer = StoredGame(snapshot), snapshot.payer == holder
     stage = Stage.OVER if game.is_over else min(claim.stage, _stage_of(snapshot))
-    has_left = user and stage is Stage.GAME and not is_payer and not game.player_of(user)
+    has_left = user and stage is Stage.GAME and not is_payer and not game.occupant_who_is(user)
     # A game with no payer is a key's, and the key decides who plays how many.
     if not is_leased and (has_left or not snapshot.payer):
         return None

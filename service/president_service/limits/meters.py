@@ -63,8 +63,9 @@ class Meter:
 
     def verify(self, game: Snapshot, viewer: Viewer) -> None:
         """A seat, or a host, has a debt of its own. In a key's game, that is no part of the address's."""
-        if self._credential and (viewer.player or viewer.is_host):
-            debt = self.account.part(f"{game.shared.game_id} {viewer.player}", is_shared=bool(game.payer))
+        if self._credential and (viewer.occupant or viewer.is_host):
+            seat = viewer.occupant.player if viewer.occupant else 0
+            debt = self.account.part(f"{game.shared.game_id} {seat}", is_shared=bool(game.payer))
             self.account.verified[self._credential] = debt
             self._move_to(debt)
         else:

@@ -25,6 +25,7 @@ class Activity(StrEnum):
     WRONG_KEY = "wrong keys"
     SEARCH_HINT = "hints from the search bot"
     SIGNAL = "signals"
+    ERASURE = "erasures"
 
 
 class RateLimiter:
@@ -33,6 +34,8 @@ class RateLimiter:
         self._limits = {
             Activity.CREATE: settings.create_rate,
             Activity.SEAT_CHANGE: settings.join_rate,
+            # Each puts a notice in the feed, as a new game puts an entry.
+            Activity.ERASURE: settings.create_rate,
             Activity.FAILED_LOOKUP: settings.lookup_rate,
             Activity.WRONG_KEY: settings.lookup_rate,
             # A key-only server does not limit hints, because its players may all share the platform's address.

@@ -13,15 +13,16 @@ from functools import partial
 from typing import Final
 from weakref import WeakValueDictionary
 
-from president.v1.game_pb2 import PLAYER_KIND_OPEN
+from president.v1.game_pb2 import PLAYER_KIND_PERSON
 from president_engine.moves import NOBODY
 from president_service import limits
 from president_service.errors import ApiError, Fault, StoreUnavailable
-from president_service.game import codes, lobby
+from president_service.game import codes, joining, lobby, strangers
 from president_service.game.change import Change
+from president_service.game.stored import StoredGame
 from president_service.limits.refusals import limited
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
-from president_service.schema.store_pb2 import Seat, Snapshot
+from president_service.schema.store_pb2 import Occupant, Snapshot
 from president_service.store.pools import Pools
 
 _PATIENCE_SECONDS: Final = 5
@@ -37,7 +38,7 @@ class QuickMatch:
         self,
         pool_id: str,
         plan: Snapshot,
-        person: Seat,
+        person: Occupant,
         key: IdempotencyKey | None,
         pay_for_lobby: Callable[[], Awaitable[None]],
     ) -> Outcome:
@@ -72,7 +73,7 @@ class QuickMatch:
             ) from None
 
     async def _create(
-        self, pool_id: str, game_id: str, plan: Snapshot, person: Seat, key: IdempotencyKey | None
+        self, pool_id: str, game_id: str, plan: Snapshot, person: Occupant, key: IdempotencyKey | None
     ) -> Outcome:
         """The outcome has no grant if another caller created the lobby first."""
         outcome = await self._games.create(game_id, partial(_open, game_id, plan, person), key)
@@ -80,7 +81,7 @@ class QuickMatch:
             await self._pools.note_created(pool_id, game_id)
         return outcome
 
-    async def _join(self, game_id: str, person: Seat, key: IdempotencyKey | None) -> Outcome:
+    async def _join(self, game_id: str, person: Occupant, key: IdempotencyKey | None) -> Outcome:
         """The outcome has no grant if the lobby has closed."""
         outcome = await self._games.change(game_id, partial(_sit, person), key)
         if key and outcome.grants and not (outcome.changed or outcome.is_repeat):
@@ -88,21 +89,25 @@ class QuickMatch:
         return outcome
 
 
-def _open(game_id: str, plan: Snapshot, person: Seat, change: Change) -> None:
+def _open(game_id: str, plan: Snapshot, person: Occupant, change: Change) -> None:
     plan = deepcopy(plan)
     plan.shared.game_id, plan.host_key = game_id, codes.new_key()
-    next(seat for seat in plan.seats if seat.kind == PLAYER_KIND_OPEN).CopyFrom(person)
+    plan.occupants.append(person)
+    plan.occupants[0].player = player = lobby.open_seat(StoredGame(plan))
+    plan.seats[player - 1].kind = PLAYER_KIND_PERSON
     lobby.create(change, plan)
 
 
-def _sit(person: Seat, change: Change) -> None:
+def _sit(person: Occupant, change: Change) -> None:
     if not change.is_waiting:
         return
-    if player := change.player_of(person.external_id):
-        change.grant(player)
+    if own := change.occupant_who_is(person.person):
+        change.grant(own)
         return
-    lobby.check_may_return(change, person.external_id)
-    lobby.join(change, NOBODY, person)
+    if strangers.would_crowd(change, lobby.open_seat(change), person.address):
+        return
+    joining.check_may_return(change, person.person)
+    joining.join(change, person, NOBODY, by_key=False)
     # Start early if joins and leaves have made the log too long. Refusing the join would block the whole pool.
     if change.is_waiting and change.sequence > limits.SEAT_CHANGES:
         lobby.start_when_due(change)

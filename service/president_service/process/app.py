@@ -8,7 +8,6 @@ from typing import Final
 
 import uvloop
 
-from president_service.erasure.eraser import Eraser
 from president_service.game.clock import Periods
 from president_service.handlers.call import Services
 from president_service.http.server import HttpServer
@@ -18,21 +17,25 @@ from president_service.limits.rates import RateLimiter
 from president_service.limits.storage import Storage
 from president_service.logs import log
 from president_service.matching.quick_match import QuickMatch
+from president_service.people.bans import Bans
+from president_service.people.eraser import Eraser
 from president_service.process import cpu_settings
 from president_service.runtime.background import Readiness, trim_feed
 from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.settings import Settings, authority
 from president_service.store.address import RedisAddress
+from president_service.store.bans import BanStore
 from president_service.store.confirmations import Confirmations
 from president_service.store.due import DueTimes
-from president_service.store.erasure import ErasureStore
 from president_service.store.feed import Feed
 from president_service.store.games import GameStore
 from president_service.store.holdings import HoldingStore
 from president_service.store.index import GameIndex
 from president_service.store.keys import Keys
 from president_service.store.link import Link, connect
+from president_service.store.migrations import Migrator
+from president_service.store.person_ids import PersonIds
 from president_service.store.pools import Pools
 from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters
@@ -117,12 +120,21 @@ def _wire(
         finished_ms=round(settings.finished_expiry * 1000),
         search_ms=round((settings.search_time + HANDOVER_SECONDS) * 1000),
     )
-    game_store, holding_store = GameStore(link, keys), HoldingStore(link, keys, periods.idle_ms + periods.finished_ms)
+    person_ids = PersonIds(link, keys)
+    migrator = Migrator(link, keys, person_ids)
+    game_store = GameStore(link, keys, migrator)
+    holding_store = HoldingStore(link, keys, periods.idle_ms + periods.finished_ms)
     rate_limiter, holdings = RateLimiter(RateCounters(link, keys), settings), Holdings(holding_store, game_store)
-    games = Games(game_store, periods, timekeeper, Storage(accounts, holding_store, holdings, rate_limiter))
     hub = Hub(subscriber, Confirmations(link, keys), keys, settings.max_game_streams)
     presence_store = PresenceStore(link, keys)
     rooms = Rooms(Presence(presence_store), presence_store, subscriber, keys)
+    games = Games(
+        game_store,
+        periods,
+        timekeeper,
+        Storage(accounts, holding_store, holdings, rate_limiter),
+        rooms.presence.attendance,
+    )
     subscriber.on_connect.append(rooms.presence.announce_all)
     spare_cores = cpu_settings.available_cores() // settings.workers - 1
     bots = Searcher(games, min(max(spare_cores, 1), _MOST_SEARCH_PROCESSES), settings.search_time, is_urgent=True)
@@ -132,7 +144,7 @@ def _wire(
     games.listeners += [lambda game, commit: hub.deliver(game.game_id, commit), lambda game, _: timers.arm(game)]
     quick_match = QuickMatch(games, Pools(link, keys))
     index, feed = GameIndex(link, keys), Feed(link, keys)
-    eraser = Eraser(games, ErasureStore(link, keys))
+    eraser, bans = Eraser(games, index, feed, migrator), Bans(BanStore(link, keys), games, index)
     return Services(
-        settings, games, hub, rooms, quick_match, index, feed, hints, eraser, rate_limiter, holdings
+        settings, games, hub, rooms, quick_match, index, feed, hints, eraser, bans, person_ids, rate_limiter, holdings
     ), timers

@@ -12,22 +12,23 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from president.v1.game_pb2 import EndReason
 from president_engine.refusals import Refusal
 from president_service import metrics
-from president_service.convert.events import last_sequence
 from president_service.errors import ApiError, Fault, StoreUnavailable, game_corrupt
 from president_service.game import clock
-from president_service.game.change import Change
+from president_service.game.change import Attendance, AttendanceNeeded, Change
 from president_service.game.stored import StoredGame
 from president_service.limits.storage import Storage
 from president_service.logs import log
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.runtime.uptime import Uptime
 from president_service.schema.store_pb2 import Commit, Grant, Receipt, Snapshot
-from president_service.store.games import GameStore
+from president_service.store.games import GameStore, Write
 
 Decision: TypeAlias = Callable[[Change], None]
 """Modifies a `Change`, or raises a refusal. It may run several times, so it must have no other side effects."""
 
 _ATTEMPTS: Final = 40
+_ATTEMPTS_WITHOUT_PRIORITY: Final = 3
+"""After these, a call holds the game, so that bots that move without delay cannot keep it out."""
 _CACHED_GAMES: Final = 4096
 
 
@@ -49,9 +50,17 @@ class Outcome:
 
 
 class Games:
-    def __init__(self, store: GameStore, periods: clock.Periods, timekeeper: Timekeeper, storage: Storage) -> None:
+    def __init__(
+        self,
+        store: GameStore,
+        periods: clock.Periods,
+        timekeeper: Timekeeper,
+        storage: Storage,
+        attendance: Callable[[str], Awaitable[Attendance]],
+    ) -> None:
         self._storage = storage
         self._store = store
+        self._attendance = attendance
         self.read_log, self.history = store.read_log, store.history
         self.periods = periods
         self.uptime = Uptime()
@@ -81,7 +90,10 @@ class Games:
             return Outcome(change, change.grants, changed=True)
         return await self.change(game_id, lambda _: None, key)
 
-    async def change(self, game_id: str, decide: Decision, key: IdempotencyKey | None = None) -> Outcome:
+    async def change(
+        self, game_id: str, decide: Decision, key: IdempotencyKey | None = None, can_wait: bool = False
+    ) -> Outcome:
+        """A change that `can_wait` never takes priority over others."""
         if key is None and (game := self._cached.get(game_id)):
             # Try the cached game first, to save a round trip. A stale one fails the compare-and-set, and refusals are
             # checked again after a reload.
@@ -90,32 +102,32 @@ class Games:
                 return Outcome(change, change.grants, changed=True)
 
         for attempt in range(_ATTEMPTS):
+            if has_priority := attempt >= _ATTEMPTS_WITHOUT_PRIORITY and not can_wait:
+                await self._store.make_way(game_id)
             game, receipt = await self._load_with_receipt(game_id, key)
             if receipt:
                 return Outcome(game, receipt.grants, changed=False, is_repeat=True)
-            change = Change(game, self._now_ms())
-            decide(change)
+            try:
+                decide(change := Change(game, self._now_ms()))
+            except AttendanceNeeded:
+                attendance = await self._attendance(game_id)
+                decide(change := Change(game, self._now_ms(), attendance))
             if change.is_empty:
                 return Outcome(game, change.grants, changed=False)
-            if await self._commit(change, key):
+            if await self._commit(change, key, has_priority):
                 return Outcome(change, change.grants, changed=True)
             await asyncio.sleep(random.uniform(0, attempt / 1000))
-        raise _too_busy()
+        raise StoreUnavailable("the game is changing too fast for this call to get in; try again")
 
-    async def rewrite(self, game_id: str, edit: Callable[[Commit], bool], decide: Callable[[Change], bool]) -> bool:
-        """Edits a game's past commits and changes the game, in one step. False if neither found anything to change."""
-        for _ in range(_ATTEMPTS):
-            game = await self.load(game_id)
-            change = Change(game, self._now_ms())
-            is_changed, edits = decide(change), []
-            async for page in self.history(game.snapshot, 0):
-                for commit in page.commits:
-                    is_changed |= (is_edited := edit(commit))
-                    if is_edited or last_sequence(commit) == game.sequence:
-                        edits.append(commit)
-            if not is_changed or await self._commit(change, None, edits):
-                return is_changed
-        raise _too_busy()
+    async def recall(self, game_id: str, key: IdempotencyKey) -> Outcome | None:
+        """The outcome of an earlier request with this key, if there was one."""
+        try:
+            game, receipt = await self._load_with_receipt(game_id, key)
+        except ApiError as error:
+            if error.reason is Fault.GAME_NOT_FOUND:
+                return None
+            raise
+        return Outcome(game, receipt.grants, changed=False, is_repeat=True) if receipt else None
 
     async def remember(self, outcome: Outcome, key: IdempotencyKey) -> None:
         """Stores an idempotency record for a call that changed nothing."""
@@ -127,9 +139,8 @@ class Games:
         await self._store.purge(game_id)
 
     async def remove_orphaned_keys(self, game_id: str) -> None:
-        """Removes what is left of a game whose snapshot is gone, as after eviction. Spares a new game with that id."""
         self._cached.pop(game_id, None)
-        await self._store.remove(game_id, Commit(parent=b"none"), None)
+        await self._store.remove_orphaned_keys(game_id)
 
     async def _load_with_receipt(self, game_id: str, key: IdempotencyKey | None) -> tuple[StoredGame, Receipt | None]:
         if key is None:
@@ -139,30 +150,34 @@ class Games:
             raise ApiError(Fault.REQUEST_ID_REUSED, "this request_id was used for another request: make a new one")
         return self._read(snapshot), receipt
 
-    async def _commit(self, change: Change, key: IdempotencyKey | None, edits: Sequence[Commit] = ()) -> bool:
-        if change.commit.events:
-            change.update_tally()
-            clock.set_due_times(change, self.periods)
-            await self._storage.charge(change)
+    async def _commit(self, change: Change, key: IdempotencyKey | None, has_priority: bool = False) -> bool:
+        before, sequel = change.before.snapshot, change.sequel
         try:
-            stored = await self._write(change, key, edits)
+            if change.commit.removes_game:
+                self._cached.pop(change.game_id, None)
+                stored = await self._store.remove(before, change.commit, next(iter(change.feed), None))
+            else:
+                writes = await self._write_of(change, key), await self._write_of(sequel, None) if sequel else None
+                stored = await self._store.commit(before, *writes, has_priority)
         except StoreUnavailable:
             self.uptime.note_failed_commit(change.game_id)
             raise
-        if stored:
-            self._after_commit(change)
-        else:
+        if not stored:
             metrics.CONFLICTS.inc()
-        return stored
+            return False
+        if sequel:
+            self._after_commit(sequel)
+        self._after_commit(change)
+        return True
 
-    def _write(self, change: Change, key: IdempotencyKey | None, edits: Sequence[Commit]) -> Awaitable[bool]:
-        if change.commit.removes_game:
-            self._cached.pop(change.game_id, None)
-            return self._store.remove(change.game_id, change.commit, next(iter(change.feed), None))
+    async def _write_of(self, change: Change, key: IdempotencyKey | None) -> Write:
+        if change.commit.events:
+            clock.set_due_times(change, self.periods)
+            await self._storage.charge(change)
+        else:
+            change.snapshot.commit_id = change.commit.parent
         receipt = (key.receipt_name, Receipt(fingerprint=key.fingerprint, grants=change.grants)) if key else None
-        return self._store.commit(
-            change.snapshot, change.commit, change.feed, clock.next_due_ms(change), receipt, edits
-        )
+        return Write(change.snapshot, change.commit, change.feed, clock.next_due_ms(change), receipt)
 
     def _after_commit(self, change: Change) -> None:
         game = StoredGame(change.snapshot, change.state)
@@ -204,13 +219,9 @@ def _report_milestones(change: Change) -> None:
         log.info("game_ended", game_id=shared.game_id, deals=len(shared.results), reason=reason)
 
 
-def _too_busy() -> StoreUnavailable:
-    return StoreUnavailable("the game is changing too fast for this call to get in; try again")
-
-
 def _leads_to_commit(decide: Decision, change: Change) -> bool:
     try:
         decide(change)
-    except (ApiError, Refusal):
+    except (ApiError, Refusal, AttendanceNeeded):
         return False
     return not change.is_empty

@@ -11,8 +11,8 @@ from president_service.errors import ApiError, Fault
 from president_service.logs import log
 from president_service.schema.store_pb2 import FeedItem
 from president_service.store import formats
-from president_service.store.erasure import ErasureStore
-from president_service.store.keys import SHARDS, Keys
+from president_service.store.erasure import HiddenIds
+from president_service.store.keys import SHARDS, Keys, shard_of
 from president_service.store.link import Link
 from president_service.store.script import Script
 
@@ -23,6 +23,7 @@ FeedPosition: TypeAlias = Sequence[EntryId]
 _READ: Final = Script("read_feed")
 _TRIM: Final = Script("trim_feed")
 _POLL_INTERVAL: Final = 0.5
+_LARGEST_BATCH: Final = 200
 
 
 class _Stored(NamedTuple):
@@ -34,29 +35,34 @@ class _Stored(NamedTuple):
 
 class Feed:
     def __init__(self, link: Link, keys: Keys) -> None:
+        self.hidden_ids = HiddenIds(link, keys)
         self._link = link
         self._keys = keys
-        self._erasure = ErasureStore(link, keys)
         self._next_poll: asyncio.Task[bool] | None = None
         self._polled_positions: set[tuple[EntryId, ...]] = set()
 
     async def read(
-        self, position: FeedPosition | None, limit: int, most_bytes: int
+        self, position: FeedPosition | None, limit: int, most_bytes: int, with_notices: bool
     ) -> tuple[list[FeedEntry], FeedPosition]:
         """The next entries and the position after them. With no position, it starts from the oldest entry.
 
         It stops after `limit` entries, or after the one that takes them past `most_bytes`.
         """
         reached = list(position or [(0, 0)] * len(SHARDS))
-        entries = await self._merge(reached, limit, most_bytes)
+        items = await self._merge(reached, limit, most_bytes, with_notices)
         # A floor is the newest trimmed id. Reading the floors second detects a trim between the two reads.
         floors = await self._floors()
         if position and any(position[shard] < floors[shard] for shard in SHARDS):
             raise ApiError(
                 Fault.CURSOR_EXPIRED, "entries after this cursor have expired; an empty cursor reads all that are left"
             )
-        await self._erasure.blank_hidden_ids(entries)
-        return [entry for _, entry in entries], [max(reached[shard], floors[shard]) for shard in SHARDS]
+        await self.hidden_ids.blank(items)
+        return [item.entry for _, item in items], [max(reached[shard], floors[shard]) for shard in SHARDS]
+
+    async def add(self, notice: FeedEntry) -> None:
+        """For a notice that belongs to no game."""
+        item = formats.encode(FeedItem(entry=notice))
+        await self._link.send("XADD", self._keys.feed(shard_of(notice.id)), "*", "e", item)
 
     async def poll(self, position: FeedPosition, most_seconds: float) -> bool:
         """Joins the next poll, which all waiting readers share. True if there may be entries after `position`."""
@@ -71,9 +77,11 @@ class Feed:
         cutoffs = await asyncio.gather(
             *(_TRIM.run(self._link, (keys.feed(shard), keys.feed_floor(shard)), retention_ms) for shard in SHARDS)
         )
-        await self._erasure.trim(min(cutoffs))
+        await self.hidden_ids.trim(min(cutoffs))
 
-    async def _merge(self, reached: list[EntryId], limit: int, room: int) -> list[tuple[int, FeedEntry]]:
+    async def _merge(
+        self, reached: list[EntryId], limit: int, room: int, with_notices: bool
+    ) -> list[tuple[int, FeedItem]]:
         """Takes entries, with their times, from all groups of shards, oldest first, and moves `reached` past them.
 
         Each group is first asked for its share of the page, and for more only when the page has come to need it.
@@ -83,18 +91,19 @@ class Feed:
         batches = await asyncio.gather(*(self._fetch(group, reached, count, room // len(groups)) for group in groups))
         pending = {group: batch for group, batch in zip(groups, batches, strict=True) if batch}
         taken: Counter[Sequence[int]] = Counter()
-        entries: list[tuple[int, FeedEntry]] = []
+        entries: list[tuple[int, FeedItem]] = []
         while pending and len(entries) < limit and room >= 0:
             group = min(pending, key=lambda group: pending[group][0].id)
             stored = pending[group].popleft()
             if stored.data is None:
-                pending[group] = await self._fetch(group, reached, min(taken[group] + 1, limit - len(entries)), room)
+                pending[group] = await self._fetch(group, reached, min(taken[group] + 1, _LARGEST_BATCH), room)
             else:
                 taken[group] += 1
                 reached[stored.shard] = stored.id
-                if (entry := _entry_if_readable(stored.id, stored.shard, stored.data)) is not None:
-                    entries.append((stored.id[0], entry))
-                    room -= entry.ByteSize()
+                item = _item_if_readable(stored.id, stored.shard, stored.data)
+                if item is not None and (with_notices or not item.entry.id):
+                    entries.append((stored.id[0], item))
+                    room -= item.entry.ByteSize()
             if not pending[group]:
                 del pending[group]
         return entries
@@ -125,9 +134,9 @@ class Feed:
         return any(await asyncio.gather(*polls, return_exceptions=True))
 
 
-def _entry_if_readable(entry_id: EntryId, shard: int, data: bytes) -> FeedEntry | None:
+def _item_if_readable(entry_id: EntryId, shard: int, data: bytes) -> FeedItem | None:
     try:
-        return formats.decode(FeedItem, data).entry
+        return formats.decode(FeedItem, data)
     except ApiError as error:
         if error.reason is not Fault.GAME_CORRUPT:
             raise

@@ -1,7 +1,7 @@
 """Reading and writing stored data: its format number, and whether it is whole."""
 
 from functools import lru_cache
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
@@ -15,11 +15,6 @@ FORMAT: Final = 4
 
 Stored = TypeVar("Stored", Snapshot, Commit, FeedItem)
 Parsed = TypeVar("Parsed", bound=Message)
-
-
-class LogPage(NamedTuple):
-    commits: list[Commit]
-    size: int
 
 
 def encode(message: Stored) -> bytes:
@@ -63,8 +58,10 @@ def _are_known(encoded_rules: bytes) -> bool:
 
 def _is_whole(snapshot: Snapshot) -> bool:
     """A truncated message can still parse, so check that its parts agree."""
-    # An older format may have no tally. The migration makes one, and checks it.
-    if not snapshot.expiry_ms or (snapshot.format == FORMAT and len(snapshot.tally.seats) != len(snapshot.seats)):
+    numbers = [number for seat in snapshot.seats for number in (seat.occupant, seat.starter, seat.newcomer)]
+    if not snapshot.expiry_ms or not all(0 <= number <= len(snapshot.occupants) for number in numbers):
+        return False
+    if snapshot.format == FORMAT and not snapshot.revision:
         return False
     if not snapshot.HasField("play"):
         return True

@@ -2,7 +2,7 @@
 
 import asyncio
 import heapq
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Final
 
 from president.v1.game_pb2 import GAME_STATUS_WAITING
@@ -12,9 +12,9 @@ from president_service.store.link import Link
 from president_service.store.script import Script
 
 EVERY_GAME: Final = "all"
-NAMES_EVERYONE: Final = "whole"
-"""Marks a game that is indexed under everyone who was ever in it, so that erasure need not search its log."""
+CURRENT_FORMAT: Final = "format:4"
 _TIME_DIGITS: Final = 12
+_PAGE: Final = 200
 _FIND: Final = Script("find_games")
 
 
@@ -32,7 +32,7 @@ def external_id_term(external_id: str) -> str:
 
 
 def trace_term(external_id: str) -> str:
-    """For a game's host and its former players."""
+    """For everyone whom a game names, seated or not."""
     return f"trace:{digest(external_id)}"
 
 
@@ -47,21 +47,20 @@ def open_term(preset: str) -> str:
 
 def terms_of(snapshot: Snapshot) -> set[str]:
     shared = snapshot.shared
-    people = (person for seat in snapshot.seats for person in (seat.external_id, seat.late_joiner) if person)
+    numbers = {number for seat in snapshot.seats for number in (seat.occupant, seat.starter, seat.newcomer)}
+    players = {snapshot.occupants[number - 1].person for number in numbers if number}
+    everyone = {snapshot.host.person, *(each.person or each.result_id for each in snapshot.occupants)}
     terms = {
         EVERY_GAME,
+        CURRENT_FORMAT,
         status_term(shared.status),
         *(label_term(f"{key}={value}") for key, value in snapshot.labels.items()),
-        *map(external_id_term, people),
-        *(trace_term(former.user) for former in snapshot.former_players),
+        *map(external_id_term, players - {""}),
+        *map(trace_term, everyone - {""}),
     }
-    if snapshot.host_user:
-        terms.add(trace_term(snapshot.host_user))
-    if snapshot.lists_everyone:
-        terms.add(NAMES_EVERYONE)
     if snapshot.invite_code:
         terms.add(invite_term(snapshot.invite_code))
-    if shared.listed and shared.status == GAME_STATUS_WAITING:
+    if shared.listed and shared.status == GAME_STATUS_WAITING and (players or snapshot.made_by_key):
         terms |= {open_term(""), open_term(shared.preset)}
     return terms
 
@@ -80,6 +79,13 @@ class GameIndex:
     def __init__(self, link: Link, keys: Keys) -> None:
         self._link = link
         self._keys = keys
+
+    async def games_with(self, term: str) -> AsyncIterator[str]:
+        before = "~"
+        while before:
+            positions, before = await self.newest([term], before, _PAGE)
+            for position in positions:
+                yield game_id_at(position)
 
     async def newest(self, terms: Sequence[str], before: str, limit: int) -> tuple[list[str], str]:
         """The positions of games with all these terms, newest first: from the top, or from below position `before`.

@@ -29,10 +29,12 @@ class Keys:
         """A sorted set of the serving processes, by when each is taken for dead."""
         self.erased = f"{prefix}:feed:forgotten"
         """A sorted set of erased people's digests, by the time of the newest feed entry that may name them."""
+        self.person_key = f"{prefix}:person_key"
+        """The key of every `person_id`."""
         self._tags = [f"{prefix}:{{{shard}}}" for shard in SHARDS]
 
     def game(self, game_id: str) -> str:
-        """A hash: `commit`, `snapshot`, `index`, `presence`, and a field for each idempotency record (`Receipt`)."""
+        """A hash: `snapshot`, `commit` (its revision), `index`, `held`, `presence`, `seen`, and each `Receipt`."""
         return f"{self._tags[shard_of(game_id)]}:game:{game_id}"
 
     def log(self, game_id: str) -> str:
@@ -74,6 +76,11 @@ class Keys:
     def holder(self, holder: str) -> str:
         """A hash with a `game:` field for each game that a person or an address holds."""
         return f"{self._tags[shard_of(holder)]}:holder:{holder}"
+
+    def person(self, external_id: str, part: str) -> str:
+        """A person's keys share a shard. Their games do not."""
+        name = digest(external_id)
+        return f"{self._tags[shard_of(name)]}:person:{name}:{part}"
 
     def rate(self, activity: str, origin: str) -> str:
         return f"{self.prefix}:rate:{activity}:{origin}"

@@ -1,57 +1,145 @@
-"""Converts the snapshots of formats 1 to 3 to the current format. Their log and feed entries need no conversion.
+"""Opens the games of formats 1 to 3.
 
-A game is converted in memory each time it is loaded. Its next commit stores the result, so migrating writes nothing of
-its own, and a crash or a race can leave no game half converted.
+A game is converted in memory when it is read. It is stored in the current format, in one atomic step, just before it
+is first changed, so a crash or a race leaves no game half converted.
 """
 
-from collections.abc import AsyncIterator, Callable
-from copy import deepcopy
-from typing import Final, TypeAlias
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from itertools import chain
+from typing import Final
 
-from president_service.convert import tally
-from president_service.errors import game_corrupt
-from president_service.schema.store_pb2 import Snapshot, Tally
-from president_service.store.formats import LogPage
+from president.v1.game_pb2 import GAME_STATUS_WAITING
+from president_service.convert.events import last_sequence
+from president_service.errors import ApiError, Fault, StoreUnavailable, game_corrupt, game_not_found
+from president_service.schema.store_pb2 import Commit, Snapshot
+from president_service.store import formats, index, logs
+from president_service.store.keys import Keys, shard_of
+from president_service.store.link import Link
+from president_service.store.old_formats import Conversion
+from president_service.store.person_ids import PersonIds
+from president_service.store.script import Script
 
-History: TypeAlias = Callable[[Snapshot, int], AsyncIterator[LogPage]]
-"""Reads a game's log after a sequence."""
+_MIGRATE: Final = Script("migrate")
+_FIND_UNMIGRATED: Final = Script("find_unmigrated")
+_CACHED_GAMES: Final = 4096
+_INDEX_PAGE: Final = 200
 
-_CACHED_TALLIES: Final = 4096
+
+class _AlreadyStoredError(StoreUnavailable):
+    """Another process stored the game in the current format while its log was being read."""
 
 
 class Migrator:
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._tallies: dict[tuple[str, bytes], Tally] = {}
+    """Raises GAME_CORRUPT for a game that cannot be converted."""
+
+    def __init__(self, link: Link, keys: Keys, person_ids: PersonIds) -> None:
+        self._link = link
+        self._keys = keys
+        self._person_ids = person_ids
+        self._conversions: dict[tuple[str, bytes], Conversion] = {}
         """By game and commit, so that a game that is only read does not have its log read each time."""
 
-    async def migrate(self, snapshot: Snapshot) -> None:
-        """Raises GAME_CORRUPT if the game cannot be converted.
+    async def converted(self, old: Snapshot) -> Snapshot:
+        try:
+            return (await self._convert(old)).snapshot
+        except _AlreadyStoredError:
+            return await self._load(old.shared.game_id)
 
-        The snapshot keeps its old format number, which tells the next commit to write the game's index entries again.
-        """
-        shared = snapshot.shared
-        if not shared.HasField("allow_hints"):
-            shared.allow_hints = shared.allow_autoplay = True
-        # The release that wrote only format 1 kept no tally, and no list of former players.
-        if snapshot.tally.sequence < shared.sequence:
-            snapshot.lists_everyone = False
-            snapshot.tally.CopyFrom(await self._full_tally(snapshot))
-        if len(snapshot.tally.seats) != len(snapshot.seats):
-            raise game_corrupt()
-        snapshot.tally.ClearField("sequence")
+    async def read_page(self, converted: Snapshot, after: int, limit: int) -> logs.LogPage:
+        game_id = converted.shared.game_id
+        conversion = self._conversions.get((game_id, converted.commit_id)) or await self._convert_if_old(game_id)
+        page = await logs.read_page(self._link, self._keys, converted, after, limit)
+        for commit in page.commits:
+            if conversion and (replacement := conversion.commits.get(last_sequence(commit))):
+                commit.ParseFromString(replacement)
+        return page
 
-    async def _full_tally(self, snapshot: Snapshot) -> Tally:
-        version = (snapshot.shared.game_id, snapshot.commit_id)
-        if version not in self._tallies:
-            counts = deepcopy(snapshot.tally)
+    async def store(self, game_id: str) -> None:
+        """Does nothing if the game is in the current format, or is changed meanwhile."""
+        if conversion := await self._convert_if_old(game_id):
+            snapshot, keys = Snapshot(), self._keys
+            snapshot.CopyFrom(conversion.snapshot)
+            await _MIGRATE.run(
+                self._link,
+                (keys.game(game_id), keys.log(game_id), keys.index(shard_of(game_id))),
+                snapshot.commit_id,
+                snapshot.revision,
+                formats.encode(snapshot),
+                index.index_entries(snapshot),
+                *(part for sequence, commit in conversion.commits.items() for part in (str(sequence), commit)),
+            )
+
+    async def store_all(self) -> set[str]:
+        """Returns the games that cannot be converted. A run that is cut short keeps what it has done."""
+        damaged = set()
+        async for game_id in self._old_games():
             try:
-                async for page in self._history(snapshot, counts.sequence):
-                    for commit in page.commits:
-                        tally.count(counts, commit)
-            except IndexError:  # An event names a seat that the game lacks.
-                raise game_corrupt() from None
-            if len(self._tallies) >= _CACHED_TALLIES:
-                del self._tallies[next(iter(self._tallies))]
-            self._tallies[version] = counts
-        return self._tallies[version]
+                await self.store(game_id)
+            except ApiError as error:
+                if error.reason is Fault.GAME_CORRUPT:
+                    damaged.add(game_id)
+                elif error.reason is not Fault.GAME_NOT_FOUND:
+                    raise
+        return damaged
+
+    async def _old_games(self) -> AsyncIterator[str]:
+        link, every, current = self._link, index.EVERY_GAME, index.CURRENT_FORMAT
+        groups = ([self._keys.index(shard) for shard in shards] for shards in link.shard_groups)
+        for key in chain(*await asyncio.gather(*(_FIND_UNMIGRATED.run(link, keys, every, current) for keys in groups))):
+            key, last = key.decode(), ""
+            while page := await link.send(
+                "ZRANGE", key, f"({every} {last}", f"({every}!", "BYLEX", "LIMIT", 0, _INDEX_PAGE
+            ):
+                positions = [member.decode().partition(" ")[2] for member in page]
+                marks = await link.send("ZMSCORE", key, *(f"{current} {position}" for position in positions))
+                for last, mark in zip(positions, marks, strict=True):
+                    if mark is None:
+                        yield index.game_id_at(last)
+
+    async def _load(self, game_id: str) -> Snapshot:
+        if (data := await self._link.send("HGET", self._keys.game(game_id), "snapshot")) is None:
+            raise game_not_found()
+        return formats.decode_snapshot(game_id, data)
+
+    async def _convert_if_old(self, game_id: str) -> Conversion | None:
+        snapshot = await self._load(game_id)
+        with suppress(_AlreadyStoredError):
+            return await self._convert(snapshot) if snapshot.format < formats.FORMAT else None
+        return None
+
+    async def _convert(self, old: Snapshot) -> Conversion:
+        version = (old.shared.game_id, old.commit_id)
+        if known := self._conversions.get(version):
+            return known
+        conversion = Conversion(old, await self._person_ids.hasher())
+        try:
+            async for commit in self._log(old):
+                conversion.add(commit)
+            conversion.finish()
+        except LookupError:
+            raise game_corrupt() from None
+        if old.shared.seats_reserved and old.shared.status == GAME_STATUS_WAITING:
+            await self._invite(conversion)
+        if len(self._conversions) >= _CACHED_GAMES:
+            del self._conversions[next(iter(self._conversions))]
+        self._conversions[version] = conversion
+        return conversion
+
+    async def _log(self, old: Snapshot) -> AsyncIterator[Commit]:
+        after = 0
+        while after < old.shared.sequence:
+            for commit in (await logs.read_page(self._link, self._keys, old, after)).commits:
+                if commit.format == formats.FORMAT:
+                    raise _AlreadyStoredError
+                after = last_sequence(commit)
+                yield commit
+
+    async def _invite(self, conversion: Conversion) -> None:
+        try:
+            previous = await self._load(conversion.snapshot.previous_game_id)
+            conversion.invite(await self.converted(previous) if previous.format < formats.FORMAT else previous)
+        except ApiError as error:
+            if error.reason not in (Fault.GAME_NOT_FOUND, Fault.GAME_CORRUPT):
+                raise

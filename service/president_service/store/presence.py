@@ -1,4 +1,4 @@
-"""Presence and signals in Redis. A seat is named by its token epoch, which outlasts a change of player numbers."""
+"""Presence and signals in Redis. A seat is named by its occupant's id, which outlasts a change of player numbers."""
 
 import secrets
 from collections.abc import Iterable
@@ -23,6 +23,11 @@ class PresenceStore:
     async def announce(self, game_id: str, seats: Iterable[str]) -> None:
         channel = self._keys.presence_channel(game_id)
         await _ANNOUNCE.run(self._link, (self._keys.game(game_id),), channel, self.process, " ".join(seats))
+
+    async def read(self, game_id: str) -> tuple[dict[str, list[str]], set[str]]:
+        """The latest announcement, and every seat that has ever had a stream."""
+        presence, seen = await self._link.send("HMGET", self._keys.game(game_id), "presence", "seen")
+        return read_announcement(presence or b""), set((seen or b"").decode(errors="replace").split())
 
     async def renew_lease(self, seconds: float) -> set[str]:
         """Returns the processes that are alive. This one is missing if its lease had lapsed."""

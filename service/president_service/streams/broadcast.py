@@ -5,7 +5,7 @@ from typing import NamedTuple, NewType
 
 from president.v1.game_service_pb2 import PlayGameResponse, WatchGameResponse
 from president_service import limits
-from president_service.convert.audience import SPECTATORS, Audience
+from president_service.convert.audience import Audience
 from president_service.convert.events import add_events, last_sequence
 from president_service.schema.store_pb2 import Commit
 from president_service.streams.commit_ids import public_id
@@ -42,7 +42,7 @@ class Broadcast:
         self.is_ordinary = not self.ends_game and commit.ByteSize() <= limits.SMALL_MESSAGE_BYTES
         """False if it ends a stream, or is so large that its sending must be paced."""
         public = WatchGameResponse(commit_id=self.id)
-        add_events(public, commit, SPECTATORS)
+        add_events(public, commit, None)
         self._public_update = encoded(public)
         self._secrets = [
             (part.audience, index, part) for index, logged in enumerate(commit.events) for part in logged.private_parts

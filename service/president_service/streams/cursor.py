@@ -9,7 +9,7 @@ from president_service.auth.caller import Caller
 from president_service.auth.permissions import Role, admit
 from president_service.convert.events import add_events, last_sequence
 from president_service.game.stored import StoredGame
-from president_service.game.views import game_view
+from president_service.game.views import game_view, sight_of
 from president_service.limits.meters import Meter
 from president_service.runtime.games import Games
 from president_service.schema.store_pb2 import Commit
@@ -31,7 +31,8 @@ class Cursor:
         self._caller = caller
         self._meter = meter
         self._include_game = request.include_game
-        self.viewer = admit(Role.VIEWER, game, caller)
+        self._admit(game)
+        self._erasures = game.snapshot.erasures
         self.is_at_end = False
         self._sequence = request.after_sequence
         self._commit_id = request.after_commit_id
@@ -71,15 +72,22 @@ class Cursor:
     async def reload(self) -> StoredGame:
         """Checks the viewer's credential again too."""
         game = await self._games.load(self._game_id)
-        self.viewer = admit(Role.VIEWER, game, self._caller)
+        self._admit(game)
         return game
 
     async def catch_up(self, game: StoredGame, in_pages: bool) -> AsyncIterator[Update]:
         while self._sequence < game.sequence and (updates := await self._read_page(game, in_pages)):
             for update in updates:
                 yield update
-        if self._commit_id != public_id(game.snapshot.commit_id):
+        # After an erasure, the client must drop the events that named the person.
+        if self._commit_id != public_id(game.snapshot.commit_id) or self._erasures != game.snapshot.erasures:
             yield self._jump_to(game, reset=True)
+
+    def _admit(self, game: StoredGame) -> None:
+        self.viewer = admit(Role.VIEWER, game, self._caller)
+        self._sight = sight_of(game, self.viewer)
+        own = self.viewer.occupant
+        self._may_change_seat = bool(self._caller.user or (own and own.joined_late))
 
     async def _read_page(self, game: StoredGame, as_one: bool) -> list[Update]:
         """Encodes it at once, as a slow client may be long in taking it. Empty if it does not follow what was sent."""
@@ -88,8 +96,8 @@ class Cursor:
             commits = (await self._games.read_log(game.snapshot, self._sequence, _PAGE_COMMITS)).commits
         if self._commit_id and id_at(self._sequence, commits[0]) != self._commit_id:
             return []
-        # A user's stream outlives their seat, and events alone cannot give a client a new hand or take the old one.
-        self._owes_view |= bool(self._caller.user) and any(commit.changes_seats for commit in commits)
+        # Events alone cannot give a client a new hand, or take the old one.
+        self._owes_view |= self._may_change_seat and any(commit.changes_seats for commit in commits)
         return [
             self._advance(part, game if part[-1].id == game.snapshot.commit_id else None)
             for part in ([commits] if as_one or self._owes_view else [[commit] for commit in commits])
@@ -99,7 +107,7 @@ class Cursor:
         """`reached` is the game after these commits, if they bring the client up to date."""
         update = WatchGameResponse()
         for commit in commits:
-            add_events(update, commit, self.viewer.audience, self._sequence)
+            add_events(update, commit, self._sight, self._sequence)
         self._sequence = last_sequence(commits[-1])
         self._commit_id = update.commit_id = public_id(commits[-1].id)
         if reached:
@@ -109,7 +117,7 @@ class Cursor:
         return encoded(update)
 
     def _jump_to(self, game: StoredGame, reset: bool = False) -> Update:
-        self._sequence = game.sequence
+        self._sequence, self._erasures = game.sequence, game.snapshot.erasures
         self._commit_id = public_id(game.snapshot.commit_id)
         self.is_at_end = game.is_over
         update = WatchGameResponse(reset=reset, commit_id=self._commit_id)

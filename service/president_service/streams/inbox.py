@@ -2,9 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Final, Literal, TypeAlias
+from typing import Final, TypeAlias
 
-from president_engine.moves import Player
 from president_service.auth.caller import Caller
 from president_service.game.views import Viewer
 from president_service.streams.broadcast import Broadcast
@@ -12,14 +11,16 @@ from president_service.streams.broadcast import Broadcast
 _CAPACITY: Final = 32
 _TIMER_SLACK: Final = 0.005
 
-Holder: TypeAlias = Player | Literal["host", "key"]
-"""Whose credential opened a stream. NOBODY, for a spectator."""
+Holder: TypeAlias = str
+"""Whose credential opened a stream: an occupant's id, "host" or "key". Empty for a spectator."""
 Shortcut: TypeAlias = Callable[[Broadcast], bool]
 """Is offered each commit that arrives while its stream waits. True if it has sent the commit."""
 
 
 def holder_of(viewer: Viewer, caller: Caller) -> Holder:
-    return "key" if caller.has_key else "host" if viewer.is_host and not viewer.player else viewer.player
+    if viewer.occupant:
+        return viewer.occupant.id
+    return "key" if caller.has_key else "host" if viewer.is_host else ""
 
 
 class Inbox:

@@ -12,6 +12,7 @@ from contextvars import Context
 from typing import Final
 
 from president_service.errors import ApiError, StoreUnavailable
+from president_service.game.change import Attendance
 from president_service.store.keys import SHARDS, shard_of
 from president_service.store.presence import PresenceStore
 
@@ -51,6 +52,11 @@ class Presence:
         """The seats with a stream here, or announced by another process that is alive."""
         others = (announced.keys() & self._alive) - {self._store.process}
         return self._seats_here(game_id).union(*(announced[process] for process in others))
+
+    async def attendance(self, game_id: str) -> Attendance:
+        announced, seen = await self._store.read(game_id)
+        connected = self.connected(game_id, announced)
+        return Attendance(connected, gone=seen - connected)
 
     def welcome(self, process: bytes | None) -> None:
         """Counts a new process as alive at once, since it may have streams before our next renewal lists it."""

@@ -11,6 +11,7 @@ from president_engine.moves import Player
 from president_service import limits
 from president_service.errors import ApiError
 from president_service.game.stored import StoredGame
+from president_service.game.views import Viewer
 from president_service.schema.store_pb2 import SentSignal
 from president_service.store import formats
 from president_service.store.keys import Keys
@@ -100,32 +101,39 @@ class Rooms:
 class Visit:
     """One stream in its game's room. It makes its player present and, if it listens, gets presence and signals."""
 
-    __slots__ = ("_game_id", "_has_news", "_listens", "_own_seat", "_players", "_rooms", "_sent", "_signals", "_wake")
+    __slots__ = (
+        "_game_id",
+        "_has_news",
+        "_listens",
+        "_may_hear",
+        "_own_seat",
+        "_players",
+        "_rooms",
+        "_sent",
+        "_signals",
+        "_wake",
+    )
 
     def __init__(self, rooms: Rooms, game_id: str, listens: bool, wake: Callable[[], None]) -> None:
         self._rooms = rooms
         self._game_id = game_id
         self._listens = listens
         self._wake = wake
+        self._may_hear = False
         self._own_seat = ""
         self._players: dict[str, Player] = {}
-        """Whom each seat's name in an announcement stands for."""
+        """By occupant's id."""
         self._sent: list[Player] | None = None
         self._has_news = False
         self._signals: list[Update] = []
         if listens:
             rooms.enter(game_id, self)
 
-    def follow_seats(self, game: StoredGame, player: Player) -> None:
-        self._sit_in(game.seat(player).token_epoch if player else "")
-        if not self._listens:
-            return
-        players = {seat.token_epoch: number for number, seat in enumerate(game.snapshot.seats, 1) if seat.token_epoch}
-        # A new credential renames a seat. The old name counts while it lingers, so that the player does not flicker.
-        for seat in self._players.keys() & (self._rooms.connected(self._game_id) or ()):
-            if self._players[seat] in players.values():
-                players.setdefault(seat, self._players[seat])
-        self._players, self._has_news = players, True
+    def follow_seats(self, game: StoredGame, viewer: Viewer) -> None:
+        self._sit_in(viewer.occupant.id if viewer.occupant else "")
+        if self._listens:
+            self._players, self._has_news = {each.id: each.player for each in game.seated()}, True
+            self._may_hear = bool(viewer.player) or viewer.is_host or game.snapshot.shared.listed
 
     def check_presence(self) -> None:
         self._has_news = True
@@ -144,6 +152,8 @@ class Visit:
                 if players != self._sent:
                     self._sent = players
                     return encoded(WatchGameResponse(presence={"connected": players}))
+        if not self._may_hear:
+            self._signals.clear()
         return self._signals.pop(0) if self._signals else None
 
     def close(self) -> None:

@@ -105,7 +105,7 @@ class Watch:
         try:
             game = await self._cursor.reload()
             self._inbox.holder = holder_of(self._cursor.viewer, self._caller)
-            visit.follow_seats(game, self._cursor.viewer.player)
+            visit.follow_seats(game, self._cursor.viewer)
             async for update in self._cursor.catch_up(game, in_pages=False):
                 yield update
         except NeedsNewerRelease:

@@ -50,7 +50,7 @@ class DueWork:
             if is_removable or (change.snapshot.move_due_ms and not self.hold_ms(change)):
                 do_what_is_due(change, searched)
 
-        outcome = await self._games.change(game_id, decide)
+        outcome = await self._games.change(game_id, decide, can_wait=True)
         if not outcome.changed and self._has_expired(outcome.game):
             await self._expire_after_rematch(outcome.game)
         elif outcome.changed and before and before.snapshot.move_due_ms:

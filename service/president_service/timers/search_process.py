@@ -35,6 +35,7 @@ def search(seen: View, commits: list[bytes], budget: float, deadline: float) -> 
     if deadline - now < _LEAST_OF_BUDGET * budget:
         return None
     deadline = min(deadline, now + budget)
-    logged = (event for commit in commits for event in events_for(Commit.FromString(commit), only(seen.viewer)))
+    own = only(seen.viewer)
+    logged = (event for commit in commits for event in events_for(Commit.FromString(commit), lambda _: own))
     events = [event for each in logged if (event := event_from_proto(each, seen.viewer))]
     return search_move(seen, events, random.Random(), lambda: time.monotonic() < deadline)

@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 
 from president_engine.refusals import Refusal
 from president_service import limits
+from president_service.auth import guests
 from president_service.auth.caller import KEY_HOLDER, SHORT_KEY_LENGTH, Caller
 from president_service.auth.headers import (
     Headers,
@@ -194,7 +195,7 @@ class Dispatcher:
         return ""
 
     async def _identify(self, method: Method, info: RequestInfo, token: str = "") -> Call:
-        """Decides who is calling: nobody known, a key, a user, or someone whose token only its game can check."""
+        """Decides who is calling: nobody known, a key, a person, or someone whose token only its game can check."""
         check_is_local(self.settings, info.headers)
         caller = identify_caller(
             self.settings, info.headers, info.peer, token or bearer_in(info.headers, info.watch_token)
@@ -205,6 +206,8 @@ class Dispatcher:
                 is_key = await self._is_within_guesses(caller, is_key) and is_key
         if is_key:
             caller = KEY_HOLDER
+        elif caller.token.startswith(guests.TOKEN_PREFIX):
+            caller.token, caller.user = "", guests.guest_id(caller.token)
         elif self._users and is_jwt(caller.token):
             if not (user := self._users.recall(caller.token)):
                 async with self._checking(caller, info):

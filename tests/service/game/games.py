@@ -1,19 +1,22 @@
 """Tiny games, changed in memory at a time that the test chooses."""
 
 from contextlib import contextmanager
+from copy import deepcopy
 
 import pytest
 
-from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, Game
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, PLAYER_KIND_PERSON, Game
 from president_bridge.rules import rules_to_proto
 from president_engine import Action, Move, Rules, cards
 from president_service.convert.events import events_for
+from president_service.convert.people import add_people
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError
-from president_service.game import clock, lobby, play, seats
+from president_service.game import clock, joining, lobby, play, seats
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
-from president_service.schema.store_pb2 import Seat, Snapshot
+from president_service.game.views import Viewer, game_view
+from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
 from tests.engine.positions import script
 
 START = 1_000_000
@@ -30,6 +33,7 @@ def create(*occupants, deal=DEAL, rules=RULES, **settings):
     plan = Snapshot(
         shared=Game(game_id="GAME", preset="president", rules=rules_to_proto(rules), deal_count=1, **settings),
         seats=[_seat(player, occupant) for player, occupant in enumerate(occupants, 1)],
+        occupants=[person(name, player) for player, name in enumerate(occupants, 1) if name not in (OPEN, BOT)],
         scripts=[script_to_proto(deal)] if len(occupants) == len(deal.hands) else [],
         host_key=b"host key",
     )
@@ -50,11 +54,28 @@ def played(game, text, at=START):
 
 
 def names(game):
-    return [seat.name for seat in game.snapshot.seats]
+    return [player.name for player in game_view(game, Viewer()).players]
+
+
+def person(name, player=0):
+    return Occupant(name=name, person=f"id-{name}", player=player)
+
+
+def occupant_in(game, player):
+    return game.occupant(game.seat(player).occupant)
+
+
+def join(change, player, name, by_key=False):
+    joining.join(change, person(name), player, by_key)
+
+
+def leave(change, player):
+    seats.leave(change, occupant_in(change, player))
 
 
 def seat_changes(change, audience):
-    return [event.seat_changed for event in events_for(change.commit, audience) if event.HasField("seat_changed")]
+    add_people(commit := deepcopy(change.commit), change.snapshot.occupants)
+    return [event.seat_changed for event in events_for(commit, lambda _: audience) if event.HasField("seat_changed")]
 
 
 @contextmanager
@@ -67,4 +88,4 @@ def refused(reason):
 def _seat(player, occupant):
     if occupant == OPEN:
         return Seat(kind=PLAYER_KIND_OPEN)
-    return seats.bot(player, BOT_LEVEL_HEURISTIC) if occupant == BOT else seats.person(occupant, f"id-{occupant}")
+    return seats.bot(player, BOT_LEVEL_HEURISTIC) if occupant == BOT else Seat(kind=PLAYER_KIND_PERSON)

@@ -23,6 +23,9 @@ class SeatChange(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     SEAT_CHANGE_CAME_BACK: _ClassVar[SeatChange]
     SEAT_CHANGE_CREDENTIAL_RENEWED: _ClassVar[SeatChange]
     SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST: _ClassVar[SeatChange]
+    SEAT_CHANGE_PROMISED: _ClassVar[SeatChange]
+    SEAT_CHANGE_PROMISE_ENDED: _ClassVar[SeatChange]
+    SEAT_CHANGE_BECAME_HOST: _ClassVar[SeatChange]
 
 class TrickEnd(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -52,6 +55,9 @@ SEAT_CHANGE_WENT_AWAY: SeatChange
 SEAT_CHANGE_CAME_BACK: SeatChange
 SEAT_CHANGE_CREDENTIAL_RENEWED: SeatChange
 SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST: SeatChange
+SEAT_CHANGE_PROMISED: SeatChange
+SEAT_CHANGE_PROMISE_ENDED: SeatChange
+SEAT_CHANGE_BECAME_HOST: SeatChange
 TRICK_END_UNSPECIFIED: TrickEnd
 TRICK_END_ALL_PASSED: TrickEnd
 TRICK_END_SET_LIMIT: TrickEnd
@@ -128,7 +134,7 @@ class GameCreated(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class SeatChanged(_message.Message):
-    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata")
+    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata", "person_id", "newcomer", "host")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -145,6 +151,9 @@ class SeatChanged(_message.Message):
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
     INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
+    PERSON_ID_FIELD_NUMBER: _ClassVar[int]
+    NEWCOMER_FIELD_NUMBER: _ClassVar[int]
+    HOST_FIELD_NUMBER: _ClassVar[int]
     player: int
     change: SeatChange
     kind: _game_pb2.PlayerKind
@@ -154,7 +163,10 @@ class SeatChanged(_message.Message):
     external_id: str
     invite_code: str
     metadata: _containers.ScalarMap[str, str]
-    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    person_id: str
+    newcomer: _game_pb2.Newcomer
+    host: int
+    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[_game_pb2.Newcomer, _Mapping]] = ..., host: _Optional[int] = ...) -> None: ...
 
 class GameStarted(_message.Message):
     __slots__ = ("lobby_numbers",)

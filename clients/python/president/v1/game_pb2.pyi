@@ -52,6 +52,15 @@ class Phase(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     PHASE_EXCHANGE: _ClassVar[Phase]
     PHASE_SHED: _ClassVar[Phase]
 
+class ReportReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    REPORT_REASON_UNSPECIFIED: _ClassVar[ReportReason]
+    REPORT_REASON_ABUSE: _ClassVar[ReportReason]
+    REPORT_REASON_OFFENSIVE_NAME: _ClassVar[ReportReason]
+    REPORT_REASON_CHEATING: _ClassVar[ReportReason]
+    REPORT_REASON_STALLING: _ClassVar[ReportReason]
+    REPORT_REASON_OTHER: _ClassVar[ReportReason]
+
 class PlayerKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     PLAYER_KIND_UNSPECIFIED: _ClassVar[PlayerKind]
@@ -97,6 +106,12 @@ PHASE_CONTEST: Phase
 PHASE_DRAW: Phase
 PHASE_EXCHANGE: Phase
 PHASE_SHED: Phase
+REPORT_REASON_UNSPECIFIED: ReportReason
+REPORT_REASON_ABUSE: ReportReason
+REPORT_REASON_OFFENSIVE_NAME: ReportReason
+REPORT_REASON_CHEATING: ReportReason
+REPORT_REASON_STALLING: ReportReason
+REPORT_REASON_OTHER: ReportReason
 PLAYER_KIND_UNSPECIFIED: PlayerKind
 PLAYER_KIND_OPEN: PlayerKind
 PLAYER_KIND_PERSON: PlayerKind
@@ -112,7 +127,7 @@ TITLE_VICE_LAST: Title
 TITLE_LAST: Title
 
 class Game(_message.Message):
-    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused", "place_points", "target_points")
+    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused", "place_points", "target_points", "host")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -165,6 +180,7 @@ class Game(_message.Message):
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     PLACE_POINTS_FIELD_NUMBER: _ClassVar[int]
     TARGET_POINTS_FIELD_NUMBER: _ClassVar[int]
+    HOST_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     preset: str
     rules: _rules_pb2.Rules
@@ -210,10 +226,11 @@ class Game(_message.Message):
     paused: bool
     place_points: _containers.RepeatedScalarFieldContainer[int]
     target_points: int
-    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ...) -> None: ...
+    host: int
+    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ..., host: _Optional[int] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id", "metadata")
+    __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id", "metadata", "person_id", "newcomer")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -234,6 +251,8 @@ class Player(_message.Message):
     POINTS_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
+    PERSON_ID_FIELD_NUMBER: _ClassVar[int]
+    NEWCOMER_FIELD_NUMBER: _ClassVar[int]
     number: int
     kind: PlayerKind
     name: str
@@ -247,7 +266,26 @@ class Player(_message.Message):
     points: int
     external_id: str
     metadata: _containers.ScalarMap[str, str]
-    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[BotLevel, str]] = ..., away: _Optional[bool] = ..., card_count: _Optional[int] = ..., won_count: _Optional[int] = ..., passed: _Optional[bool] = ..., place: _Optional[int] = ..., title: _Optional[_Union[Title, str]] = ..., points: _Optional[int] = ..., external_id: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    person_id: str
+    newcomer: Newcomer
+    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[BotLevel, str]] = ..., away: _Optional[bool] = ..., card_count: _Optional[int] = ..., won_count: _Optional[int] = ..., passed: _Optional[bool] = ..., place: _Optional[int] = ..., title: _Optional[_Union[Title, str]] = ..., points: _Optional[int] = ..., external_id: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[Newcomer, _Mapping]] = ...) -> None: ...
+
+class Newcomer(_message.Message):
+    __slots__ = ("name", "metadata", "person_id")
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    PERSON_ID_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    metadata: _containers.ScalarMap[str, str]
+    person_id: str
+    def __init__(self, name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ...) -> None: ...
 
 class Play(_message.Message):
     __slots__ = ("player", "cards", "joker_as", "contest_round", "from_stock")

@@ -255,10 +255,12 @@ class IssueCredentialRequest(_message.Message):
     def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., revoke_old: _Optional[bool] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class IssueCredentialResponse(_message.Message):
-    __slots__ = ("credential",)
+    __slots__ = ("credential", "host_token")
     CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
+    HOST_TOKEN_FIELD_NUMBER: _ClassVar[int]
     credential: Credential
-    def __init__(self, credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
+    host_token: str
+    def __init__(self, credential: _Optional[_Union[Credential, _Mapping]] = ..., host_token: _Optional[str] = ...) -> None: ...
 
 class SetAutoplayRequest(_message.Message):
     __slots__ = ("game_id", "enabled", "request_id")
@@ -584,3 +586,39 @@ class SetPausedResponse(_message.Message):
     GAME_FIELD_NUMBER: _ClassVar[int]
     game: _game_pb2.Game
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
+
+class CreateGuestRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class CreateGuestResponse(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    def __init__(self, token: _Optional[str] = ...) -> None: ...
+
+class ForgetMeRequest(_message.Message):
+    __slots__ = ("request_id",)
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    request_id: str
+    def __init__(self, request_id: _Optional[str] = ...) -> None: ...
+
+class ForgetMeResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ReportPlayerRequest(_message.Message):
+    __slots__ = ("game_id", "player", "reason", "request_id")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    player: int
+    reason: _game_pb2.ReportReason
+    request_id: str
+    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., reason: _Optional[_Union[_game_pb2.ReportReason, str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class ReportPlayerResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

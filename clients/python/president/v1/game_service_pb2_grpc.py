@@ -28,9 +28,9 @@ if _version_not_supported:
 class GameServiceStub:
     """Creates, plays and watches games.
 
-    Send a user's JWT, an API key, a host token, a player token or a watch token as `Authorization: Bearer …`. A caller
-    without one is a spectator. A user is the player in their own seat, and the host of the games that they created. A
-    key can do whatever a host can.
+    Send a user's JWT, a guest's token, an API key, a host token, a player token or a watch token as
+    `Authorization: Bearer …`. A caller without one is a spectator. A user or guest is the player in their own seat, and
+    the host of the games that they created or took over. A key can do whatever a host can.
     """
 
     def __init__(self, channel):
@@ -154,14 +154,29 @@ class GameServiceStub:
                 request_serializer=president_dot_v1_dot_game__service__pb2.SetPausedRequest.SerializeToString,
                 response_deserializer=president_dot_v1_dot_game__service__pb2.SetPausedResponse.FromString,
                 _registered_method=True)
+        self.CreateGuest = channel.unary_unary(
+                '/president.v1.GameService/CreateGuest',
+                request_serializer=president_dot_v1_dot_game__service__pb2.CreateGuestRequest.SerializeToString,
+                response_deserializer=president_dot_v1_dot_game__service__pb2.CreateGuestResponse.FromString,
+                _registered_method=True)
+        self.ForgetMe = channel.unary_unary(
+                '/president.v1.GameService/ForgetMe',
+                request_serializer=president_dot_v1_dot_game__service__pb2.ForgetMeRequest.SerializeToString,
+                response_deserializer=president_dot_v1_dot_game__service__pb2.ForgetMeResponse.FromString,
+                _registered_method=True)
+        self.ReportPlayer = channel.unary_unary(
+                '/president.v1.GameService/ReportPlayer',
+                request_serializer=president_dot_v1_dot_game__service__pb2.ReportPlayerRequest.SerializeToString,
+                response_deserializer=president_dot_v1_dot_game__service__pb2.ReportPlayerResponse.FromString,
+                _registered_method=True)
 
 
 class GameServiceServicer:
     """Creates, plays and watches games.
 
-    Send a user's JWT, an API key, a host token, a player token or a watch token as `Authorization: Bearer …`. A caller
-    without one is a spectator. A user is the player in their own seat, and the host of the games that they created. A
-    key can do whatever a host can.
+    Send a user's JWT, a guest's token, an API key, a host token, a player token or a watch token as
+    `Authorization: Bearer …`. A caller without one is a spectator. A user or guest is the player in their own seat, and
+    the host of the games that they created or took over. A key can do whatever a host can.
     """
 
     def ListPresets(self, request, context):
@@ -186,22 +201,23 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinGame(self, request, context):
-        """Takes a seat. It needs the invite code, unless the caller is the host or the game is listed. A user who has a seat
-        gets that one, and a user who left may take theirs back while a bot has it.
+        """Takes a seat. It needs the invite code, unless the caller is the host or the game is listed. A person who has a
+        seat gets that one, and a person who left may take theirs back while a bot has it. In a game in play, anyone else
+        watches until the next deal, and then takes a bot's seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveGame(self, request, context):
-        """Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players.
+        """Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players and newcomers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SeatBot(self, request, context):
-        """Puts a bot in a seat. Removing a person this way also renews the invite code. For the host.
+        """Puts a bot in a seat, and removes its person or newcomer. That also renews the invite code. For the host.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -265,8 +281,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PlayGame(self, request_iterator, context):
-        """As WatchGame, with moves sent up the same stream. Over native gRPC it is for players. It is also a WebSocket, at
-        `GET /v1/games/{game_id}:play`, which anyone who may watch can open.
+        """As WatchGame, with moves sent up the same stream. Over native gRPC it is for players and newcomers. It is also a
+        WebSocket, at `GET /v1/games/{game_id}:play`, which anyone who may watch can open.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -294,14 +310,14 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListMyGames(self, request, context):
-        """Lists the games in which the caller has a seat, newest first. For users.
+        """Lists the games in which the caller has a seat or is promised one, newest first. For users and guests.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListOpenGames(self, request, context):
-        """Lists the listed games that have an open seat, newest first. For whoever may create games.
+        """Lists the listed lobbies, newest first, if a person is seated or a key made them. For whoever may create games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -315,7 +331,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SendSignal(self, request, context):
-        """Sends an emote or a line of chat to the streams that are open now with `include_signals`. For players.
+        """Sends an emote or a line of chat to the streams that are open now with `include_signals`. Spectators get it only
+        in a listed game. For players.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -323,6 +340,29 @@ class GameServiceServicer:
 
     def SetPaused(self, request, context):
         """Pauses or resumes a game in play. Bots wait, the turn keeps its time left, and moves get GAME_PAUSED. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateGuest(self, request, context):
+        """Makes a guest: a person with no account. Nothing is stored until the guest sits down. Anyone may call it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ForgetMe(self, request, context):
+        """Erases the caller's name, metadata and id, as ForgetPlayer does. It lifts no ban, and the platform's feed keeps the
+        id in reports and in the results of games that a key made. Call it again after any failure. For users and guests.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReportPlayer(self, request, context):
+        """Reports another person to the platform. A second report of the same person in a game changes nothing. For players,
+        also after the end.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -446,6 +486,21 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=president_dot_v1_dot_game__service__pb2.SetPausedRequest.FromString,
                     response_serializer=president_dot_v1_dot_game__service__pb2.SetPausedResponse.SerializeToString,
             ),
+            'CreateGuest': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateGuest,
+                    request_deserializer=president_dot_v1_dot_game__service__pb2.CreateGuestRequest.FromString,
+                    response_serializer=president_dot_v1_dot_game__service__pb2.CreateGuestResponse.SerializeToString,
+            ),
+            'ForgetMe': grpc.unary_unary_rpc_method_handler(
+                    servicer.ForgetMe,
+                    request_deserializer=president_dot_v1_dot_game__service__pb2.ForgetMeRequest.FromString,
+                    response_serializer=president_dot_v1_dot_game__service__pb2.ForgetMeResponse.SerializeToString,
+            ),
+            'ReportPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReportPlayer,
+                    request_deserializer=president_dot_v1_dot_game__service__pb2.ReportPlayerRequest.FromString,
+                    response_serializer=president_dot_v1_dot_game__service__pb2.ReportPlayerResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'president.v1.GameService', rpc_method_handlers)
@@ -457,9 +512,9 @@ def add_GameServiceServicer_to_server(servicer, server):
 class GameService:
     """Creates, plays and watches games.
 
-    Send a user's JWT, an API key, a host token, a player token or a watch token as `Authorization: Bearer …`. A caller
-    without one is a spectator. A user is the player in their own seat, and the host of the games that they created. A
-    key can do whatever a host can.
+    Send a user's JWT, a guest's token, an API key, a host token, a player token or a watch token as
+    `Authorization: Bearer …`. A caller without one is a spectator. A user or guest is the player in their own seat, and
+    the host of the games that they created or took over. A key can do whatever a host can.
     """
 
     @staticmethod
@@ -1073,6 +1128,87 @@ class GameService:
             '/president.v1.GameService/SetPaused',
             president_dot_v1_dot_game__service__pb2.SetPausedRequest.SerializeToString,
             president_dot_v1_dot_game__service__pb2.SetPausedResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateGuest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/president.v1.GameService/CreateGuest',
+            president_dot_v1_dot_game__service__pb2.CreateGuestRequest.SerializeToString,
+            president_dot_v1_dot_game__service__pb2.CreateGuestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ForgetMe(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/president.v1.GameService/ForgetMe',
+            president_dot_v1_dot_game__service__pb2.ForgetMeRequest.SerializeToString,
+            president_dot_v1_dot_game__service__pb2.ForgetMeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReportPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/president.v1.GameService/ReportPlayer',
+            president_dot_v1_dot_game__service__pb2.ReportPlayerRequest.SerializeToString,
+            president_dot_v1_dot_game__service__pb2.ReportPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -3,6 +3,7 @@ import datetime
 from google.api import annotations_pb2 as _annotations_pb2
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from president.v1 import events_pb2 as _events_pb2
 from president.v1 import game_pb2 as _game_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -21,12 +22,18 @@ class FeedEntryKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FEED_ENTRY_KIND_DEAL_ENDED: _ClassVar[FeedEntryKind]
     FEED_ENTRY_KIND_GAME_ENDED: _ClassVar[FeedEntryKind]
     FEED_ENTRY_KIND_TURN_STARTED: _ClassVar[FeedEntryKind]
+    FEED_ENTRY_KIND_SEAT_CHANGED: _ClassVar[FeedEntryKind]
+    FEED_ENTRY_KIND_PLAYER_REPORTED: _ClassVar[FeedEntryKind]
+    FEED_ENTRY_KIND_PLAYER_FORGOTTEN: _ClassVar[FeedEntryKind]
 FEED_ENTRY_KIND_UNSPECIFIED: FeedEntryKind
 FEED_ENTRY_KIND_GAME_CREATED: FeedEntryKind
 FEED_ENTRY_KIND_GAME_STARTED: FeedEntryKind
 FEED_ENTRY_KIND_DEAL_ENDED: FeedEntryKind
 FEED_ENTRY_KIND_GAME_ENDED: FeedEntryKind
 FEED_ENTRY_KIND_TURN_STARTED: FeedEntryKind
+FEED_ENTRY_KIND_SEAT_CHANGED: FeedEntryKind
+FEED_ENTRY_KIND_PLAYER_REPORTED: FeedEntryKind
+FEED_ENTRY_KIND_PLAYER_FORGOTTEN: FeedEntryKind
 
 class ListGamesRequest(_message.Message):
     __slots__ = ("status", "label", "external_id", "page_size", "page_token")
@@ -63,14 +70,16 @@ class DeleteGameResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class ReadFeedRequest(_message.Message):
-    __slots__ = ("cursor", "page_size", "wait")
+    __slots__ = ("cursor", "page_size", "wait", "include_notices")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     WAIT_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_NOTICES_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     page_size: int
     wait: _duration_pb2.Duration
-    def __init__(self, cursor: _Optional[str] = ..., page_size: _Optional[int] = ..., wait: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    include_notices: bool
+    def __init__(self, cursor: _Optional[str] = ..., page_size: _Optional[int] = ..., wait: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., include_notices: _Optional[bool] = ...) -> None: ...
 
 class ReadFeedResponse(_message.Message):
     __slots__ = ("entries", "cursor")
@@ -81,7 +90,7 @@ class ReadFeedResponse(_message.Message):
     def __init__(self, entries: _Optional[_Iterable[_Union[FeedEntry, _Mapping]]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class FeedEntry(_message.Message):
-    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id")
+    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id", "id", "player", "seat_change", "report")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -103,6 +112,10 @@ class FeedEntry(_message.Message):
     SCRIPTED_FIELD_NUMBER: _ClassVar[int]
     TURN_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    SEAT_CHANGE_FIELD_NUMBER: _ClassVar[int]
+    REPORT_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     sequence: int
     time: _timestamp_pb2.Timestamp
@@ -117,7 +130,21 @@ class FeedEntry(_message.Message):
     scripted: bool
     turn: _game_pb2.Turn
     external_id: str
-    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ...) -> None: ...
+    id: str
+    player: int
+    seat_change: _events_pb2.SeatChange
+    report: Report
+    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ..., id: _Optional[str] = ..., player: _Optional[int] = ..., seat_change: _Optional[_Union[_events_pb2.SeatChange, str]] = ..., report: _Optional[_Union[Report, _Mapping]] = ...) -> None: ...
+
+class Report(_message.Message):
+    __slots__ = ("reason", "player", "external_id")
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    reason: _game_pb2.ReportReason
+    player: int
+    external_id: str
+    def __init__(self, reason: _Optional[_Union[_game_pb2.ReportReason, str]] = ..., player: _Optional[int] = ..., external_id: _Optional[str] = ...) -> None: ...
 
 class FeedPlayer(_message.Message):
     __slots__ = ("number", "kind", "bot", "external_id", "points", "departure", "away", "moves", "automatic_moves", "place")
@@ -152,5 +179,21 @@ class ForgetPlayerRequest(_message.Message):
     def __init__(self, external_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class ForgetPlayerResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class SetBannedRequest(_message.Message):
+    __slots__ = ("external_id", "banned", "until", "request_id")
+    EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    BANNED_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    external_id: str
+    banned: bool
+    until: _timestamp_pb2.Timestamp
+    request_id: str
+    def __init__(self, external_id: _Optional[str] = ..., banned: _Optional[bool] = ..., until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class SetBannedResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...

@@ -55,6 +55,11 @@ class PlatformServiceStub:
                 request_serializer=president_dot_v1_dot_platform__service__pb2.ForgetPlayerRequest.SerializeToString,
                 response_deserializer=president_dot_v1_dot_platform__service__pb2.ForgetPlayerResponse.FromString,
                 _registered_method=True)
+        self.SetBanned = channel.unary_unary(
+                '/president.v1.PlatformService/SetBanned',
+                request_serializer=president_dot_v1_dot_platform__service__pb2.SetBannedRequest.SerializeToString,
+                response_deserializer=president_dot_v1_dot_platform__service__pb2.SetBannedResponse.FromString,
+                _registered_method=True)
 
 
 class PlatformServiceServicer:
@@ -90,6 +95,14 @@ class PlatformServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetBanned(self, request, context):
+        """Bans a person, or lifts their ban. Bots take a banned person's seats in games that are not over, and a call that
+        would create a game for them or seat them gets BANNED. Call it again after any failure.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlatformServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -112,6 +125,11 @@ def add_PlatformServiceServicer_to_server(servicer, server):
                     servicer.ForgetPlayer,
                     request_deserializer=president_dot_v1_dot_platform__service__pb2.ForgetPlayerRequest.FromString,
                     response_serializer=president_dot_v1_dot_platform__service__pb2.ForgetPlayerResponse.SerializeToString,
+            ),
+            'SetBanned': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetBanned,
+                    request_deserializer=president_dot_v1_dot_platform__service__pb2.SetBannedRequest.FromString,
+                    response_serializer=president_dot_v1_dot_platform__service__pb2.SetBannedResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -223,6 +241,33 @@ class PlatformService:
             '/president.v1.PlatformService/ForgetPlayer',
             president_dot_v1_dot_platform__service__pb2.ForgetPlayerRequest.SerializeToString,
             president_dot_v1_dot_platform__service__pb2.ForgetPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetBanned(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/president.v1.PlatformService/SetBanned',
+            president_dot_v1_dot_platform__service__pb2.SetBannedRequest.SerializeToString,
+            president_dot_v1_dot_platform__service__pb2.SetBannedResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Removes a game, except for its feed entries. It runs even when Redis is out of memory, since it frees memory.
 --
--- Returns 1 if the game is gone, and 0 if `parent` is not its latest commit. An empty `parent` matches any.
+-- Returns 1 if the game is gone, and 0 if `parent` is not its latest revision. An empty `parent` matches any.
 local game, log, due, index, feed = unpack(KEYS)
 local game_id, channel, parent, commit, feed_item = unpack(ARGV)
 

@@ -11,7 +11,7 @@ from president.v1 import game_pb2 as pb
 from president_cli.records.reading import read_record
 from president_cli.records.transcript import transcript
 from president_service.store.keys import Keys
-from tests.service.erasure.traces import Subject, answers, outside_the_feed, stored
+from tests.service.people.traces import Subject, answers, outside_the_feed, stored
 from tests.support.api import error_of, refusal
 from tests.support.identity import KEY
 from tests.support.processes import wait_until

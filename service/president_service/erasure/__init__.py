@@ -1,1 +1,0 @@
-"""Erases a person from all that is stored."""

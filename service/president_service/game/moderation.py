@@ -1,0 +1,69 @@
+"""Reporting, banning and erasing a person, in one game."""
+
+from typing import Final
+
+from president.v1.game_pb2 import ReportReason
+from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_PLAYER_REPORTED, Report
+from president_engine.moves import Player
+from president_service.errors import ApiError, Fault, malformed
+from president_service.game import seats
+from president_service.game.change import Change
+from president_service.schema.store_pb2 import STAY_INVITED, STAY_PROMISED, STAY_REMOVED, STAY_SEATED
+
+_NO_NAME: Final = "Former player"
+
+
+def report(change: Change, senders_seat: Player, player: Player, reason: ReportReason) -> None:
+    sender = change.occupant(change.seat(senders_seat).occupant)
+    if player == senders_seat:
+        raise malformed("player", "is your own seat, and you cannot report yourself")
+    if not (reported := change.last_occupant(player)):
+        raise ApiError(Fault.NOT_A_PERSON, f"no person has played in seat {player}, and a bot cannot be reported")
+    if sender.person and sender.person == reported.person:
+        raise malformed("player", "is the seat that you left, and you cannot report yourself")
+    numbers = {change.number_of(each) for each in change.stays_of(reported.person) or [reported]}
+    if all(numbers.isdisjoint(each.reported) for each in change.stays_of(sender.person) or [sender]):
+        sender.reported.append(change.number_of(reported))
+        notice = change.notify(FEED_ENTRY_KIND_PLAYER_REPORTED, player, reported.person or reported.result_id)
+        notice.report.CopyFrom(Report(reason=reason, player=sender.player, external_id=sender.person))
+        change.feed[-1].is_forgettable, change.is_edited = False, True
+
+
+def ban(change: Change, person: str) -> None:
+    if change.is_over:
+        return
+    for occupant in change.stays_of(person):
+        if occupant.stay in (STAY_SEATED, STAY_PROMISED):
+            seats.remove(change, occupant)
+        elif occupant.stay == STAY_INVITED:
+            occupant.stay, change.is_edited = STAY_REMOVED, True
+    _finish(change, person)
+
+
+def erase(change: Change, person: str, keep_results: bool) -> None:
+    """With `keep_results`, a key's game still names the person in the feed until it ends, so no loss is voided."""
+    snapshot = change.snapshot
+    keeps_id = keep_results and snapshot.made_by_key and change.state and not change.is_over
+    stays = [
+        each for each in snapshot.occupants if each.person == person or (each.result_id == person and not keeps_id)
+    ]
+    for occupant in stays:
+        if occupant.stay in (STAY_SEATED, STAY_PROMISED) and not change.is_over:
+            seats.vacate(change, occupant, STAY_REMOVED)
+        elif occupant.stay != STAY_SEATED:
+            occupant.stay = STAY_REMOVED
+        for field in ("person", "person_id", "metadata", "address", "token_epoch"):
+            occupant.ClearField(field)
+        occupant.name, occupant.result_id = _NO_NAME, person if keeps_id else ""
+    if stays:
+        snapshot.erasures += 1
+        change.is_edited = True
+    _finish(change, person)
+
+
+def _finish(change: Change, person: str) -> None:
+    if change.commit.events:
+        seats.end_if_abandoned(change)
+    if change.snapshot.host.person == person:
+        seats.replace_host(change)
+        change.is_edited = True

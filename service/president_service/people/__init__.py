@@ -1,0 +1,1 @@
+"""What concerns a person in all their games: bans and erasure."""

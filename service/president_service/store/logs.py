@@ -1,0 +1,44 @@
+"""Reads games' logs as they are stored, and checks that they are whole."""
+
+from itertools import pairwise
+from typing import Final, NamedTuple
+
+from president_service.convert.events import last_sequence
+from president_service.errors import StoreUnavailable, game_corrupt, game_not_found
+from president_service.schema.store_pb2 import Commit, Snapshot
+from president_service.store import formats
+from president_service.store.keys import Keys
+from president_service.store.link import Link
+from president_service.store.script import Script
+
+PAGE_COMMITS: Final = 200
+_PAGE_BYTES: Final = 32 * 1024
+"""A page ends with the commit that passes this size, which keeps the work on one page to a few milliseconds."""
+_READ_LOG: Final = Script("read_log")
+
+
+class LogPage(NamedTuple):
+    commits: list[Commit]
+    size: int
+
+
+async def read_page(link: Link, keys: Keys, snapshot: Snapshot, after: int, limit: int = PAGE_COMMITS) -> LogPage:
+    """The first page of the commits that lead from sequence `after` up to `snapshot`."""
+    game_id, through = snapshot.shared.game_id, snapshot.shared.sequence
+    entries = await _READ_LOG.run(link, (keys.log(game_id),), after + 1, through, limit, _PAGE_BYTES)
+    commits = [formats.decode(Commit, entry) for entry in entries]
+    has_gap = any(
+        later.parent != earlier.id or later.first_sequence != last_sequence(earlier) + 1
+        for earlier, later in pairwise(commits)
+    )
+    if has_gap or not all(commit.events for commit in commits):
+        raise game_corrupt()
+    if commits and commits[0].first_sequence <= after + 1 <= last_sequence(commits[0]):
+        return LogPage(commits, sum(map(len, entries)))
+    # Since it was loaded, the game may have been removed, or rolled back by a failover.
+    latest = await link.send("HGET", keys.game(game_id), "commit")
+    if latest is None:
+        raise game_not_found()
+    if latest not in (snapshot.revision, snapshot.commit_id):
+        raise StoreUnavailable("the game changed while it was read; try again")
+    raise game_corrupt()

@@ -8,10 +8,10 @@ from president_engine.moves import Move
 from president_service import metrics
 from president_service.errors import ApiError, Fault
 from president_service.game.change import Change
-from president_service.game.clock import awaits_timeout
+from president_service.game.clock import awaits_timeout, next_due_ms
 from president_service.game.due import do_what_is_due
 from president_service.game.stored import StoredGame
-from president_service.runtime.games import Games, Outcome
+from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.due import DueTimes
 from president_service.timers.search import count_fallback
@@ -31,35 +31,55 @@ class Search:
         return self.task.result() if is_ready and game.awaits_search_bot and game.state == self.game.state else None
 
 
+@dataclass(slots=True)
+class Job:
+    sequence: int = 0
+    """The game's, when its timer was set. 0 if a sweep claimed the game instead."""
+    search: Search | None = None
+
+
 class DueWork:
     def __init__(self, games: Games, due_times: DueTimes, timekeeper: Timekeeper) -> None:
         self._games = games
         self._due_times = due_times
         self._time = timekeeper
 
-    async def run(self, game_id: str, search: Search | None) -> Outcome:
-        before, searched = self._games.cached(game_id), None
-        if before and awaits_timeout(before):
+    async def run(self, game_id: str, job: Job) -> StoredGame | None:
+        """Returns the game if its timer must be set again.
+
+        Does nothing if the game has changed since the job began: the process that changed it has its timer now.
+        """
+        before, searched, sequence, search = self._games.cached(game_id), None, job.sequence, job.search
+        if not sequence:
+            before = await self._games.load(game_id)
+            if self._time.now_ms() < next_due_ms(before):
+                return None
+            sequence = before.sequence
+        elif before and awaits_timeout(before):
             # Check first that Redis answers. A hung Redis would apply the timeout on waking, before anyone could move.
             await self._games.load(game_id)
 
         def decide(change: Change) -> None:
             nonlocal before, searched
+            if change.sequence != sequence:
+                return
             before, searched = change.before, search.move_in(change) if search else None
             is_removable = self._has_expired(change) and not change.snapshot.shared.next_game_id
             if is_removable or (change.snapshot.move_due_ms and not self.hold_ms(change)):
                 do_what_is_due(change, searched)
 
         outcome = await self._games.change(game_id, decide, can_wait=True)
-        if not outcome.changed and self._has_expired(outcome.game):
-            await self._expire_after_rematch(outcome.game)
-        elif outcome.changed and before and before.snapshot.move_due_ms:
+        if not outcome.changed:
+            if self._has_expired(outcome.game):
+                await self._expire_after_rematch(outcome.game)
+            return outcome.game if outcome.game.sequence == sequence else None
+        if before and before.snapshot.move_due_ms:
             metrics.TIMER_LAG.observe((self._time.now_ms() - before.snapshot.move_due_ms) / 1000)
             if awaits_timeout(before):
                 metrics.TIMEOUTS.inc()
             elif before.awaits_search_bot and not searched:
                 count_fallback("bot")
-        return outcome
+        return None
 
     def hold_ms(self, game: StoredGame) -> int:
         """How much longer a person's timeout is delayed, because a recent outage may have kept them from moving."""

@@ -1,7 +1,7 @@
 """Runs lobbies' starts, bots' turns, timeouts and expiry when they are due.
 
-The durable timer is the due time in Redis. The process that sets it also arms a local timer, to be prompt, and every
-process sweeps Redis for overdue games. Firing twice is harmless, since the work is an ordinary commit.
+The durable timer is the due time in Redis. Only the process that set it last acts on a local timer, to be prompt, and
+every process sweeps Redis for overdue games. Firing twice is harmless, since the work is an ordinary commit.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from president_service.logs import log, new_request_id, request_id
 from president_service.runtime.games import Games
 from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.due import DueTimes
-from president_service.timers.due_work import DueWork, Search
+from president_service.timers.due_work import DueWork, Job, Search
 from president_service.timers.search import Searcher
 
 _SWEEP_INTERVAL: Final = 1.0
@@ -42,25 +42,25 @@ class Timers:
         self._searcher = searcher
         self._time = timekeeper
         self._accounts = accounts
-        self._armed: dict[str, tuple[asyncio.TimerHandle, Search | None]] = {}
+        self._armed: dict[str, tuple[asyncio.TimerHandle, Job]] = {}
         self._queue: asyncio.Queue[str] = asyncio.Queue()
-        self._queued: dict[str, Search | None] = {}
+        self._queued: dict[str, Job] = {}
         self._room = asyncio.Semaphore(_IN_FLIGHT)
         self._no_context = contextvars.Context()
 
     def arm(self, game: StoredGame, not_before_ms: int = 0) -> None:
         """Sets the local timer for the server's next move. Expiry is left to the sweep, which is prompt enough."""
         if armed := self._armed.pop(game.game_id, None):
-            timer, search = armed
+            timer, job = armed
             timer.cancel()
-            if search:
-                search.task.cancel()
+            if job.search:
+                job.search.task.cancel()
         if (due_ms := game.snapshot.move_due_ms) and not game.is_over:
             search = None
             if game.awaits_search_bot:
                 thinking = self._searcher.move(game, self._seconds_until(due_ms))
                 search = Search(game, asyncio.create_task(thinking, context=contextvars.Context()))
-            self._set_timer(game.game_id, max(due_ms, not_before_ms), search)
+            self._set_timer(game.game_id, max(due_ms, not_before_ms), Job(game.sequence, search))
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -80,43 +80,45 @@ class Timers:
             claimed, failed = await self._due_times.claim(now - _GRACE_MS, now + _CLAIM_MS) if has_room else ([], [])
             self._games.uptime.note_sweep(failed)
             for game_id in claimed:
-                self._enqueue(game_id, None)
+                self._enqueue(game_id, Job())
 
     def _seconds_until(self, time_ms: int) -> float:
         return (time_ms - self._time.now_ms()) / 1000
 
-    def _set_timer(self, game_id: str, due_ms: int, search: Search | None) -> None:
+    def _set_timer(self, game_id: str, due_ms: int, job: Job) -> None:
         timer = asyncio.get_running_loop().call_later(
             self._seconds_until(due_ms), self._fire, game_id, due_ms, context=self._no_context
         )
-        self._armed[game_id] = (timer, search)
+        self._armed[game_id] = (timer, job)
 
     def _fire(self, game_id: str, due_ms: int) -> None:
-        _, search = self._armed.pop(game_id)
+        _, job = self._armed.pop(game_id)
         if self._seconds_until(due_ms) > 0:
-            self._set_timer(game_id, due_ms, search)  # The event loop's timers can be a millisecond early.
+            self._set_timer(game_id, due_ms, job)  # The event loop's timers can be a millisecond early.
         else:
-            self._enqueue(game_id, search)
+            self._enqueue(game_id, job)
 
-    def _enqueue(self, game_id: str, search: Search | None) -> None:
-        if game_id not in self._queued:
+    def _enqueue(self, game_id: str, job: Job) -> None:
+        if queued := self._queued.get(game_id):
+            # A claim outranks a timer, which may be out of date.
+            job = Job(queued.sequence and job.sequence, job.search or queued.search)
+        else:
             self._queue.put_nowait(game_id)
-        self._queued[game_id] = search or self._queued.get(game_id)
+        self._queued[game_id] = job
 
-    async def _work(self, game_id: str, search: Search | None) -> None:
+    async def _work(self, game_id: str, job: Job) -> None:
         request_id.set(new_request_id())
         if game := self._games.cached(game_id):
             Meter.of_bots(self._accounts, game.snapshot)
         # After any failure the game is still due, so a sweep brings it back.
         with suppress(ApiError):
-            await self._run_or_postpone(game_id, search)
+            await self._run_or_postpone(game_id, job)
         self._room.release()
 
-    async def _run_or_postpone(self, game_id: str, search: Search | None) -> None:
+    async def _run_or_postpone(self, game_id: str, job: Job) -> None:
         try:
-            outcome = await self._due_work.run(game_id, search)
-            if not outcome.changed:
-                self.arm(outcome.game, self._time.now_ms() + self._due_work.hold_ms(outcome.game))
+            if game := await self._due_work.run(game_id, job):
+                self.arm(game, self._time.now_ms() + self._due_work.hold_ms(game))
         except Exception as error:
             reason = error.reason if isinstance(error, ApiError) else Fault.INTERNAL
             if reason is Fault.STORE_UNAVAILABLE:

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from random import Random
 
+import pytest
+
 from president.v1.game_pb2 import END_REASON_EXPIRED
 from president.v1.platform_service_pb2 import ReadFeedRequest
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
@@ -67,6 +69,28 @@ def test_a_move_that_races_its_timeout_gives_exactly_one_of_the_two(start, store
         for racer in [pool.submit(close_in) for _ in range(4)]:
             racer.result()
     assert sum(each.metric("president_commit_conflicts_total") for each in (replica, other))
+
+
+@pytest.mark.parametrize("bot", [BOT, {"bot": "BOT_LEVEL_SEARCH"}], ids=["random", "search"])
+def test_bots_move_on_the_replica_that_last_changed_their_game_and_elsewhere_once_it_dies(start, store, replica, bot):
+    other = start(Replica, "--redis-url", store.url)
+    table = replica.create(bot, bot, bot, deal_count=100, bot_delay=timedelta(seconds=0.05), deal_pause=timedelta(0))
+    other.call("SeatBot", table.host, game_id=table.id, player=1, bot="BOT_LEVEL_HEURISTIC")
+
+    def play_on(moves):
+        goal = store.sequence_of(table) + 2 * moves
+        wait_until(lambda: store.sequence_of(table) >= goal, interval=0.1)
+
+    def conflicts():
+        return sum(each.metric("president_commit_conflicts_total") for each in (replica, other))
+
+    play_on(3)
+    before = conflicts()
+    play_on(20)
+    # On a stalled machine a sweep can claim a game whose own timer is late.
+    assert conflicts() - before <= 2
+    other.kill()
+    play_on(5)
 
 
 def test_after_expiry_nothing_is_left_but_the_feed(start, store):

@@ -18,7 +18,7 @@ x-replica: &replica
     PRESIDENT_JWT_ISSUER: ${PRESIDENT_JWT_ISSUER:-}
     PRESIDENT_JWT_AUDIENCE: ${PRESIDENT_JWT_AUDIENCE:-}
     PRESIDENT_CORS_ORIGIN: ${PRESIDENT_CORS_ORIGIN:-}
-    PRESIDENT_REDIS_URL: redis://valkey:6379
+    PRESIDENT_REDIS_URL: redis://valkey:6379?scrub_aof=true
     # Docker gives the proxy an address in these ranges. Replicas publish no port, so no client connects directly.
     PRESIDENT_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     # Long enough for the proxy's next health check.
@@ -41,8 +41,9 @@ services:
     <<: *service
     image: valkey/valkey:9.1.2-alpine
     # At its limit, Valkey must refuse writes: eviction could delete half a game.
+    # It takes no snapshots, since an erased name would stay in them.
     command: >-
-      valkey-server --appendonly yes --appendfsync everysec
+      valkey-server --appendonly yes --appendfsync always --save ""
       --maxmemory ${VALKEY_MAXMEMORY:-1gb} --maxmemory-policy noeviction
     healthcheck:
       # Require PONG: while it loads its file, Valkey answers with an error.

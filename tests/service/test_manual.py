@@ -64,6 +64,7 @@ def test_the_waits_that_other_tests_shorten_are_as_documented():
         "shutdown_time": seconds(r"(\d+) s after `--drain-delay`"),
         # A ping takes up to 2 s, so a private Redis gets as long as a worker.
         "missed_redis_pings": seconds(r"`--workers` \|.*? for (\d+) s") / 2,
+        "scrub_interval": seconds(r"at most one rewrite every (\d+) s"),
         "presence_lease": seconds(r"(\d+) s of their replica's death", "api.md") / 2,
     }
 

@@ -15,6 +15,7 @@ _CONSTANTS = {
     "shutdown_time": ("president_service.process.deadline", "SHUTDOWN_SECONDS"),
     "missed_redis_pings": ("president_service.process.private_redis", "_MOST_MISSED_PINGS"),
     "presence_lease": ("president_service.streams.presence", "_LEASE_SECONDS"),
+    "scrub_interval": ("president_service.store.scrubber", "_INTERVAL"),
 }
 
 

@@ -1,7 +1,7 @@
 """Redis in each of its shapes, on loopback."""
 
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import redis
 
@@ -108,6 +108,15 @@ def losing_writes(server):
             failover.restore(key, 0, store.dump(key), replace=True)
         yield
         failover.execute()
+
+
+def is_on_disk(folder, name):
+    """It looks for pieces, since Redis compresses a rewritten file."""
+    pieces = [name[start : start + 10].encode() for start in range(0, 21, 5)]
+    while True:
+        with suppress(FileNotFoundError):  # A rewrite has just replaced the file.
+            data = b"".join(path.read_bytes() for path in folder.rglob("*") if not path.is_dir())
+            return any(piece in data for piece in pieces)
 
 
 class Sentinel(Node):

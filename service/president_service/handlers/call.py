@@ -30,6 +30,7 @@ from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
 from president_service.store.person_ids import PersonIds
+from president_service.store.scrubber import Scrubber
 from president_service.streams.broadcast import Outlet
 from president_service.streams.hub import Hub
 from president_service.streams.rooms import Rooms
@@ -52,6 +53,7 @@ class Services:
     eraser: Eraser
     bans: Bans
     person_ids: PersonIds
+    scrubber: Scrubber
     rate_limiter: RateLimiter
     holdings: Holdings
 

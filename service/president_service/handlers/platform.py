@@ -31,6 +31,7 @@ async def delete_game(call: Call, request: pb.DeleteGameRequest) -> pb.DeleteGam
             await call.services.games.purge(fields.game_id(request.game_id))
         elif not (error.reason is Fault.GAME_NOT_FOUND and may_be_gone):
             raise
+    await call.services.scrubber.request()
     return pb.DeleteGameResponse()
 
 

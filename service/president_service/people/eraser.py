@@ -19,14 +19,16 @@ from president_service.runtime.games import Games
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
 from president_service.store.migrations import Migrator
+from president_service.store.scrubber import Scrubber
 
 
 class Eraser:
-    def __init__(self, games: Games, index: GameIndex, feed: Feed, migrator: Migrator) -> None:
+    def __init__(self, games: Games, index: GameIndex, feed: Feed, migrator: Migrator, scrubber: Scrubber) -> None:
         self._games = games
         self._index = index
         self._feed = feed
         self._migrator = migrator
+        self._scrubber = scrubber
         self._running: dict[tuple[str, bool], asyncio.Task[None]] = {}
 
     async def erase(self, person: str, by_platform: bool) -> None:
@@ -42,6 +44,7 @@ class Eraser:
         erase = partial(moderation.erase, person=person, keep_results=not by_platform)
         erased, damaged = await change_games_of(person, self._games, self._index, erase)
         await self._feed.hidden_ids.hide(person, everywhere=by_platform)
+        await self._scrubber.request()
         if not by_platform:
             notice = FeedEntry(kind=FEED_ENTRY_KIND_PLAYER_FORGOTTEN, id=secrets.token_hex(8), external_id=person)
             notice.time.CopyFrom(self._games.server_time())

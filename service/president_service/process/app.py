@@ -39,6 +39,7 @@ from president_service.store.person_ids import PersonIds
 from president_service.store.pools import Pools
 from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters
+from president_service.store.scrubber import Scrubber
 from president_service.store.subscriber import Subscriber
 from president_service.streams.hub import Hub
 from president_service.streams.presence import Presence
@@ -71,8 +72,8 @@ async def _serve(
     readiness = Readiness(link, keys, timekeeper)
     await readiness.probe_store()
     subscriber = Subscriber(link, keys)
-    accounts = Accounts(settings)
-    services, timers = _wire(settings, accounts, link, subscriber, keys, timekeeper)
+    accounts, scrubber = Accounts(settings), Scrubber(link, keys, redis.scrubs_aof)
+    services, timers = _wire(settings, accounts, link, subscriber, scrubber, keys, timekeeper)
     presence = services.rooms.presence
     users = None
     if settings.has_users:
@@ -89,6 +90,7 @@ async def _serve(
         jobs = (
             timers.run(),
             subscriber.run(),
+            scrubber.run(),
             presence.keep_announcing(),
             presence.keep_lease(),
             readiness.follow_store(),
@@ -107,13 +109,19 @@ async def _serve(
         await asyncio.gather(grpc_server.close(_DRAIN_SECONDS), http_server.close(_DRAIN_SECONDS))
         for task in background:
             task.cancel()
-    await presence.end_lease()
+    await asyncio.gather(presence.end_lease(), scrubber.finish())
     link.close()
     kill_search_processes()
 
 
 def _wire(
-    settings: Settings, accounts: Accounts, link: Link, subscriber: Subscriber, keys: Keys, timekeeper: Timekeeper
+    settings: Settings,
+    accounts: Accounts,
+    link: Link,
+    subscriber: Subscriber,
+    scrubber: Scrubber,
+    keys: Keys,
+    timekeeper: Timekeeper,
 ) -> tuple[Services, Timers]:
     periods = Periods(
         idle_ms=round(settings.idle_expiry * 1000),
@@ -144,7 +152,20 @@ def _wire(
     games.listeners += [lambda game, commit: hub.deliver(game.game_id, commit), lambda game, _: timers.arm(game)]
     quick_match = QuickMatch(games, Pools(link, keys))
     index, feed = GameIndex(link, keys), Feed(link, keys)
-    eraser, bans = Eraser(games, index, feed, migrator), Bans(BanStore(link, keys), games, index)
+    eraser, bans = Eraser(games, index, feed, migrator, scrubber), Bans(BanStore(link, keys), games, index)
     return Services(
-        settings, games, hub, rooms, quick_match, index, feed, hints, eraser, bans, person_ids, rate_limiter, holdings
+        settings,
+        games,
+        hub,
+        rooms,
+        quick_match,
+        index,
+        feed,
+        hints,
+        eraser,
+        bans,
+        person_ids,
+        scrubber,
+        rate_limiter,
+        holdings,
     ), timers

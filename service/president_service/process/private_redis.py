@@ -28,7 +28,7 @@ def private_redis(programs: Iterable[Path], data_dir: Path) -> Iterator[str]:
         try:
             server.start(programs)
             threading.Thread(target=server.keep_running, daemon=True).start()
-            yield f"unix://{server.socket_path}"
+            yield f"unix://{server.socket_path}?scrub_aof=true"
         finally:
             server.stop()
 

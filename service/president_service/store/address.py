@@ -12,9 +12,11 @@ from president_service.store.wire import Endpoint, Login
 _SCHEMES: Final = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel", "redis+cluster", "rediss+cluster")
 _SENTINEL_PORT: Final = 26379
 _REDIS_PORT: Final = 6379
+_NO: Final = ("false", "f", "no", "n", "off", "0")
 _READERS: Final[dict[str, Callable[[str], Any]]] = {
     "db": int,
-    "ssl_check_hostname": lambda text: text.lower() not in ("false", "f", "no", "n", "off", "0"),
+    "ssl_check_hostname": lambda text: text.lower() not in _NO,
+    "scrub_aof": lambda text: text.lower() not in _NO,
     "ssl_cert_reqs": lambda text: ssl.VerifyMode[f"CERT_{text.upper()}"],
 }
 _OPTIONS: Final = ("db", "username", "password", "client_name")
@@ -31,6 +33,8 @@ class RedisAddress:
     options: dict[str, Any] = field(repr=False)
     shown: str
     """The URL without its secrets."""
+    scrubs_aof: bool
+    """Whether to have Redis rewrite its append-only file after an erasure."""
 
     @staticmethod
     def parse(url: str) -> "RedisAddress":
@@ -60,6 +64,8 @@ def _parse(url: str) -> RedisAddress:
     if len(hosts) > 1 and not topology:
         raise ValueError(f"several hosts need {transport}+sentinel:// or {transport}+cluster://")
     known, primary_name = [*_OPTIONS, *(_TLS_OPTIONS if transport == "rediss" else ())], ""
+    if not topology:
+        known.append("scrub_aof")
     if transport == "unix":
         hosts, database = (Endpoint(unquote(f"/{database}")),), ""
     elif topology == "sentinel":
@@ -74,7 +80,8 @@ def _parse(url: str) -> RedisAddress:
     if repeated := [name for name, text in given if text and _option(name, text, known) != options[name]]:
         raise ValueError(f"it gives {repeated[0]} two different values")
     options["uses_tls"] = transport == "rediss"
-    return RedisAddress(topology, hosts, primary_name, options, shown=f"{scheme}://{location}")
+    scrubs_aof = options.pop("scrub_aof", False)
+    return RedisAddress(topology, hosts, primary_name, options, f"{scheme}://{location}", scrubs_aof)
 
 
 def _hosts(authority: str, default_port: int) -> tuple[Endpoint, ...]:

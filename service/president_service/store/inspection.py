@@ -83,6 +83,8 @@ def _check_primary(address: RedisAddress, info: dict[str, str]) -> list[str]:
     version = info.get("redis_version", str(_OLDEST_VERSION))
     if int(version.partition(".")[0]) < _OLDEST_VERSION:
         raise StartupError(f"Redis at {address.shown} is version {version}; it must be {_OLDEST_VERSION}+, or Valkey")
+    if address.scrubs_aof and info.get("cluster_enabled") == "1":
+        raise StartupError(f"Redis at {address.shown} is a cluster, and scrub_aof works only on a single server")
     warnings = []
     # The volatile-* policies evict only keys that have a TTL, and a game's keys have none.
     if (policy := info.get("maxmemory_policy", "")).startswith("allkeys-"):

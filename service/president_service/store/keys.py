@@ -31,6 +31,8 @@ class Keys:
         """A sorted set of erased people's digests, by the time of the newest feed entry that may name them."""
         self.person_key = f"{prefix}:person_key"
         """The key of every `person_id`."""
+        self.scrub_request, self.scrub_pause = f"{prefix}:scrub:request", f"{prefix}:scrub:pause"
+        """See `scrub.lua`."""
         self._tags = [f"{prefix}:{{{shard}}}" for shard in SHARDS]
 
     def game(self, game_id: str) -> str:

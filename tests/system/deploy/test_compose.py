@@ -12,6 +12,8 @@ from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from tests.support.api import bearer
 from tests.support.processes import wait_until
+from tests.support.stores import is_on_disk
+from tests.support.tables import request_id
 from tests.support.tools import ROOT
 from tests.system.deploy.followers import follow_over_grpc, follow_over_sse
 from tests.system.deploy.manifests import KEY, compose_services, read_compose
@@ -52,6 +54,20 @@ def test_compose_will_not_start_without_a_key():
 def test_only_the_proxy_is_published_and_by_default_only_on_loopback():
     published = {(name, port["host_ip"]) for name, each in compose_services().items() for port in each.get("ports", ())}
     assert published == {("proxy", "127.0.0.1")}
+
+
+def test_valkey_has_a_change_on_disk_before_it_answers_and_takes_no_snapshots(topology):
+    settings = {"appendonly": "yes", "appendfsync": "always", "save": ""}
+    assert topology.valkey.client().config_get(*settings) == settings
+    assert "--save" in compose_services()["valkey"]["command"]  # The tests' own default would hide its absence.
+
+
+def test_a_deleted_game_leaves_valkeys_files(topology, http):
+    name, key = request_id(), bearer(KEY)
+    created = http.post("/v1/games", json={"players": [{"name": name}, {}, {}]}, headers=key).raise_for_status().json()
+    assert is_on_disk(topology.valkey.folder, name)
+    http.delete(f"/v1/games/{created['game']['gameId']}", headers=key).raise_for_status()
+    wait_until(lambda: not is_on_disk(topology.valkey.folder, name))
 
 
 def test_the_pages_are_served_but_not_the_metrics(http):

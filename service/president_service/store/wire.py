@@ -67,6 +67,8 @@ class Login:
         context = ssl.create_default_context()
         context.check_hostname = self.ssl_check_hostname and self.ssl_cert_reqs != ssl.CERT_NONE
         context.verify_mode = self.ssl_cert_reqs
+        # From Python 3.13 this is on, and refuses the certificates of Google Cloud's Redis, which lack an extension.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         return context
 
 

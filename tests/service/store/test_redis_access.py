@@ -1,11 +1,17 @@
 """Reaching Redis: URLs, passwords, TLS, prefixes, and what start-up checks."""
 
+import asyncio
+import ssl
+
 import pytest
 
 from president_service.errors import StartupError
 from president_service.store.address import RedisAddress
 from president_service.store.cluster import slot_of
+from president_service.store.inspection import inspect
+from president_service.store.keys import Keys
 from tests.support.api import error_of
+from tests.support.certificates import self_signed, signed_by
 from tests.support.ports import free_port
 from tests.support.processes import wait_until
 from tests.support.replicas import PERSON, Replica, Watcher
@@ -55,6 +61,23 @@ def test_a_password_and_tls_work_and_the_password_is_never_shown(start, security
 def test_an_unknown_certificate_is_refused(start, security):
     node = start(Node, security=security)
     assert "certificate verify failed" in complaint(f"rediss://:{security.password}@{node.address}")
+
+
+def test_a_certificate_with_no_authority_key_identifier_is_accepted(start, tmp_path, tmp_path_factory, monkeypatch):
+    """As Google Cloud's are. From Python 3.13 the default context refuses them, so older ones are made as strict."""
+    authority = self_signed(tmp_path_factory.mktemp("authority"))
+    cert, key = signed_by(authority, tmp_path)
+    port, default_context = free_port(), ssl.create_default_context
+    start(Node, "--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no")
+
+    def strict_context():
+        context = default_context()
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict_context)
+    address = RedisAddress.parse(f"rediss://127.0.0.1:{port}?ssl_ca_certs={authority[0]}")
+    assert asyncio.run(inspect(address, Keys("president"))) == []
 
 
 def test_the_certificates_check_can_be_turned_off(start, security):
@@ -227,6 +250,7 @@ def test_urls_are_read_as_people_write_them(url, hosts, options):
         ("rediss://:hunter2@localhost?ssl_cert_reqs=never", "ssl_cert_reqs"),
         ("redis://:hunter2@localhost/1?db=2", "gives db two different values"),
         ("redis://:hunter2@localhost?password=other", "gives password two different values"),
+        ("redis+cluster://:hunter2@localhost?scrub_aof=true", "scrub_aof"),
         ("redis://:hunter2@localhost/games", "database must be a number"),
     ],
 )

@@ -27,6 +27,8 @@ class Fault(StrEnum):
     REQUEST_ID_REUSED = "REQUEST_ID_REUSED", code_pb2.INVALID_ARGUMENT
     INVALID_CURSOR = "INVALID_CURSOR", code_pb2.INVALID_ARGUMENT
     INVALID_PAGE_TOKEN = "INVALID_PAGE_TOKEN", code_pb2.INVALID_ARGUMENT
+    UNKNOWN_QUEUE = "UNKNOWN_QUEUE", code_pb2.INVALID_ARGUMENT
+    ALREADY_PLAYING = "ALREADY_PLAYING", code_pb2.FAILED_PRECONDITION
     GAME_FULL = "GAME_FULL", code_pb2.FAILED_PRECONDITION
     SEAT_TAKEN = "SEAT_TAKEN", code_pb2.FAILED_PRECONDITION
     NOT_A_PERSON = "NOT_A_PERSON", code_pb2.FAILED_PRECONDITION
@@ -62,8 +64,9 @@ _INVALID_ARGUMENTS: Final = (Reason.UNKNOWN_CARD, Reason.UNKNOWN_PRESET, *_BAD_S
 class ApiError(Exception):
     """An error to send to the caller. `retry_after` is in seconds, and set where a retry helps."""
 
-    def __init__(self, reason: Fault | Reason, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, reason: Fault | Reason, message: str, retry_after: float | None = None, **metadata: str) -> None:
         super().__init__(message)
+        self.metadata = metadata
         self.reason = reason
         self.message = message
         self.retry_after = retry_after
@@ -80,7 +83,7 @@ class ApiError(Exception):
 
     def status(self) -> Status:
         status = Status(code=self.code, message=self.message)
-        status.details.add().Pack(ErrorInfo(reason=self.reason.value, domain=DOMAIN))
+        status.details.add().Pack(ErrorInfo(reason=self.reason.value, domain=DOMAIN, metadata=self.metadata))
         if self.retry_after is not None:
             status.details.add().Pack(RetryInfo(retry_delay=timedelta(milliseconds=round(self.retry_after * 1000))))
         return status

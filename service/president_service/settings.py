@@ -5,6 +5,7 @@ from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from pathlib import Path
 
+from president.v1.game_service_pb2 import Queue
 from president_engine.presets import Preset
 
 
@@ -51,6 +52,8 @@ class Settings:
     feed_turns: bool
     presets: tuple[Preset, ...]
     """The built-in ones, and then the operator's."""
+    queues: tuple[Queue, ...]
+    no_custom_games: bool
 
     # These have no flag. Tests shorten them.
     request_time: float = 30

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, Final
@@ -15,6 +17,7 @@ from president_cli.commands.environment import PREFIX, SecretOption, overridden_
 from president_cli.commands.repeats import StrictCommand
 from president_cli.durations import duration
 from president_cli.presets_file import read_presets
+from president_cli.queues_file import read_queues
 from president_engine import PRESETS
 from president_service.errors import StartupError
 from president_service.settings import Settings
@@ -151,6 +154,8 @@ _SETTINGS: Final[list[click.Parameter]] = [
         type=_Parsed("file", read_presets),
         callback=lambda _context, _option, presets: presets or PRESETS,
     ),
+    _setting("--queues", "A TOML file of quick matches whose settings you fix.", metavar="FILE"),
+    _setting("--no-custom-games", "Without a key, allow only the queues.", is_flag=True),
     _setting("--max-streams", "Open streams and long polls in a process.", type=_COUNT, default=20_000),
     _setting("--max-game-streams", "The same, for one game.", type=_COUNT, default=200),
     _setting(
@@ -182,14 +187,21 @@ _SETTINGS: Final[list[click.Parameter]] = [
 
 
 @click.command(cls=StrictCommand, params=_SETTINGS)
-def serve(**settings: Any) -> None:
+def serve(queues: str | None, **options: Any) -> None:
     """Run the service."""
     # Silences gRPC's own log, which is not in our format. gRPC reads the variable on import.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    from president_service.handlers.matches import problem_with_queue
     from president_service.process.launch import launch
 
     warnings = (*unknown_variable_warnings(_SETTINGS), *overridden_list_warnings(click.get_current_context()))
+    settings = Settings(queues=(), **options)
+    if queues:
+        try:
+            settings = replace(settings, queues=read_queues(queues, partial(problem_with_queue, settings)))
+        except ValueError as error:
+            raise click.BadParameter(str(error), param_hint="'--queues'") from None
     try:
-        launch(Settings(**settings), warnings)
+        launch(settings, warnings)
     except StartupError as error:
         raise click.ClickException(str(error)) from None

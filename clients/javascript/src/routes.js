@@ -22,6 +22,7 @@ export const ROUTES = {
   getInvite: { verb: "GET", path: "/v1/invites/{inviteCode}", takesId: false },
   sendSignal: { verb: "POST", path: "/v1/games/{gameId}:signal", takesId: true },
   setPaused: { verb: "POST", path: "/v1/games/{gameId}:setPaused", takesId: true },
+  listQueues: { verb: "GET", path: "/v1/queues", takesId: false },
   createGuest: { verb: "POST", path: "/v1/guests", takesId: false },
   forgetMe: { verb: "POST", path: "/v1/me:forget", takesId: true },
   reportPlayer: { verb: "POST", path: "/v1/games/{gameId}:report", takesId: true },

@@ -16,7 +16,10 @@ export interface Calls<Options> {
    * watches until the next deal, and then takes a bot's seat.
    */
   joinGame(request: JoinGameRequest, options?: Options): Promise<JoinGameResponse>;
-  /** Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players and newcomers. */
+  /**
+   * Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. Once the game is over, it
+   * declines the rematch. For players and newcomers.
+   */
   leaveGame(request: LeaveGameRequest, options?: Options): Promise<LeaveGameResponse>;
   /** Puts a bot in a seat, and removes its person or newcomer. That also renews the invite code. For the host. */
   seatBot(request: SeatBotRequest, options?: Options): Promise<SeatBotResponse>;
@@ -29,8 +32,8 @@ export interface Calls<Options> {
   /** Has a bot play for the caller, until they turn it off or move. For players, with `allow_autoplay`. */
   setAutoplay(request: SetAutoplayRequest, options?: Options): Promise<SetAutoplayResponse>;
   /**
-   * Creates the next game, with the same players and rules. Every caller gets the same next game. For players, once
-   * this game is over.
+   * Offers or accepts the next game, with the same players and rules. Every caller gets the same next game. For
+   * players, once this game is over.
    */
   rematch(request: RematchRequest, options?: Options): Promise<RematchResponse>;
   /** Answers a turn. It is always safe to retry: a repeat of the caller's latest move changes nothing. For players. */
@@ -41,7 +44,10 @@ export interface Calls<Options> {
   listEvents(request: ListEventsRequest, options?: Options): Promise<ListEventsResponse>;
   /** Returns the finished deals with all their cards. For any viewer, but only the host if the game is scripted. */
   exportGame(request: ExportGameRequest, options?: Options): Promise<ExportGameResponse>;
-  /** Seats the caller with others who ask for the same pool and game. For whoever may create games. */
+  /**
+   * Seats the caller with others who ask for the same queue, or the same pool and game. In a live match, whose turn
+   * clock and wait are five minutes or less, a person has one seat at a time. For whoever may create games.
+   */
   quickJoin(request?: QuickJoinRequest, options?: Options): Promise<QuickJoinResponse>;
   /** Lists the games in which the caller has a seat or is promised one, newest first. For users and guests. */
   listMyGames(request?: ListMyGamesRequest, options?: Options): Promise<ListMyGamesResponse>;
@@ -58,11 +64,14 @@ export interface Calls<Options> {
    * Pauses or resumes a game in play. Bots wait, the turn keeps its time left, and moves get GAME_PAUSED. For the host.
    */
   setPaused(request: SetPausedRequest, options?: Options): Promise<SetPausedResponse>;
+  /** Lists the queues that the operator has defined for QuickJoin. Anyone may call it. */
+  listQueues(request?: ListQueuesRequest, options?: Options): Promise<ListQueuesResponse>;
   /** Makes a guest: a person with no account. Nothing is stored until the guest sits down. Anyone may call it. */
   createGuest(request?: CreateGuestRequest, options?: Options): Promise<CreateGuestResponse>;
   /**
    * Erases the caller's name, metadata and id, as ForgetPlayer does. It lifts no ban, and the platform's feed keeps the
-   * id in reports and in the results of games that a key made. Call it again after any failure. For users and guests.
+   * id in reports and in the results of games that a key or a queue made. Call it again after any failure. For users
+   * and guests.
    */
   forgetMe(request?: ForgetMeRequest, options?: Options): Promise<ForgetMeResponse>;
   /**
@@ -229,7 +238,10 @@ export interface CreateGameRequest {
   readonly autoPass?: boolean;
   /** Whether players may send signals. The default is true, or false when the caller has an API key. */
   readonly allowSignals?: boolean;
-  /** What Rematch does once the game is over. The default is REMATCH_AT_ONCE. */
+  /**
+   * What Rematch does once the game is over. The default is REMATCH_AT_ONCE. In a listed game or a quick match, a
+   * rematch is always by consent.
+   */
   readonly rematch?: Rematch;
   /** Ends the game once every person has left, or is away through timeouts. The default is false. */
   readonly endWhenAbandoned?: boolean;
@@ -370,8 +382,8 @@ export type EndReason =
   /** A key holder deleted it. */
   | "END_REASON_DELETED"
   /**
-   * Nobody was seated at its `start_time`, the last person left its listed lobby or, with `end_when_abandoned`, nobody
-   * was left playing.
+   * Nobody was seated at its `start_time`, its party did not come, the last person left its listed lobby, quick match
+   * or rematch before the start or, with `end_when_abandoned`, nobody was left playing.
    */
   | "END_REASON_ABANDONED";
 
@@ -424,12 +436,14 @@ export interface Event {
   readonly gameStarted?: GameStarted;
   /** The game is over. */
   readonly gameEnded?: GameEnded;
-  /** A rematch was set up. */
+  /** A rematch was offered, or the offer was withdrawn. */
   readonly rematchCreated?: RematchCreated;
   /** The host paused or resumed the game. */
   readonly pauseChanged?: PauseChanged;
   /** A player discarded cards. */
   readonly cardsDiscarded?: CardsDiscarded;
+  /** A quick match's party became whole. */
+  readonly partyGathered?: PartyGathered;
 }
 
 /** Which cards the winners give back in the exchange. */
@@ -498,6 +512,8 @@ export interface FeedEntry {
   readonly seatChange: SeatChange;
   /** For a report, its reason and its sender. */
   readonly report?: Report;
+  /** The operator's queue that made the game, which proves that its settings held. A rematch has none. */
+  readonly queue: string;
 }
 
 /** The milestones of a game, and the notices. */
@@ -660,7 +676,7 @@ export interface Game {
   readonly inviteCode: string;
   /** The platform's own notes on the game. Only with an API key. */
   readonly labels: Readonly<Record<string, string>>;
-  /** The rematch, once a player has asked for one. */
+  /** The rematch, once a player has asked for one. Empty again if all who accepted it leave before it starts. */
   readonly nextGameId: string;
   /** How long after its creation the lobby starts by itself. Unset if it waits for its players or its host. */
   readonly startAfter?: Duration;
@@ -696,6 +712,10 @@ export interface Game {
   readonly targetPoints: number;
   /** The host's player number, or 0 if no player is the host. */
   readonly host: number;
+  /** The operator's queue that made the game, which proves that its settings held. A rematch has none. */
+  readonly queue: string;
+  /** While a quick match waits for a party to be whole, the party's size. It has no `start_time` until then. */
+  readonly partySize: number;
 }
 
 /** The first event of every game. */
@@ -886,11 +906,13 @@ export interface LeaveGameRequest {
   readonly gameId: string;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
+  /** For cancelling a search: if the game has started, the call gets GAME_ALREADY_STARTED and changes nothing. */
+  readonly onlyIfWaiting?: boolean;
 }
 
 /** The game after the caller has left. */
 export interface LeaveGameResponse {
-  /** The game as a spectator sees it. Unset if the game allows no spectators. */
+  /** The game as the caller sees it now. Unset if they may no longer watch it. */
   readonly game?: Game;
 }
 
@@ -999,6 +1021,15 @@ export interface ListPresetsResponse {
   readonly options: readonly RuleOption[];
 }
 
+/** Asks for the queues. */
+export type ListQueuesRequest = Readonly<Record<string, never>>;
+
+/** The queues. */
+export interface ListQueuesResponse {
+  /** Every queue, in the operator's order. */
+  readonly queues: readonly Queue[];
+}
+
 /** Makes a move. */
 export interface MakeMoveRequest {
   /** The game's id. */
@@ -1073,6 +1104,18 @@ export interface MoveStatus {
 }
 
 /** A seat in a new game: a person (`name`), a `bot`, or neither for an open seat. */
+export interface NewPlayer {
+  /** The person's or bot's name: 1 to 64 characters. */
+  readonly name: string;
+  /** The platform's own id for this person, up to 255 characters. Needs an API key. */
+  readonly externalId: string;
+  /** Makes the seat a bot of this level. */
+  readonly bot: BotLevel;
+  /** Notes that everyone sees, such as an avatar: up to 1 KiB of keys and values, in UTF-8. */
+  readonly metadata: Readonly<Record<string, string>>;
+}
+
+/** A seat in a new game: a person (`name`), a `bot`, or neither for an open seat. */
 export interface NewPlayerInput {
   /** The person's or bot's name: 1 to 64 characters. */
   readonly name?: string;
@@ -1106,6 +1149,12 @@ export type OptionKind =
   | "OPTION_KIND_ENUM"
   /** One of `values`, which are cards or ranks. The first is empty, for none. */
   | "OPTION_KIND_TEXT";
+
+/** Sets `start_time`, and clears `party_size` and `invite_code`. */
+export interface PartyGathered {
+  /** When bots take the seats that are still open. */
+  readonly startTime?: Timestamp;
+}
 
 /** Sets a player's `passed`. */
 export interface Passed {
@@ -1296,6 +1345,24 @@ export interface Preset {
   readonly rules: Rules;
 }
 
+/** A quick match whose settings the operator has fixed. */
+export interface Queue {
+  /** What to send as QuickJoin's `queue`. */
+  readonly name: string;
+  /** The name to show. */
+  readonly title: string;
+  /** The number of seats at a table. */
+  readonly players: number;
+  /** The largest `party_size`. */
+  readonly maxParty: number;
+  /** How many entries of `avoid` count, from the first. */
+  readonly maxAvoid?: number;
+  /** The settings, with QuickJoin's defaults filled in. It has `labels` only with an API key. */
+  readonly game?: CreateGameRequest;
+  /** How many people are waiting at its tables. */
+  readonly waiting: number;
+}
+
 /** Asks for a seat among strangers. */
 export interface QuickJoinRequest {
   /** The person's name: 1 to 64 characters. */
@@ -1315,14 +1382,25 @@ export interface QuickJoinRequest {
   readonly requestId?: string;
   /** The platform's own id for this person, up to 255 characters. Needs an API key. */
   readonly externalId?: string;
+  /** The name of one of the operator's queues, in place of `pool` and `game`. */
+  readonly queue?: string;
+  /**
+   * Opens a table with this many seats held for the caller and their friends, who join with the answer's `invite_code`.
+   * At most half the seats, or the queue's `max_party`. The table ends if the party is not whole in five minutes.
+   */
+  readonly partySize?: number;
+  /** Up to 200 `person_id`s of people whom the caller is not to be seated with. */
+  readonly avoid?: readonly string[];
 }
 
 /** The seat found. */
 export interface QuickJoinResponse {
-  /** The game as the new player sees it. It has no host and no invite code. */
+  /** The game as the new player sees it. It has no host. */
   readonly game: Game;
   /** The new player's credential. */
   readonly credential: Credential;
+  /** Lets friends take the seats that are held for a party, until it is whole. */
+  readonly inviteCode: string;
 }
 
 /** The order of ranks, from low to high. */
@@ -1399,14 +1477,17 @@ export type Rematch =
   | "REMATCH_UNSPECIFIED"
   /** The first call seats everyone, and starts the next game. */
   | "REMATCH_AT_ONCE"
-  /** Each call seats its caller. The next game starts when all have called, or after 30 s with bots for the rest. */
+  /**
+   * Each call seats its caller. The next game starts when all have accepted or declined, or else after 30 s or one
+   * `turn_timeout`, whichever is longer. Bots take the other seats, until their players come.
+   */
   | "REMATCH_BY_CONSENT"
   /** Rematch is refused. */
   | "REMATCH_OFF";
 
 /** Sets `next_game_id`. */
 export interface RematchCreated {
-  /** The new game. */
+  /** The new game. Empty if the offer is withdrawn. */
   readonly nextGameId: string;
 }
 
@@ -1649,6 +1730,16 @@ export interface RulesInput {
   readonly sevenGives?: boolean;
   /** Whether the maker of a set of tens discards as many cards. */
   readonly tenDiscards?: boolean;
+}
+
+/** Cards laid out in advance, in place of a shuffle. It may use only part of the deck. */
+export interface ScriptedDeal {
+  /** Who deals. With 0, the highest number deals the first deal, and later deals follow the rules. */
+  readonly dealer: number;
+  /** A hand for each player, by number. None may be empty; with a stock, each holds three cards. */
+  readonly hands: readonly Hand[];
+  /** The stock, top card first. Only with `collect_phase`. */
+  readonly stock: readonly string[];
 }
 
 /** Cards laid out in advance, in place of a shuffle. It may use only part of the deck. */
@@ -1987,6 +2078,8 @@ export interface WatchGameRequest {
   readonly includeGame?: boolean;
   /** Adds messages with `presence` and `signal`. */
   readonly includeSignals?: boolean;
+  /** Keeps the stream open for five minutes after the game's end, for presence, signals and the rematch's id. */
+  readonly stayAfterEnd?: boolean;
   /**
    * The `commit_id` that came with event `after_sequence`. If the server has lost that event, the stream starts with
    * `reset`. Without it, a loss goes unnoticed once the game has made as many events again.
@@ -2012,6 +2105,7 @@ export interface You {
 
 /** The server's stable name for an error. */
 export type Reason =
+  | "ALREADY_PLAYING"
   | "BAD_CREDENTIAL"
   | "BAD_JOKER_AS"
   | "BAD_POSITION"
@@ -2060,6 +2154,7 @@ export type Reason =
   | "TOO_MANY_SEAT_CHANGES"
   | "UNKNOWN_CARD"
   | "UNKNOWN_PRESET"
+  | "UNKNOWN_QUEUE"
   | "WRONG_ACTION"
   | "WRONG_COUNT";
 

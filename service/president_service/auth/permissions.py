@@ -28,7 +28,7 @@ class Role(StrEnum):
 
 
 CALLS: Final = {
-    Role.ANYONE: ("ListPresets", "CreateGuest", "GetInvite", "JoinGame"),
+    Role.ANYONE: ("ListPresets", "ListQueues", "CreateGuest", "GetInvite", "JoinGame"),
     Role.CREATOR: ("CreateGame", "QuickJoin", "ListOpenGames"),
     Role.PERSON: ("ListMyGames", "ForgetMe"),
     Role.PLATFORM: ("ListGames", "DeleteGame", "ReadFeed", "ForgetPlayer", "SetBanned"),
@@ -43,6 +43,16 @@ ROLE_FOR: Final = {call: role for role, calls in CALLS.items() for call in calls
 
 def may_create(caller: Caller, settings: Settings) -> bool:
     return not caller.token and (caller.is_trusted or caller.is_user or settings.public)
+
+
+def require_key_for(field: str, caller: Caller) -> None:
+    if not caller.is_platform:
+        raise not_allowed(f"only a caller with an API key may set {field}")
+
+
+def check_may_choose_settings(caller: Caller, settings: Settings) -> None:
+    if settings.no_custom_games and not caller.has_key:
+        raise not_allowed("this server has no custom games: call QuickJoin with a `queue` from ListQueues")
 
 
 def check_caller(role: Role, caller: Caller, settings: Settings) -> None:
@@ -64,13 +74,13 @@ def check_caller(role: Role, caller: Caller, settings: Settings) -> None:
 
 
 def may_watch(game: StoredGame, viewer: Viewer) -> bool:
-    return bool(viewer.occupant) or viewer.is_host or game.snapshot.shared.allow_spectators
+    return bool(viewer.occupant) or viewer.is_host or viewer.is_invited or game.snapshot.shared.allow_spectators
 
 
 def check_may_join(game: StoredGame, caller: Caller, viewer: Viewer, typed_code: str, settings: Settings) -> None:
     snapshot = game.snapshot
     if snapshot.among_strangers and settings.has_users and not may_create(caller, settings):
-        raise not_allowed("on this server, only users may join a `listed` game or its rematches: sign in first")
+        raise not_allowed("on this server, only users may join a game among strangers: sign in first")
     if viewer.is_host:
         if caller.token and snapshot.among_strangers:
             raise not_allowed("the host token of a `listed` game cannot join it")

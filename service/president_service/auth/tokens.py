@@ -43,7 +43,9 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
     if caller.user:
         audience = HOST if caller.user == game.snapshot.host.person else SPECTATORS
         occupant = game.occupant_who_is(caller.user)
-        return _viewer(occupant, audience, can_act=True) if occupant else Viewer(audience)
+        if occupant:
+            return _viewer(occupant, audience, can_act=True)
+        return Viewer(audience, is_invited=any(each.person == caller.user for each in game.invited()))
     if not caller.token:
         return host_viewer(caller) if caller.has_key else spectator(caller)
     claim = caller.token[:-_SIGNATURE_LENGTH]
@@ -58,13 +60,17 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
         raise ApiError(Fault.BAD_CREDENTIAL, "this host token has ended: the host left, or got a new credential")
     if occupant := game.occupant_with(epoch):
         return _viewer(occupant, _base_audience(caller), can_act=claim.startswith(_PLAYER_PREFIX))
-    raise ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
+    if any(each.previous_epoch == epoch for each in game.invited()):
+        return Viewer(_base_audience(caller), is_invited=True)
+    raise _ended()
 
 
 def redeem(game: StoredGame, grant: Grant, caller: Caller) -> tuple[Credential, Viewer]:
     """The credential for a grant, and its holder as a viewer. Raises if it has been revoked since it was granted."""
     if not game.occupant_with(grant.token_epoch) and (own := game.occupant_who_is(caller.user)):
         grant = Grant(token_epoch=own.token_epoch)  # A person keeps a seat whose token has changed.
+    if not game.occupant_with(grant.token_epoch):
+        raise _ended()
     issued = credential(game, grant)
     viewer = identify(game, Caller(issued.token, is_trusted=caller.is_platform and not caller.has_key))
     return issued, identify(game, caller) if caller.user else viewer
@@ -85,6 +91,10 @@ def is_jwt(token: str) -> bool:
 
 def is_same_secret(offered: str, secret: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+def _ended() -> ApiError:
+    return ApiError(Fault.BAD_CREDENTIAL, "this token has ended: its player left, was removed, or got a new one")
 
 
 def _viewer(occupant: Occupant, audience: Audience, can_act: bool) -> Viewer:

@@ -81,6 +81,7 @@ class Change(StoredGame):
                 end_reason=shared.end_reason,
                 previous_game_id=snapshot.previous_game_id,
                 pool=snapshot.pool,
+                queue=shared.queue,
                 scripted=shared.scripted,
             )
         )
@@ -112,11 +113,12 @@ class Change(StoredGame):
         ended = self.new_event().shared.game_ended
         shared.status = ended.status = GAME_STATUS_FINISHED if reason == END_REASON_COMPLETED else GAME_STATUS_ABORTED
         shared.end_reason = ended.reason = reason
-        shared.paused = False
+        shared.paused, self.snapshot.end_ms = False, self.now_ms
         self.commit.ends_game = True
         self.report(FEED_ENTRY_KIND_GAME_ENDED)
         for occupant in self.snapshot.occupants:
             occupant.ClearField("result_id")
+            occupant.ClearField("avoid")
 
     def remove_game(self, reason: EndReason) -> None:
         if not self.is_over:

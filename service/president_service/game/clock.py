@@ -15,6 +15,7 @@ from president_service.game.stored import StoredGame
 
 HOST_CHECK_MS: Final = 15_000
 """How often a paused game checks that its host is online."""
+_PARTY_MS: Final = 5 * 60_000
 _CLOCK_SKEW_MS: Final = 5_000
 _HEAD_START_MS: Final = 1_500
 """How much longer than its usual delay a bot waits before it jumps in on a person's turn."""
@@ -101,9 +102,14 @@ def _deadline_ms(game: StoredGame) -> int:
     return game.snapshot.turn_start_ms + shared.turn_timeout.ToMilliseconds()
 
 
+def _waits_until_ms(table: StoredGame) -> int:
+    shared = table.snapshot.shared
+    return shared.create_time.ToMilliseconds() + _PARTY_MS if shared.party_size else shared.start_time.ToMilliseconds()
+
+
 def _move_due_ms(game: StoredGame, searched_by_ms: int) -> int:
     if game.turn is None:
-        return game.snapshot.shared.start_time.ToMilliseconds() if game.is_waiting else 0
+        return _waits_until_ms(game) if game.is_waiting else 0
     deadline = _deadline_ms(game)
     is_persons_turn = awaits_person(game)
     if is_persons_turn and not bots_jump(game):

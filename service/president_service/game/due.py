@@ -17,7 +17,7 @@ def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
     if not change.snapshot.move_due_ms:
         change.remove_game(END_REASON_EXPIRED)
     elif change.is_waiting:
-        lobby.start_when_due(change)
+        lobby.settle(change, is_due=True)
     elif change.snapshot.shared.paused:
         pausing.check_on_host(change)
     else:

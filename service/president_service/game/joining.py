@@ -7,7 +7,7 @@ from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game import lobby, seats
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
-from president_service.game.strangers import would_crowd
+from president_service.game.strangers import is_avoided, would_crowd
 from president_service.limits.refusals import limited
 from president_service.schema.store_pb2 import STAY_REMOVED, Occupant
 
@@ -19,7 +19,7 @@ def join(change: Change, person: Occupant, wanted: Player, by_key: bool) -> None
     player = own_seat or _bots_seat(change, wanted, by_key) or lobby.open_seat(change, wanted)
     check_room_for(change, person, player)
     occupant = seats.enrol(change, person, player)
-    if not change.state or own_seat or (by_key and not _has_held_other_hand(change, person.person, player)):
+    if not change.state or own_seat or (by_key and not has_held_other_hand(change, person.person, player)):
         lobby.join(change, occupant)
         return
     if change.deal_number == change.snapshot.shared.deal_count:
@@ -42,7 +42,7 @@ def seat_to_return_to(game: StoredGame, person: str, wanted: Player) -> Player:
     """The seat that the person left in play, if nobody has had it since, or else NOBODY."""
     for player in game.players_of_kind(PLAYER_KIND_BOT) if person else ():
         is_theirs = (last := game.last_occupant(player)) and last.person == person
-        if is_theirs and wanted in (NOBODY, player) and not _has_held_other_hand(game, person, player):
+        if is_theirs and wanted in (NOBODY, player) and not has_held_other_hand(game, person, player):
             return player
     return NOBODY
 
@@ -51,6 +51,8 @@ def check_room_for(game: StoredGame, person: Occupant, player: Player) -> None:
     """A game keeps all its occupants, so their number is limited, in a way that refuses only whoever used it up."""
     if would_crowd(game, player, person.address):
         raise not_allowed("among strangers, players from one address who are not signed in may hold half the seats")
+    if game.is_waiting and is_avoided(game, person):
+        raise not_allowed("someone at this table is not to be seated with you")
     occupants = game.snapshot.occupants
     from_address = [each for each in occupants if person.address and each.address == person.address]
     own = game.stays_of(person.person) if person.person else [each for each in from_address if not each.person]
@@ -80,5 +82,5 @@ def _bots_seat(game: StoredGame, wanted: Player, by_key: bool) -> Player:
     return NOBODY
 
 
-def _has_held_other_hand(game: StoredGame, person: str, player: Player) -> bool:
+def has_held_other_hand(game: StoredGame, person: str, player: Player) -> bool:
     return any(each.last_deal == game.deal_number and each.player != player for each in game.stays_of(person))

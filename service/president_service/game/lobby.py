@@ -1,4 +1,9 @@
-"""Creating a game, filling its open seats, and starting it."""
+"""A table that waits for people: a lobby, a quick match or a rematch. `settle` is its state machine.
+
+gathering --party is whole--> open --no seat is open, or time is up--> playing
+    |                           |
+    +--time is up--> ended <----+--nobody is left
+"""
 
 from president.v1.game_pb2 import (
     END_REASON_ABANDONED,
@@ -25,7 +30,7 @@ from president_service.game.play import advance
 from president_service.game.stored import StoredGame
 from president_service.game.strangers import is_crowded
 from president_service.game.views import Viewer, game_view
-from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
+from president_service.schema.store_pb2 import STAY_LEFT, Occupant, Seat, Snapshot
 
 
 def create(change: Change, plan: Snapshot) -> None:
@@ -33,13 +38,13 @@ def create(change: Change, plan: Snapshot) -> None:
     snapshot = change.snapshot
     snapshot.MergeFrom(plan)
     snapshot.ClearField("occupants")
-    snapshot.seat_key = new_key()
-    if not snapshot.HasField("pool"):
+    snapshot.seat_key = plan.seat_key or new_key()
+    if not snapshot.HasField("pool") or snapshot.shared.party_size:
         snapshot.invite_code = new_invite_code()
     snapshot.shared.status = GAME_STATUS_WAITING
     snapshot.shared.create_time.CopyFrom(change.commit.time)
-    if snapshot.shared.HasField("start_after"):
-        snapshot.shared.start_time.FromMilliseconds(change.now_ms + snapshot.shared.start_after.ToMilliseconds())
+    if not snapshot.shared.party_size:
+        _start_countdown(change)
     for seat in snapshot.seats:
         seat.CopyFrom(Seat(kind=PLAYER_KIND_OPEN))
 
@@ -58,7 +63,44 @@ def create(change: Change, plan: Snapshot) -> None:
             change.grant(people[player])
     # Reported only now, so that the entry shows who was seated at creation.
     change.report(FEED_ENTRY_KIND_GAME_CREATED).sequence = change.commit.first_sequence
-    _start_if_full(change)
+    settle(change)
+
+
+def settle(change: Change, is_due: bool = False) -> None:
+    """Takes a waiting table to the state that its seats call for. Call it after a change, or when time is up."""
+    if not change.is_waiting:
+        return
+    shared = change.snapshot.shared
+    is_full = not change.players_of_kind(PLAYER_KIND_OPEN)
+    if shared.party_size and (is_full or len(change.seated()) >= shared.party_size):
+        _open_to_strangers(change)
+    if is_due or is_full:
+        _drop_ghosts(change)
+    is_deserted = not change.seated() and (is_due or (change.before.seated() and _needs_people(change)))
+    if is_deserted or (is_due and shared.party_size):
+        change.end_game(END_REASON_ABANDONED)
+    elif is_due or not change.players_of_kind(PLAYER_KIND_OPEN):
+        _start(change, shared.fill_with)
+
+
+def check_on_players(change: Change) -> None:
+    """Call it when a stream has closed."""
+    if change.is_waiting:
+        _drop_ghosts(change)
+        settle(change)
+
+
+def after_departure(change: Change) -> None:
+    if change.is_waiting:
+        settle(change)
+    else:
+        seats.end_if_abandoned(change)
+
+
+def leave(change: Change, occupant: Occupant) -> None:
+    change.refuse_if_over()
+    seats.vacate(change, occupant, STAY_LEFT)
+    after_departure(change)
 
 
 def open_seat(game: StoredGame, wanted: Player = NOBODY) -> Player:
@@ -73,7 +115,7 @@ def open_seat(game: StoredGame, wanted: Player = NOBODY) -> Player:
 def join(change: Change, occupant: Occupant) -> None:
     seats.seat_person(change, occupant)
     change.grant(occupant)
-    _start_if_full(change)
+    settle(change)
 
 
 def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str = "") -> None:
@@ -85,10 +127,10 @@ def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str
         raise ApiError(Fault.SEAT_TAKEN, f"seat {player} is not held by the player that expected_name names")
     if occupant.id:
         seats.remove(change, occupant, level)
-        seats.end_if_abandoned(change)
+        after_departure(change)
     else:
         seats.seat_bot(change, player, seats.bot(player, level))
-    _start_if_full(change)
+        settle(change)
 
 
 def start_now(change: Change, fill_with: BotLevel) -> None:
@@ -99,28 +141,44 @@ def start_now(change: Change, fill_with: BotLevel) -> None:
     change.refuse_if_over()
     if change.state:
         raise ApiError(Fault.GAME_ALREADY_STARTED, "the game has already started")
-    if change.snapshot.shared.seats_reserved:
-        fill_with = fill_with or change.snapshot.shared.fill_with
-    if fill_with:
-        for player in change.players_of_kind(PLAYER_KIND_OPEN):
-            seats.seat_bot(change, player, seats.bot(player, fill_with))
-    _start(change)
+    shared = change.snapshot.shared
+    if shared.party_size:
+        _open_to_strangers(change)
+    _start(change, shared.fill_with if shared.seats_reserved and not fill_with else fill_with)
 
 
-def start_when_due(change: Change) -> None:
-    if change.players_of_kind(PLAYER_KIND_PERSON):
-        start_now(change, change.snapshot.shared.fill_with)
-    else:
-        change.end_game(END_REASON_ABANDONED)
+def _start_countdown(change: Change) -> None:
+    shared = change.snapshot.shared
+    if shared.HasField("start_after"):
+        shared.start_time.FromMilliseconds(change.now_ms + shared.start_after.ToMilliseconds())
 
 
-def _start_if_full(change: Change) -> None:
-    if change.is_waiting and not change.players_of_kind(PLAYER_KIND_OPEN):
-        _start(change)
+def _open_to_strangers(change: Change) -> None:
+    change.snapshot.shared.party_size, change.snapshot.invite_code = 0, ""
+    _start_countdown(change)
+    change.new_event().shared.party_gathered.start_time.CopyFrom(change.snapshot.shared.start_time)
+    change.commit.changes_seats = True
 
 
-def _start(change: Change) -> None:
+def _drop_ghosts(change: Change) -> None:
+    """In a live match, a player who has closed their last stream loses their seat. Not so while a party gathers."""
+    if change.snapshot.is_live and change.before.seated() and not change.before.snapshot.shared.party_size:
+        for occupant in change.seated():
+            if occupant.id in change.attendance.gone:
+                seats.vacate(change, occupant, STAY_LEFT)
+
+
+def _needs_people(table: StoredGame) -> bool:
+    """Whether it ends when its last person leaves. A private lobby, or a key's, waits for others."""
+    snapshot, shared = table.snapshot, table.snapshot.shared
+    is_open_table = shared.listed and not snapshot.made_by_key
+    return is_open_table or shared.end_when_abandoned or shared.seats_reserved or bool(snapshot.pool_id)
+
+
+def _start(change: Change, fill_with: BotLevel) -> None:
     snapshot = change.snapshot
+    for player in change.players_of_kind(PLAYER_KIND_OPEN) if fill_with else ():
+        seats.seat_bot(change, player, seats.bot(player, fill_with))
     if snapshot.host.occupant_id and not change.host_player:
         seats.replace_host(change)
     lobby_numbers = [player for player, seat in enumerate(snapshot.seats, 1) if seat.kind != PLAYER_KIND_OPEN]
@@ -132,6 +190,7 @@ def _start(change: Change) -> None:
     for player, seat in enumerate(snapshot.seats, 1):
         if seat.occupant:
             change.occupant(seat.occupant).player = player
+            change.occupant(seat.occupant).ClearField("avoid")
     if len(lobby_numbers) < len(change.before.snapshot.seats) and is_crowded(change):
         raise not_allowed("without its open seats, one address would hold over half the game: fill them with bots")
     snapshot.shared.status = GAME_STATUS_PLAYING

@@ -6,7 +6,7 @@ from president.v1.game_pb2 import ReportReason
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_PLAYER_REPORTED, Report
 from president_engine.moves import Player
 from president_service.errors import ApiError, Fault, malformed
-from president_service.game import seats
+from president_service.game import lobby, seats
 from president_service.game.change import Change
 from president_service.schema.store_pb2 import STAY_INVITED, STAY_PROMISED, STAY_REMOVED, STAY_SEATED
 
@@ -52,7 +52,7 @@ def erase(change: Change, person: str, keep_results: bool) -> None:
             seats.vacate(change, occupant, STAY_REMOVED)
         elif occupant.stay != STAY_SEATED:
             occupant.stay = STAY_REMOVED
-        for field in ("person", "person_id", "metadata", "address", "token_epoch"):
+        for field in ("person", "person_id", "metadata", "address", "avoid", "token_epoch", "previous_epoch"):
             occupant.ClearField(field)
         occupant.name, occupant.result_id = _NO_NAME, person if keeps_id else ""
     if stays:
@@ -63,7 +63,7 @@ def erase(change: Change, person: str, keep_results: bool) -> None:
 
 def _finish(change: Change, person: str) -> None:
     if change.commit.events:
-        seats.end_if_abandoned(change)
+        lobby.after_departure(change)
     if change.snapshot.host.person == person:
         seats.replace_host(change)
         change.is_edited = True

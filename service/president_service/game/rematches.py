@@ -1,4 +1,4 @@
-"""Planning a rematch, and seating the players who agree to it."""
+"""A rematch is an offer, which each player accepts or declines. It is withdrawn when all who accepted it leave."""
 
 from collections.abc import Container
 from copy import deepcopy
@@ -21,7 +21,7 @@ from president_service.game.stored import StoredGame
 from president_service.schema.store_pb2 import (
     STAY_INVITED,
     STAY_LEFT,
-    STAY_REMOVED,
+    STAY_SEATED,
     Grant,
     Occupant,
     Seat,
@@ -30,7 +30,7 @@ from president_service.schema.store_pb2 import (
 
 _TIME_TO_CONSENT: Final = timedelta(seconds=30)
 _NOT_INHERITED: Final = (
-    *("scripted", "listed", "start_after", "start_time"),
+    *("scripted", "listed", "queue", "start_after", "start_time"),
     *("create_time", "status", "end_reason", "sequence", "results", "next_game_id"),
 )
 
@@ -47,14 +47,15 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
     shared = deepcopy(old.shared)
     for field in _NOT_INHERITED:
         shared.ClearField(field)
-    if shared.rematch == REMATCH_BY_CONSENT:
-        shared.seats_reserved = True
-        shared.start_after.FromTimedelta(_TIME_TO_CONSENT)
+    if shared.rematch == REMATCH_BY_CONSENT or old.among_strangers:
+        shared.rematch, shared.seats_reserved = REMATCH_BY_CONSENT, True
+        shared.start_after.FromTimedelta(max(_TIME_TO_CONSENT, shared.turn_timeout.ToTimedelta()))
         shared.fill_with = shared.fill_with or BOT_LEVEL_HEURISTIC
     plan = Snapshot(
         shared=shared,
         labels=old.labels,
         host=old.host if old.HasField("host") else None,
+        seat_key=old.seat_key,
         host_key=old.host_key,
         host_epoch=old.host_epoch,
         made_by_key=old.made_by_key,
@@ -69,47 +70,83 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
         elif not occupant.token_epoch or occupant.person in banned:  # An erased person has no token.
             plan.seats.append(seats.bot(player, BOT_LEVEL_HEURISTIC))
         else:
-            plan.seats.add(kind=PLAYER_KIND_OPEN if shared.seats_reserved and player != asker else PLAYER_KIND_PERSON)
-            plan.occupants.append(_invitation(occupant, occupant.id))
+            if player != asker and occupant.declined:
+                plan.seats.append(seats.bot(player, shared.fill_with or BOT_LEVEL_HEURISTIC))
+            else:
+                is_awaited = shared.seats_reserved and player != asker
+                plan.seats.add(kind=PLAYER_KIND_OPEN if is_awaited else PLAYER_KIND_PERSON)
+            plan.occupants.append(_invitation(occupant, occupant))
     return plan
 
 
-def create(change: Change, plan: Snapshot) -> None:
+def offer(change: Change, plan: Snapshot) -> None:
     change.sequel = Change(StoredGame(Snapshot()), change.now_ms)
     lobby.create(change.sequel, plan)
-    change.snapshot.shared.next_game_id = plan.shared.game_id
-    change.new_event().shared.rematch_created.next_game_id = plan.shared.game_id
+    _link(change, plan.shared.game_id)
+
+
+def is_withdrawn(rematch: StoredGame) -> bool:
+    return rematch.is_over and not rematch.state
+
+
+def withdraw(change: Change, rematch_id: str) -> None:
+    if change.snapshot.shared.next_game_id == rematch_id:
+        _link(change, "")
 
 
 def accept(change: Change, before: Occupant) -> None:
-    """Seats a player of the previous game, unless they are seated already, and grants their credential."""
-    if seated := change.occupant_who_is(before.person):
-        change.grants.append(
-            Grant(player=seated.player, token_epoch=seated.id if seated.previous_id == before.id else "")
-        )
+    """Seats a player of the game before, if need be, and grants their credential. A withdrawn offer grants none."""
+    if is_withdrawn(change):
         return
-    stays = [each for each in change.snapshot.occupants if each.previous_id == before.id]
-    if not stays or stays[-1].stay == STAY_REMOVED:
-        raise ApiError(Fault.BAD_CREDENTIAL, "your seat in the rematch has ended, or has a new credential")
-    last = stays[-1]
-    if last.stay not in (STAY_INVITED, STAY_LEFT) or not change.snapshot.shared.seats_reserved:
+    stay = change.occupant_who_is(before.person) or _latest_stay(change, before)
+    if stay is None or stay.stay not in (STAY_INVITED, STAY_LEFT) or stay.last_deal:
         # The stay's first credential, so that the old game's token cannot fetch one that has replaced it.
-        change.grants.append(Grant(player=last.player, token_epoch=last.id))
+        change.grants.append(Grant(token_epoch=stay.id if stay and stay.previous_id == before.id else ""))
         return
     change.refuse_if_over()
-    if not change.is_waiting:
-        raise ApiError(Fault.GAME_ALREADY_STARTED, "the rematch has started without you")
-    player = lobby.open_seat(change, last.player)
-    if last.stay == STAY_LEFT:
-        joining.check_room_for(change, last, player)
-        last = seats.enrol(change, _invitation(last, before.id), player)
-    lobby.join(change, last)
+    player = stay.player
+    if change.last_occupant(player) or (change.state and joining.has_held_other_hand(change, stay.person, player)):
+        raise ApiError(Fault.SEAT_TAKEN, "your seat in the rematch has gone to someone else, or you have had another")
+    joining.check_room_for(change, stay, player)
+    if stay.stay == STAY_LEFT:
+        stay = seats.enrol(change, _invitation(stay, before), player)
+    stay.joined_late = bool(change.state)
+    lobby.join(change, stay)
 
 
-def _invitation(occupant: Occupant, previous_id: str) -> Occupant:
+def decline(change: Change, before: Occupant) -> None:
+    """Gives the seat that a waiting rematch keeps for a player to a bot, until they come after all."""
+    stay = _latest_stay(change, before)
+    if not stay or not change.is_waiting:
+        return
+    if stay.stay == STAY_SEATED:
+        lobby.leave(change, stay)
+    elif change.snapshot.host.occupant_id == before.id:
+        seats.replace_host(change)
+    if change.is_waiting and change.seat(stay.player).kind == PLAYER_KIND_OPEN:
+        lobby.seat_bot(change, stay.player, change.snapshot.shared.fill_with)
+
+
+def note_new_token(change: Change, before: Occupant) -> None:
+    """The token that may watch the lobby is the one that the player has now in the game before."""
+    for stay in change.invited():
+        if stay.previous_id == before.id and stay.previous_epoch != before.token_epoch:
+            stay.previous_epoch, change.is_edited = before.token_epoch, True
+
+
+def _link(change: Change, next_game_id: str) -> None:
+    change.snapshot.shared.next_game_id = change.new_event().shared.rematch_created.next_game_id = next_game_id
+
+
+def _latest_stay(rematch: StoredGame, before: Occupant) -> Occupant | None:
+    return next((each for each in reversed(rematch.snapshot.occupants) if each.previous_id == before.id), None)
+
+
+def _invitation(occupant: Occupant, before: Occupant) -> Occupant:
     return Occupant(
         stay=STAY_INVITED,
-        previous_id=previous_id,
+        previous_id=before.id,
+        previous_epoch=before.token_epoch,
         player=occupant.player,
         person=occupant.person,
         person_id=occupant.person_id,

@@ -36,7 +36,7 @@ def enrol(change: Change, described: Occupant, player: Player) -> Occupant:
     """Adds a person to the game's occupants, for a stay that is still to begin."""
     occupant = change.snapshot.occupants.add()
     occupant.MergeFrom(described)
-    occupant.id, occupant.player, occupant.joined_late = new_token_epoch(), player, bool(change.state)
+    occupant.id, occupant.player, occupant.joined_late = described.id or new_token_epoch(), player, bool(change.state)
     return occupant
 
 
@@ -81,6 +81,7 @@ def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = B
     player, was_seated, has_left = occupant.player, occupant.stay == STAY_SEATED, ending == STAY_LEFT
     seat = change.seat(player)
     occupant.stay, occupant.token_epoch = ending, ""
+    occupant.ClearField("avoid")
     if not was_seated:
         seat.newcomer = 0
         announce(change, player, pb.SEAT_CHANGE_PROMISE_ENDED, occupant)
@@ -92,12 +93,6 @@ def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = B
     if hosting.is_host(change, occupant):
         hosting.pass_on(change)
     announce(change, player, pb.SEAT_CHANGE_LEFT if has_left else pb.SEAT_CHANGE_REMOVED, occupant)
-
-
-def leave(change: Change, occupant: Occupant) -> None:
-    change.refuse_if_over()
-    vacate(change, occupant, STAY_LEFT)
-    end_if_abandoned(change)
 
 
 def remove(change: Change, occupant: Occupant, level: BotLevel = BOT_LEVEL_HEURISTIC) -> None:
@@ -126,19 +121,17 @@ def set_away(change: Change, player: Player, away: bool) -> None:
 def miss_turn(change: Change, player: Player) -> None:
     seat = change.seat(player)
     seat.missed_turns += 1
-    if seat.missed_turns >= _MISSED_TURNS_UNTIL_AWAY:
+    if seat.missed_turns >= _MISSED_TURNS_UNTIL_AWAY or (
+        change.snapshot.is_live and change.occupant(seat.occupant).id not in change.attendance.connected
+    ):
         set_away(change, player, True)
         seat.timed_out = True
 
 
 def end_if_abandoned(change: Change) -> None:
-    """Call it when a person has gone."""
-    shared = change.snapshot.shared
-    if change.is_over or (change.is_waiting and shared.seats_reserved):
-        return
-    is_open_table = change.is_waiting and shared.listed and not change.snapshot.made_by_key
-    has_nobody = all(seat.timed_out for seat in change.snapshot.seats if seat.occupant)
-    if has_nobody and (shared.end_when_abandoned or is_open_table):
+    """For a game in play, once a person has gone or timed out."""
+    may_end = change.snapshot.shared.end_when_abandoned and not change.is_over
+    if may_end and all(seat.timed_out for seat in change.snapshot.seats if seat.occupant):
         change.end_game(END_REASON_ABANDONED)
 
 

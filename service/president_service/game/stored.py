@@ -16,7 +16,15 @@ from president_engine.moves import NOBODY, Player
 from president_engine.refusals import Reason
 from president_service.convert.state import setup_of, state_from_proto
 from president_service.errors import ApiError, malformed
-from president_service.schema.store_pb2 import STAY_PROMISED, STAY_SEATED, Commit, Occupant, Seat, Snapshot
+from president_service.schema.store_pb2 import (
+    STAY_PROMISED,
+    STAY_REMOVED,
+    STAY_SEATED,
+    Commit,
+    Occupant,
+    Seat,
+    Snapshot,
+)
 
 
 @dataclass(slots=True)
@@ -85,6 +93,11 @@ class StoredGame:
     def seated(self) -> list[Occupant]:
         return [self.occupant(seat.occupant) for seat in self.snapshot.seats if seat.occupant]
 
+    def invited(self) -> list[Occupant]:
+        """Until a rematch starts, the players of the game before, apart from those who were removed from it."""
+        latest = {each.previous_id: each for each in self.snapshot.occupants if each.previous_epoch}
+        return [] if self.state else [each for each in latest.values() if each.stay != STAY_REMOVED]
+
     def occupant_with(self, token_epoch: str) -> Occupant | None:
         for occupant in self.snapshot.occupants if token_epoch else ():
             if occupant.token_epoch == token_epoch:
@@ -114,6 +127,7 @@ class StoredGame:
         snapshot, ended = deepcopy(self.snapshot), commit.events[-1].shared.game_ended
         snapshot.shared.sequence += len(commit.events)
         snapshot.shared.status, snapshot.shared.end_reason = ended.status, ended.reason
+        snapshot.end_ms = commit.time.ToMilliseconds()
         return StoredGame(snapshot, self.state)
 
     def refuse_if_over(self) -> None:

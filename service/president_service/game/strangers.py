@@ -1,9 +1,15 @@
-"""Keeps one address from holding so many seats that it can work out a stranger's hand."""
+"""Who may sit with whom: nobody with a person they avoid, and no address in so many seats that it knows every hand."""
 
 from collections import Counter
 
 from president_engine.moves import Player
 from president_service.game.stored import StoredGame
+from president_service.schema.store_pb2 import Occupant
+
+
+def is_avoided(game: StoredGame, person: Occupant) -> bool:
+    """Whether the person avoids someone at the table, or the other way round."""
+    return any(each.person_id in person.avoid or person.person_id in each.avoid for each in game.seated())
 
 
 def would_crowd(game: StoredGame, player: Player, address: str) -> bool:

@@ -27,6 +27,8 @@ class Viewer:
     """Their stay, if they have a seat or are promised one."""
     can_act: bool = False
     """Whether they may act for that occupant. A watch token may not."""
+    is_invited: bool = False
+    """Whether they played in the game before, and this is its rematch, which has not started."""
 
     @property
     def is_host(self) -> bool:

@@ -1,21 +1,23 @@
 """What a handler is given besides its request."""
 
 import hashlib
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from president.v1.game_pb2 import Game
+from president_engine.moves import Player
 from president_service import limits
 from president_service.auth.caller import Caller
 from president_service.auth.permissions import Role, admit, may_watch
 from president_service.auth.tokens import identify, spectator
-from president_service.errors import ApiError, Fault, malformed, not_allowed
+from president_service.errors import ApiError, Fault, malformed
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields
+from president_service.handlers.matches import Match
 from president_service.limits.holdings import Holding, Holdings
 from president_service.limits.meters import Meter
 from president_service.limits.rates import Activity, RateLimiter
@@ -25,7 +27,7 @@ from president_service.matching.quick_match import QuickMatch
 from president_service.people.bans import Bans
 from president_service.people.eraser import Eraser
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
-from president_service.schema.store_pb2 import Snapshot
+from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
 from president_service.settings import Settings
 from president_service.store.feed import Feed
 from president_service.store.index import GameIndex
@@ -47,6 +49,8 @@ class Services:
     hub: Hub
     rooms: Rooms
     quick_match: QuickMatch
+    queues: Mapping[str, Match]
+    """By name."""
     index: GameIndex
     feed: Feed
     hints: Searcher
@@ -152,6 +156,12 @@ class Call:
             fingerprint=_digest(sender + request.SerializeToString(deterministic=True)),
         )
 
+    async def identify_people(self, occupants: Iterable[Occupant]) -> None:
+        """Gives each their `person_id`."""
+        for occupant in occupants:
+            if occupant.person:
+                occupant.person_id = (await self.services.person_ids.hasher())(occupant.person)
+
     def holding(self, game_id: str = "", creates: Snapshot | None = None) -> AbstractAsyncContextManager[Holding]:
         """Put it around the commit that creates or joins a game. It raises if the caller holds too many."""
         return self.services.holdings.holding(self.caller, game_id, creates)
@@ -171,20 +181,20 @@ class Call:
     async def spend(self, activity: Activity, cost: int = 1) -> None:
         await self.services.rate_limiter.spend(activity, self.caller, cost)
 
-    def require_key_for(self, field: str) -> None:
-        if not self.caller.is_platform:
-            raise not_allowed(f"only a caller with an API key may set {field}")
-
 
 def _count_changes(change: Change, viewer: Viewer) -> None:
     """A player's changes and the host's are counted apart, so that nobody can use up another's."""
     for logged in change.commit.events:
         player = logged.shared.seat_changed.player
         if player and (counter := change.seat(player) if viewer.is_host else viewer.occupant):
-            counter.changes += 1
-            if counter.changes > limits.SEAT_CHANGES * (2 if viewer.is_host else 1):
-                message = f"you have changed seat {player} as often as one game allows"
-                raise limited("seat_changes", message, reason=Fault.TOO_MANY_SEAT_CHANGES)
+            count_change(counter, player)
+
+
+def count_change(counter: Seat | Occupant, player: Player) -> None:
+    counter.changes += 1
+    if counter.changes > limits.SEAT_CHANGES * (2 if isinstance(counter, Seat) else 1):
+        message = f"you have changed seat {player} as often as one game allows"
+        raise limited("seat_changes", message, reason=Fault.TOO_MANY_SEAT_CHANGES)
 
 
 def _digest(data: bytes) -> bytes:

@@ -3,18 +3,16 @@
 from functools import partial
 
 from president.v1 import game_service_pb2 as pb
-from president_service.auth.permissions import Role, admit
-from president_service.auth.tokens import credential, host_token, host_viewer, redeem
+from president_service.auth.permissions import Role, admit, check_may_choose_settings
+from president_service.auth.tokens import credential, host_token, host_viewer
 from president_service.convert.rules import described_options, preset_to_proto
 from president_service.errors import ApiError, Fault
-from president_service.game import codes, lobby, rematches
-from president_service.game.change import Change
+from president_service.game import codes, lobby
 from president_service.game.views import game_view
 from president_service.handlers.call import Call
 from president_service.handlers.planning import plan_game
 from president_service.limits.rates import Activity
 from president_service.runtime.games import IdempotencyKey, Outcome
-from president_service.store.keys import shard_of
 
 
 async def list_presets(call: Call, request: pb.ListPresetsRequest) -> pb.ListPresetsResponse:
@@ -39,8 +37,10 @@ async def create_game(call: Call, request: pb.CreateGameRequest) -> pb.CreateGam
 
 
 async def _create(call: Call, request: pb.CreateGameRequest, game_id: str, key: IdempotencyKey | None) -> Outcome:
-    plan = await plan_game(call, request)
-    plan.shared.game_id, plan.host_key = game_id, codes.new_key()
+    check_may_choose_settings(call.caller, call.services.settings)
+    plan = plan_game(call.caller, call.services.settings, request)
+    plan.shared.game_id, plan.host_key, plan.made_by_key = game_id, codes.new_key(), call.caller.has_key
+    await call.identify_people(plan.occupants)
     if call.caller.user:
         plan.host.person = call.caller.user
     await call.spend(Activity.CREATE)
@@ -52,36 +52,3 @@ async def _create(call: Call, request: pb.CreateGameRequest, game_id: str, key: 
     if call.caller.has_key:
         call.log_change(outcome)
     return outcome
-
-
-async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
-    call.idempotency_key(request)
-    old, viewer = await call.load(request.game_id)
-    own, games = old.occupant(old.seat(viewer.player).occupant), call.services.games
-    draft = rematches.plan(old, viewer.player, banned=())
-    game_id = old.snapshot.shared.next_game_id or _new_id_beside(old.game_id)
-
-    def create(change: Change) -> None:
-        # Planned again from the game as it is now, so that an erasure is never undone.
-        if not change.snapshot.shared.next_game_id:
-            plan = rematches.plan(change, call.admit(change).player, banned)
-            plan.shared.game_id, plan.payer = game_id, draft.payer
-            plan.shared.feed_turns |= call.services.settings.feed_turns
-            rematches.create(change, plan)
-
-    async with call.services.bans.seating(each.person for each in old.seated()) as banned:
-        if own.person in banned:
-            raise call.banned(own.person)
-        # The rematch of a key's game has no payer either.
-        async with call.holding(game_id, creates=draft if old.snapshot.payer else None) as holding:
-            if not old.snapshot.shared.next_game_id:
-                await call.spend(Activity.CREATE)
-                holding.game_id = (await games.change(old.game_id, create)).game.snapshot.shared.next_game_id
-            outcome = await games.change(holding.game_id, partial(rematches.accept, before=own))
-    issued, viewer = redeem(outcome.game, outcome.grants[0], call.caller)
-    return pb.RematchResponse(game=game_view(outcome.game, viewer), credential=issued)
-
-
-def _new_id_beside(game_id: str) -> str:
-    """An id in the same shard, so that one script can store both games."""
-    return next(new for new in iter(codes.new_game_id, None) if shard_of(new) == shard_of(game_id))

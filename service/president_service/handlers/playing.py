@@ -140,7 +140,6 @@ async def _signal(call: Call, game_id: str, request: pb.SendSignalRequest | pb.S
     game, viewer = await call.load(game_id)
     if not game.snapshot.shared.allow_signals:
         raise not_allowed("this game has no signals: it was created without `allow_signals`")
-    game.refuse_if_over()
     await call.services.rate_limiter.spend_signal(game.game_id, viewer.player)
     signal = pb.Signal(player=viewer.player, kind=request.kind, text=request.text)
     await call.services.rooms.send(game.game_id, signal, signal_id or random.randbytes(8))

@@ -1,25 +1,41 @@
 """Calls that change the seats of a game's players, and that start, pause or end it."""
 
+from functools import partial
+
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_HOST
 from president_engine.moves import NOBODY, Player
 from president_service.auth.guests import is_guest_id
 from president_service.auth.tokens import host_token, redeem
 from president_service.errors import ApiError, Fault, not_allowed
-from president_service.game import lobby, pausing, seats
+from president_service.game import lobby, pausing, rematches, seats
 from president_service.game.change import Change
 from president_service.game.views import Viewer
 from president_service.handlers import fields
 from president_service.handlers.call import Call
+from president_service.handlers.rematching import pass_on_withdrawal, tell_rematch
 from president_service.schema.store_pb2 import Occupant
 
 
 async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
-    def act(change: Change, viewer: Viewer) -> None:
-        assert viewer.occupant
-        seats.leave(change, viewer.occupant)
+    decliner = None
 
-    return pb.LeaveGameResponse(game=call.view_after_leaving((await call.change(request.game_id, act, request)).game))
+    def act(change: Change, viewer: Viewer) -> None:
+        nonlocal decliner
+        assert viewer.occupant
+        if request.only_if_waiting and change.state:
+            raise ApiError(Fault.GAME_ALREADY_STARTED, "the game has started, and you are still in it")
+        if change.is_over and change.state and viewer.player:
+            decliner, change.is_edited = viewer.occupant, not viewer.occupant.declined
+            decliner.declined = True
+        else:
+            lobby.leave(change, viewer.occupant)
+
+    game = (await call.change(request.game_id, act, request)).game
+    if decliner:
+        await tell_rematch(call, game, partial(rematches.decline, before=decliner))
+    await pass_on_withdrawal(call, game)
+    return pb.LeaveGameResponse(game=call.view_after_leaving(game))
 
 
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
@@ -43,7 +59,9 @@ async def end_game(call: Call, request: pb.EndGameRequest) -> pb.EndGameResponse
         change.refuse_if_over()
         change.end_game(END_REASON_HOST)
 
-    return pb.EndGameResponse(game=call.view((await call.change(request.game_id, act, request)).game))
+    game = (await call.change(request.game_id, act, request)).game
+    await pass_on_withdrawal(call, game)
+    return pb.EndGameResponse(game=call.view(game))
 
 
 async def set_paused(call: Call, request: pb.SetPausedRequest) -> pb.SetPausedResponse:
@@ -65,6 +83,8 @@ async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb
     outcome = await call.change_seat(request.game_id, act, request)
     game = outcome.game
     issued, viewer = redeem(game, outcome.grants[0], call.caller)
+    if outcome.changed and viewer.occupant:
+        await tell_rematch(call, game, partial(rematches.note_new_token, before=viewer.occupant))
     is_host = viewer.player and viewer.player == issued.player == game.host_player
     return pb.IssueCredentialResponse(
         credential=issued, host_token=host_token(game, game.snapshot.host_epoch) if is_host else ""

@@ -8,6 +8,7 @@ from typing import Final
 from president.v1 import game_service_pb2 as pb
 from president_engine.playing_cards import card_names
 from president_service import limits
+from president_service.auth.permissions import require_key_for
 from president_service.convert.events import events_for
 from president_service.convert.record import Recorder
 from president_service.errors import ApiError, Fault, not_allowed
@@ -108,9 +109,9 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
     if game.snapshot.shared.scripted and not viewer.is_host:
         raise not_allowed("only the host may export a scripted game: others may still play its deals")
     if request.include_external_ids:
-        call.require_key_for("include_external_ids")
+        require_key_for("include_external_ids", call.caller)
     if request.include_unfinished_deal:
-        call.require_key_for("include_unfinished_deal")
+        require_key_for("include_unfinished_deal", call.caller)
         if not game.is_over:
             raise ApiError(Fault.GAME_NOT_OVER, "`include_unfinished_deal` has to wait until the game is over")
     named = game.snapshot.occupants if request.include_external_ids else ()

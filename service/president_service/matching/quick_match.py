@@ -1,92 +1,129 @@
 """Seats strangers together: each exactly once, whichever replicas they call.
 
-A pool fills one lobby at a time, and a seat is taken by an ordinary commit. Each request is assigned a lobby in Redis
-before it tries to join, and gets another only if that lobby closed without it. So a retry goes to the same lobby,
-which has its idempotency record.
+A pool and its games are in different shards, so no atomic step spans both. The pool keeps a place for a person at a
+table, and they take it by an ordinary commit, which checks everything again. Each commit then updates the pool.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Any, Final
 from weakref import WeakValueDictionary
 
 from president.v1.game_pb2 import PLAYER_KIND_PERSON
 from president_engine.moves import NOBODY
-from president_service import limits
 from president_service.errors import ApiError, Fault, StoreUnavailable
-from president_service.game import codes, joining, lobby, strangers
+from president_service.game import codes, joining, lobby
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
-from president_service.limits.refusals import limited
+from president_service.matching.one_seat import OneSeat
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
-from president_service.schema.store_pb2 import Occupant, Snapshot
-from president_service.store.pools import Pools
+from president_service.schema.store_pb2 import Commit, Occupant, Snapshot
+from president_service.store.pools import Pools, Table
 
-_PATIENCE_SECONDS: Final = 5
+_MISFITS: Final = (Fault.GAME_FULL, Fault.NOT_ALLOWED, Fault.TOO_MANY_SEAT_CHANGES)
+"""The refusals that send a person on to another table."""
+
+
+@dataclass(frozen=True)
+class Request:
+    plan: Snapshot
+    """The game that everyone in the pool has asked for, with this caller's `party_size`."""
+    person: Occupant
+    key: IdempotencyKey | None
+    within_limits: Callable[[Table], AbstractAsyncContextManager[object]]
+    """Goes around each commit, and raises if the caller may not create or join one more game."""
 
 
 class QuickMatch:
-    def __init__(self, games: Games, pools: Pools) -> None:
+    def __init__(self, games: Games, pools: Pools, one_seat: OneSeat) -> None:
+        self.one_seat = one_seat
+        self.waiting = pools.waiting
         self._games = games
         self._pools = pools
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._tasks: set[asyncio.Task[None]] = set()
 
-    async def seat(
-        self,
-        pool_id: str,
-        plan: Snapshot,
-        person: Occupant,
-        key: IdempotencyKey | None,
-        pay_for_lobby: Callable[[], Awaitable[None]],
-    ) -> Outcome:
-        """`plan` is the game that everyone in this pool has asked for."""
-        closed, request = "", key.receipt_name if key else ""
-        async with self._turn_in(pool_id):
+    async def seat(self, request: Request) -> Outcome:
+        plan, key = request.plan, request.key
+        name = key.receipt_name if key else ""
+        async with self.one_seat.search(plan, request.person.person, name) as search:
+            earlier = key and await self._pools.table_of(plan.pool_id, name)
+            if key and earlier and (repeat := await self._games.recall(earlier, key)):
+                return repeat
+            if kept := await search.keep_or_leave(partial(_is_same_match, plan)):
+                if key:
+                    await self._games.remember(kept, key)
+                    await self._pools.note_table(plan.pool_id, name, kept.game.game_id)
+                return kept
+            tried: list[str] = []
             while True:
-                game_id, is_new = await self._pools.find_lobby(pool_id, request, closed, codes.new_game_id())
-                if is_new:
-                    await pay_for_lobby()
-                try:
-                    if is_new and (outcome := await self._create(pool_id, game_id, plan, person, key)).grants:
-                        return outcome
-                    if (outcome := await self._join(game_id, person, key)).grants:
-                        return outcome
-                except ApiError as error:
-                    if error.reason not in (Fault.GAME_NOT_FOUND, Fault.GAME_CORRUPT):
-                        raise
-                closed = game_id
+                table, person = Table(codes.new_game_id(), is_new=True), deepcopy(request.person)
+                person.id = codes.new_token_epoch()
+                if not plan.shared.party_size:
+                    table = await self._pools.choose(plan, person, tried, table.game_id)
+                noted = [self._pools.note_table(plan.pool_id, name, table.game_id)] if key else []
+                await asyncio.gather(search.aim_at(table.game_id), *noted)
+                if outcome := await self._try_table(request, table, person):
+                    return outcome
+                tried.append(table.game_id)
 
-    @asynccontextmanager
-    async def _turn_in(self, pool_id: str) -> AsyncIterator[None]:
-        """A process seats one caller of a pool at a time, since their commits could only conflict."""
+    def note_commit(self, game: StoredGame, commit: Commit) -> None:
+        """Keeps the pool up to date. If this process dies first, the next person who is sent to the table does."""
+        is_news = commit.changes_seats or commit.ends_game
+        if is_news and game.snapshot.pool_id and (not game.state or _starts_game(commit)):
+            self._in_background(self._pools.update(game.snapshot))
+
+    def note_closed_stream(self, game_id: str) -> None:
+        """A table also checks on its players before it starts, which covers a stream whose process has died."""
+        if (game := self._games.cached(game_id)) and game.is_waiting and game.snapshot.is_live:
+            self._in_background(self._games.change(game_id, lobby.check_on_players))
+
+    async def _try_table(self, request: Request, table: Table, person: Occupant) -> Outcome | None:
+        pool_id, game_id = request.plan.pool_id, table.game_id
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS) as patience, self._turns.setdefault(pool_id, asyncio.Lock()):
-                # Restart the timeout, or behind a long queue every caller would time out just after getting the lock.
-                patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE_SECONDS)
-                yield
-        except TimeoutError:
-            raise limited(
-                "quick_match", "this pool is too busy; send the same request again", 1, Fault.OVERLOADED
-            ) from None
+            # A process seats one person at a table at a time, since their commits could only conflict.
+            async with request.within_limits(table), self._turns.setdefault(game_id, asyncio.Lock()):
+                if table.is_new and not self._games.cached(game_id):
+                    opened = await self._games.create(
+                        game_id, partial(_open, game_id, request.plan, person), request.key
+                    )
+                    if opened.grants:
+                        return opened
+                return await self._games.change(game_id, partial(_sit, person), request.key)
+        except StoreUnavailable:
+            raise
+        except ApiError as error:
+            if error.reason in (Fault.GAME_NOT_FOUND, Fault.GAME_CORRUPT):
+                await self._pools.drop(pool_id, game_id)
+            elif error.reason in _MISFITS and (game := self._games.cached(game_id)):
+                await self._pools.update(game.snapshot, without=person.id)
+            else:
+                await self._pools.give_up_place(pool_id, game_id, person.id)
+                raise
+        return None
 
-    async def _create(
-        self, pool_id: str, game_id: str, plan: Snapshot, person: Occupant, key: IdempotencyKey | None
-    ) -> Outcome:
-        """The outcome has no grant if another caller created the lobby first."""
-        outcome = await self._games.create(game_id, partial(_open, game_id, plan, person), key)
-        with suppress(StoreUnavailable):
-            await self._pools.note_created(pool_id, game_id)
-        return outcome
+    def _in_background(self, work: Coroutine[Any, Any, object]) -> None:
+        async def run() -> None:
+            with suppress(ApiError):
+                await work
 
-    async def _join(self, game_id: str, person: Occupant, key: IdempotencyKey | None) -> Outcome:
-        """The outcome has no grant if the lobby has closed."""
-        outcome = await self._games.change(game_id, partial(_sit, person), key)
-        if key and outcome.grants and not (outcome.changed or outcome.is_repeat):
-            await self._games.remember(outcome, key)
-        return outcome
+        self._tasks.add(task := asyncio.create_task(run()))
+        task.add_done_callback(self._tasks.remove)
+
+
+def _is_same_match(plan: Snapshot, game: StoredGame) -> bool:
+    """Someone who waits alone, and then asks for a party, needs a new table."""
+    queue, party_size = plan.shared.queue, plan.shared.party_size
+    is_same = game.snapshot.pool_id == plan.pool_id or (bool(queue) and game.snapshot.shared.queue == queue)
+    return is_same and (not game.is_waiting or party_size in (0, game.snapshot.party_size))
+
+
+def _starts_game(commit: Commit) -> bool:
+    return any(logged.shared.HasField("game_started") for logged in commit.events)
 
 
 def _open(game_id: str, plan: Snapshot, person: Occupant, change: Change) -> None:
@@ -100,14 +137,9 @@ def _open(game_id: str, plan: Snapshot, person: Occupant, change: Change) -> Non
 
 def _sit(person: Occupant, change: Change) -> None:
     if not change.is_waiting:
-        return
+        raise ApiError(Fault.GAME_FULL, "the table has closed")
     if own := change.occupant_who_is(person.person):
         change.grant(own)
-        return
-    if strangers.would_crowd(change, lobby.open_seat(change), person.address):
-        return
-    joining.check_may_return(change, person.person)
-    joining.join(change, person, NOBODY, by_key=False)
-    # Start early if joins and leaves have made the log too long. Refusing the join would block the whole pool.
-    if change.is_waiting and change.sequence > limits.SEAT_CHANGES:
-        lobby.start_when_due(change)
+    else:
+        joining.check_may_return(change, person.person)
+        joining.join(change, person, NOBODY, by_key=False)

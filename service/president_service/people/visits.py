@@ -8,20 +8,21 @@ from president_service.store.index import GameIndex, external_id_term, trace_ter
 async def change_games_of(person: str, games: Games, index: GameIndex, decide: Decision) -> tuple[int, set[str]]:
     """Returns how many games changed, and those that are damaged."""
     changed, visited, damaged = 0, set[str](), set[str]()
-    # A game of an older format has its players only under the second term.
-    for term in (trace_term(person), external_id_term(person)):
-        async for game_id in index.games_with(term):
-            while game_id and game_id not in visited:
-                visited.add(game_id)
-                try:
-                    outcome = await games.change(game_id, decide)
-                except ApiError as error:
-                    if error.reason is Fault.GAME_CORRUPT:
-                        damaged.add(game_id)
-                    elif error.reason is not Fault.GAME_NOT_FOUND:
-                        raise
-                else:
-                    changed += outcome.changed
-                    # A rematch may have copied the person since the index was read.
-                    game_id = outcome.game.snapshot.shared.next_game_id if outcome.changed else ""
+    # The index is read again until it has nothing new, since a rematch may have copied the person meanwhile.
+    while found := await _games_of(person, index) - visited:
+        visited |= found
+        for game_id in found:
+            try:
+                changed += (await games.change(game_id, decide)).changed
+            except ApiError as error:
+                if error.reason is Fault.GAME_CORRUPT:
+                    damaged.add(game_id)
+                elif error.reason is not Fault.GAME_NOT_FOUND:
+                    raise
     return changed, damaged
+
+
+async def _games_of(person: str, index: GameIndex) -> set[str]:
+    # A game of an older format has its players only under the second term.
+    terms = (trace_term(person), external_id_term(person))
+    return {game_id for term in terms async for game_id in index.games_with(term)}

@@ -4,18 +4,21 @@ import asyncio
 import signal
 import socket
 from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 import uvloop
 
 from president_service.game.clock import Periods
 from president_service.handlers.call import Services
+from president_service.handlers.matches import plan_queue
 from president_service.http.server import HttpServer
 from president_service.limits.accounts import Accounts
 from president_service.limits.holdings import Holdings
 from president_service.limits.rates import RateLimiter
 from president_service.limits.storage import Storage
 from president_service.logs import log
+from president_service.matching.one_seat import OneSeat
 from president_service.matching.quick_match import QuickMatch
 from president_service.people.bans import Bans
 from president_service.people.eraser import Eraser
@@ -41,6 +44,7 @@ from president_service.store.presence import PresenceStore
 from president_service.store.rates import RateCounters
 from president_service.store.scrubber import Scrubber
 from president_service.store.subscriber import Subscriber
+from president_service.store.tickets import Ticket
 from president_service.streams.hub import Hub
 from president_service.streams.presence import Presence
 from president_service.streams.rooms import Rooms
@@ -150,7 +154,10 @@ def _wire(
     hints = Searcher(games, 1, settings.search_time, is_urgent=False)
     timers = Timers(games, DueTimes(link, keys), bots, timekeeper, accounts)
     games.listeners += [lambda game, commit: hub.deliver(game.game_id, commit), lambda game, _: timers.arm(game)]
-    quick_match = QuickMatch(games, Pools(link, keys))
+    quick_match = QuickMatch(games, Pools(link, keys), OneSeat(games, partial(Ticket, link, keys)))
+    games.listeners.append(quick_match.note_commit)
+    rooms.presence.on_departure.append(quick_match.note_closed_stream)
+    queues = {queue.name: plan_queue(settings, queue) for queue in settings.queues}
     index, feed = GameIndex(link, keys), Feed(link, keys)
     eraser, bans = Eraser(games, index, feed, migrator, scrubber), Bans(BanStore(link, keys), games, index)
     return Services(
@@ -159,6 +166,7 @@ def _wire(
         hub,
         rooms,
         quick_match,
+        queues,
         index,
         feed,
         hints,

@@ -46,6 +46,8 @@ class Conversion:
                     self._seats = [self._seats[player - 1] for player in event.game_started.lobby_numbers]
                     for player, seat in enumerate(self._seats, 1):
                         self._occupant(seat.occupant).player = player
+                case "game_ended":
+                    self.snapshot.end_ms = commit.time.ToMilliseconds()
                 case "deal_started":
                     self._deal_number = event.deal_started.deal_number
                 case "seat_changed":
@@ -88,7 +90,7 @@ class Conversion:
                 if old.token_epoch:
                     invited = self._enrol(old.person, player)
                     invited.MergeFrom(Occupant(name=old.name, metadata=old.metadata, previous_id=old.id))
-                    invited.stay = STAY_INVITED
+                    invited.stay, invited.previous_epoch = STAY_INVITED, old.token_epoch
 
     def _change_seat(self, logged: LoggedEvent, sequence: int) -> None:
         changed = logged.shared.seat_changed

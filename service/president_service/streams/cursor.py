@@ -16,6 +16,7 @@ from president_service.schema.store_pb2 import Commit
 from president_service.streams.broadcast import Broadcast, Update, encoded
 from president_service.streams.commit_ids import id_at, public_id
 
+_STAY_MS: Final = 5 * 60_000
 _FAR_BEHIND: Final = 32
 """Events. A stream that lacks more counts as a slow call while it reads them."""
 _PAGE_COMMITS: Final = 64
@@ -33,7 +34,9 @@ class Cursor:
         self._include_game = request.include_game
         self._admit(game)
         self._erasures = game.snapshot.erasures
-        self.is_at_end = False
+        self._stay_ms = _STAY_MS if request.stay_after_end else 0
+        self._end_ms = 0
+        """When the game ended, once the client has been told."""
         self._sequence = request.after_sequence
         self._commit_id = request.after_commit_id
         """The public id of the commit with event `_sequence`. Empty at first, if the client gave only a sequence."""
@@ -42,6 +45,10 @@ class Cursor:
         self._owes_view = False
         self._owes_time = True
 
+    @property
+    def is_at_end(self) -> bool:
+        return bool(self._end_ms) and self._has_outstayed(self._end_ms)
+
     async def open(self, game: StoredGame, is_resuming: bool) -> AsyncIterator[Update | None]:
         """Gives one None if the client lacks nothing, and the game goes on."""
         if not is_resuming:
@@ -49,8 +56,8 @@ class Cursor:
         elif self._sequence != game.sequence or self._commit_id not in ("", public_id(game.snapshot.commit_id)):
             async for update in self.catch_up(game, in_pages=True):
                 yield update
-        elif game.is_over:
-            self.is_at_end = True
+        elif game.is_over and self._has_outstayed(game.snapshot.end_ms):
+            self._end_ms = game.snapshot.end_ms
         else:
             view = self._jump_to(game)
             self._owes_time = not self._include_game
@@ -60,8 +67,12 @@ class Cursor:
         """None if the commit does not follow the last one sent, or cannot be sent without loading the game."""
         if broadcast.follows != self._commit_id:
             return None
+        if broadcast.ends_game and broadcast.commit.removes_game:
+            self._stay_ms = 0
         if not self._include_game:
-            self._sequence, self._commit_id, self.is_at_end = broadcast.last_sequence, broadcast.id, broadcast.ends_game
+            self._sequence, self._commit_id = broadcast.last_sequence, broadcast.id
+            if broadcast.ends_game:
+                self._end_ms = broadcast.commit.time.ToMilliseconds()
             return broadcast.update_for(self.viewer.audience)
         commit = broadcast.commit
         if commit.removes_game and self._shown:
@@ -82,6 +93,9 @@ class Cursor:
         # After an erasure, the client must drop the events that named the person.
         if self._commit_id != public_id(game.snapshot.commit_id) or self._erasures != game.snapshot.erasures:
             yield self._jump_to(game, reset=True)
+
+    def _has_outstayed(self, end_ms: int) -> bool:
+        return not self._stay_ms or self._games.server_time().ToMilliseconds() >= end_ms + self._stay_ms
 
     def _admit(self, game: StoredGame) -> None:
         self.viewer = admit(Role.VIEWER, game, self._caller)
@@ -111,7 +125,7 @@ class Cursor:
         self._sequence = last_sequence(commits[-1])
         self._commit_id = update.commit_id = public_id(commits[-1].id)
         if reached:
-            self.is_at_end = reached.is_over
+            self._end_ms = reached.snapshot.end_ms
             if self._include_game or self._owes_view:
                 self._add_view(update, reached)
         return encoded(update)
@@ -119,7 +133,7 @@ class Cursor:
     def _jump_to(self, game: StoredGame, reset: bool = False) -> Update:
         self._sequence, self._erasures = game.sequence, game.snapshot.erasures
         self._commit_id = public_id(game.snapshot.commit_id)
-        self.is_at_end = game.is_over
+        self._end_ms = game.snapshot.end_ms
         update = WatchGameResponse(reset=reset, commit_id=self._commit_id)
         self._add_view(update, game)
         return encoded(update)

@@ -29,6 +29,8 @@ class Presence:
     def __init__(self, store: PresenceStore) -> None:
         self.on_processes_change: list[Callable[[set[str]], None]] = []
         """Listeners, each called with the processes that have come or gone."""
+        self.on_departure: list[Callable[[str], None]] = []
+        """Listeners, each called with a game in which a seat has lost its last stream on this process."""
         self._store = store
         self._streams: dict[str, Counter[str]] = {}
         """For each game, how many streams each seat has on this process."""
@@ -115,6 +117,8 @@ class Presence:
         if not streams[seat]:
             del streams[seat]
             self.announce(game_id)
+            for listener in self.on_departure:
+                listener(game_id)
         if not streams:
             del self._streams[game_id]
             self._emptied.append(game_id)

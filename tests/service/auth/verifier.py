@@ -33,4 +33,4 @@ class Verifier(asyncio.Runner):
 
 
 def settings_from(*flags):
-    return Settings(**serve.make_context("serve", list(map(str, flags))).params)
+    return Settings(**serve.make_context("serve", list(map(str, flags))).params | {"queues": ()})

@@ -74,7 +74,7 @@ FINISH_PRESIDENT_FELL: Finish
 FINISH_LAST_LEFT: Finish
 
 class Event(_message.Message):
-    __slots__ = ("sequence", "time", "turn_started", "cards_played", "passed", "trick_ended", "stock_card_drawn", "pile_won", "contest_started", "hands_merged", "cards_moved", "rank_order_reversed", "suits_locked", "turn_skipped", "player_finished", "phase_started", "deal_started", "deal_ended", "game_created", "seat_changed", "game_started", "game_ended", "rematch_created", "pause_changed", "cards_discarded")
+    __slots__ = ("sequence", "time", "turn_started", "cards_played", "passed", "trick_ended", "stock_card_drawn", "pile_won", "contest_started", "hands_merged", "cards_moved", "rank_order_reversed", "suits_locked", "turn_skipped", "player_finished", "phase_started", "deal_started", "deal_ended", "game_created", "seat_changed", "game_started", "game_ended", "rematch_created", "pause_changed", "cards_discarded", "party_gathered")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     TURN_STARTED_FIELD_NUMBER: _ClassVar[int]
@@ -100,6 +100,7 @@ class Event(_message.Message):
     REMATCH_CREATED_FIELD_NUMBER: _ClassVar[int]
     PAUSE_CHANGED_FIELD_NUMBER: _ClassVar[int]
     CARDS_DISCARDED_FIELD_NUMBER: _ClassVar[int]
+    PARTY_GATHERED_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     time: _timestamp_pb2.Timestamp
     turn_started: TurnStarted
@@ -125,7 +126,8 @@ class Event(_message.Message):
     rematch_created: RematchCreated
     pause_changed: PauseChanged
     cards_discarded: CardsDiscarded
-    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., turn_started: _Optional[_Union[TurnStarted, _Mapping]] = ..., cards_played: _Optional[_Union[CardsPlayed, _Mapping]] = ..., passed: _Optional[_Union[Passed, _Mapping]] = ..., trick_ended: _Optional[_Union[TrickEnded, _Mapping]] = ..., stock_card_drawn: _Optional[_Union[StockCardDrawn, _Mapping]] = ..., pile_won: _Optional[_Union[PileWon, _Mapping]] = ..., contest_started: _Optional[_Union[ContestStarted, _Mapping]] = ..., hands_merged: _Optional[_Union[HandsMerged, _Mapping]] = ..., cards_moved: _Optional[_Union[CardsMoved, _Mapping]] = ..., rank_order_reversed: _Optional[_Union[RankOrderReversed, _Mapping]] = ..., suits_locked: _Optional[_Union[SuitsLocked, _Mapping]] = ..., turn_skipped: _Optional[_Union[TurnSkipped, _Mapping]] = ..., player_finished: _Optional[_Union[PlayerFinished, _Mapping]] = ..., phase_started: _Optional[_Union[PhaseStarted, _Mapping]] = ..., deal_started: _Optional[_Union[DealStarted, _Mapping]] = ..., deal_ended: _Optional[_Union[DealEnded, _Mapping]] = ..., game_created: _Optional[_Union[GameCreated, _Mapping]] = ..., seat_changed: _Optional[_Union[SeatChanged, _Mapping]] = ..., game_started: _Optional[_Union[GameStarted, _Mapping]] = ..., game_ended: _Optional[_Union[GameEnded, _Mapping]] = ..., rematch_created: _Optional[_Union[RematchCreated, _Mapping]] = ..., pause_changed: _Optional[_Union[PauseChanged, _Mapping]] = ..., cards_discarded: _Optional[_Union[CardsDiscarded, _Mapping]] = ...) -> None: ...
+    party_gathered: PartyGathered
+    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., turn_started: _Optional[_Union[TurnStarted, _Mapping]] = ..., cards_played: _Optional[_Union[CardsPlayed, _Mapping]] = ..., passed: _Optional[_Union[Passed, _Mapping]] = ..., trick_ended: _Optional[_Union[TrickEnded, _Mapping]] = ..., stock_card_drawn: _Optional[_Union[StockCardDrawn, _Mapping]] = ..., pile_won: _Optional[_Union[PileWon, _Mapping]] = ..., contest_started: _Optional[_Union[ContestStarted, _Mapping]] = ..., hands_merged: _Optional[_Union[HandsMerged, _Mapping]] = ..., cards_moved: _Optional[_Union[CardsMoved, _Mapping]] = ..., rank_order_reversed: _Optional[_Union[RankOrderReversed, _Mapping]] = ..., suits_locked: _Optional[_Union[SuitsLocked, _Mapping]] = ..., turn_skipped: _Optional[_Union[TurnSkipped, _Mapping]] = ..., player_finished: _Optional[_Union[PlayerFinished, _Mapping]] = ..., phase_started: _Optional[_Union[PhaseStarted, _Mapping]] = ..., deal_started: _Optional[_Union[DealStarted, _Mapping]] = ..., deal_ended: _Optional[_Union[DealEnded, _Mapping]] = ..., game_created: _Optional[_Union[GameCreated, _Mapping]] = ..., seat_changed: _Optional[_Union[SeatChanged, _Mapping]] = ..., game_started: _Optional[_Union[GameStarted, _Mapping]] = ..., game_ended: _Optional[_Union[GameEnded, _Mapping]] = ..., rematch_created: _Optional[_Union[RematchCreated, _Mapping]] = ..., pause_changed: _Optional[_Union[PauseChanged, _Mapping]] = ..., cards_discarded: _Optional[_Union[CardsDiscarded, _Mapping]] = ..., party_gathered: _Optional[_Union[PartyGathered, _Mapping]] = ...) -> None: ...
 
 class GameCreated(_message.Message):
     __slots__ = ("game",)
@@ -357,3 +359,9 @@ class PauseChanged(_message.Message):
     paused: bool
     deadline: _timestamp_pb2.Timestamp
     def __init__(self, paused: _Optional[bool] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class PartyGathered(_message.Message):
+    __slots__ = ("start_time",)
+    START_TIME_FIELD_NUMBER: _ClassVar[int]
+    start_time: _timestamp_pb2.Timestamp
+    def __init__(self, start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...

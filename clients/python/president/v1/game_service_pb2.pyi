@@ -179,12 +179,14 @@ class JoinGameResponse(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
 
 class LeaveGameRequest(_message.Message):
-    __slots__ = ("game_id", "request_id")
+    __slots__ = ("game_id", "request_id", "only_if_waiting")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    ONLY_IF_WAITING_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     request_id: str
-    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    only_if_waiting: bool
+    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ..., only_if_waiting: _Optional[bool] = ...) -> None: ...
 
 class LeaveGameResponse(_message.Message):
     __slots__ = ("game",)
@@ -327,18 +329,20 @@ class SuggestMoveResponse(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
 
 class WatchGameRequest(_message.Message):
-    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals", "after_commit_id")
+    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals", "stay_after_end", "after_commit_id")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_GAME_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SIGNALS_FIELD_NUMBER: _ClassVar[int]
+    STAY_AFTER_END_FIELD_NUMBER: _ClassVar[int]
     AFTER_COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     after_sequence: int
     include_game: bool
     include_signals: bool
+    stay_after_end: bool
     after_commit_id: str
-    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ..., stay_after_end: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
 
 class WatchGameResponse(_message.Message):
     __slots__ = ("events", "game", "heartbeat", "reset", "presence", "signal", "server_time", "commit_id")
@@ -475,7 +479,7 @@ class ExportGameResponse(_message.Message):
     def __init__(self, record: _Optional[_Union[_record_pb2.GameRecord, _Mapping]] = ...) -> None: ...
 
 class QuickJoinRequest(_message.Message):
-    __slots__ = ("name", "metadata", "pool", "game", "request_id", "external_id")
+    __slots__ = ("name", "metadata", "pool", "game", "request_id", "external_id", "queue", "party_size", "avoid")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -489,21 +493,29 @@ class QuickJoinRequest(_message.Message):
     GAME_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
+    QUEUE_FIELD_NUMBER: _ClassVar[int]
+    PARTY_SIZE_FIELD_NUMBER: _ClassVar[int]
+    AVOID_FIELD_NUMBER: _ClassVar[int]
     name: str
     metadata: _containers.ScalarMap[str, str]
     pool: str
     game: CreateGameRequest
     request_id: str
     external_id: str
-    def __init__(self, name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., pool: _Optional[str] = ..., game: _Optional[_Union[CreateGameRequest, _Mapping]] = ..., request_id: _Optional[str] = ..., external_id: _Optional[str] = ...) -> None: ...
+    queue: str
+    party_size: int
+    avoid: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., pool: _Optional[str] = ..., game: _Optional[_Union[CreateGameRequest, _Mapping]] = ..., request_id: _Optional[str] = ..., external_id: _Optional[str] = ..., queue: _Optional[str] = ..., party_size: _Optional[int] = ..., avoid: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class QuickJoinResponse(_message.Message):
-    __slots__ = ("game", "credential")
+    __slots__ = ("game", "credential", "invite_code")
     GAME_FIELD_NUMBER: _ClassVar[int]
     CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
     game: _game_pb2.Game
     credential: Credential
-    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ...) -> None: ...
+    invite_code: str
+    def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ..., invite_code: _Optional[str] = ...) -> None: ...
 
 class ListMyGamesRequest(_message.Message):
     __slots__ = ("status", "my_turn", "page_size", "page_token")
@@ -622,3 +634,31 @@ class ReportPlayerRequest(_message.Message):
 class ReportPlayerResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class ListQueuesRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListQueuesResponse(_message.Message):
+    __slots__ = ("queues",)
+    QUEUES_FIELD_NUMBER: _ClassVar[int]
+    queues: _containers.RepeatedCompositeFieldContainer[Queue]
+    def __init__(self, queues: _Optional[_Iterable[_Union[Queue, _Mapping]]] = ...) -> None: ...
+
+class Queue(_message.Message):
+    __slots__ = ("name", "title", "players", "max_party", "max_avoid", "game", "waiting")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    MAX_PARTY_FIELD_NUMBER: _ClassVar[int]
+    MAX_AVOID_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    title: str
+    players: int
+    max_party: int
+    max_avoid: int
+    game: CreateGameRequest
+    waiting: int
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., players: _Optional[int] = ..., max_party: _Optional[int] = ..., max_avoid: _Optional[int] = ..., game: _Optional[_Union[CreateGameRequest, _Mapping]] = ..., waiting: _Optional[int] = ...) -> None: ...

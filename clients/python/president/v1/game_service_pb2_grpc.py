@@ -154,6 +154,11 @@ class GameServiceStub:
                 request_serializer=president_dot_v1_dot_game__service__pb2.SetPausedRequest.SerializeToString,
                 response_deserializer=president_dot_v1_dot_game__service__pb2.SetPausedResponse.FromString,
                 _registered_method=True)
+        self.ListQueues = channel.unary_unary(
+                '/president.v1.GameService/ListQueues',
+                request_serializer=president_dot_v1_dot_game__service__pb2.ListQueuesRequest.SerializeToString,
+                response_deserializer=president_dot_v1_dot_game__service__pb2.ListQueuesResponse.FromString,
+                _registered_method=True)
         self.CreateGuest = channel.unary_unary(
                 '/president.v1.GameService/CreateGuest',
                 request_serializer=president_dot_v1_dot_game__service__pb2.CreateGuestRequest.SerializeToString,
@@ -210,7 +215,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def LeaveGame(self, request, context):
-        """Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. For players and newcomers.
+        """Gives up the caller's seat, which opens or, once the game is playing, goes to a bot. Once the game is over, it
+        declines the rematch. For players and newcomers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -252,8 +258,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """Creates the next game, with the same players and rules. Every caller gets the same next game. For players, once
-        this game is over.
+        """Offers or accepts the next game, with the same players and rules. Every caller gets the same next game. For players,
+        once this game is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -303,7 +309,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def QuickJoin(self, request, context):
-        """Seats the caller with others who ask for the same pool and game. For whoever may create games.
+        """Seats the caller with others who ask for the same queue, or the same pool and game. In a live match, whose turn
+        clock and wait are five minutes or less, a person has one seat at a time. For whoever may create games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -345,6 +352,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListQueues(self, request, context):
+        """Lists the queues that the operator has defined for QuickJoin. Anyone may call it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateGuest(self, request, context):
         """Makes a guest: a person with no account. Nothing is stored until the guest sits down. Anyone may call it.
         """
@@ -354,7 +368,8 @@ class GameServiceServicer:
 
     def ForgetMe(self, request, context):
         """Erases the caller's name, metadata and id, as ForgetPlayer does. It lifts no ban, and the platform's feed keeps the
-        id in reports and in the results of games that a key made. Call it again after any failure. For users and guests.
+        id in reports and in the results of games that a key or a queue made. Call it again after any failure. For users and
+        guests.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -485,6 +500,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.SetPaused,
                     request_deserializer=president_dot_v1_dot_game__service__pb2.SetPausedRequest.FromString,
                     response_serializer=president_dot_v1_dot_game__service__pb2.SetPausedResponse.SerializeToString,
+            ),
+            'ListQueues': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListQueues,
+                    request_deserializer=president_dot_v1_dot_game__service__pb2.ListQueuesRequest.FromString,
+                    response_serializer=president_dot_v1_dot_game__service__pb2.ListQueuesResponse.SerializeToString,
             ),
             'CreateGuest': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateGuest,
@@ -1128,6 +1148,33 @@ class GameService:
             '/president.v1.GameService/SetPaused',
             president_dot_v1_dot_game__service__pb2.SetPausedRequest.SerializeToString,
             president_dot_v1_dot_game__service__pb2.SetPausedResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListQueues(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/president.v1.GameService/ListQueues',
+            president_dot_v1_dot_game__service__pb2.ListQueuesRequest.SerializeToString,
+            president_dot_v1_dot_game__service__pb2.ListQueuesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -90,7 +90,7 @@ class ReadFeedResponse(_message.Message):
     def __init__(self, entries: _Optional[_Iterable[_Union[FeedEntry, _Mapping]]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class FeedEntry(_message.Message):
-    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id", "id", "player", "seat_change", "report")
+    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id", "id", "player", "seat_change", "report", "queue")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -116,6 +116,7 @@ class FeedEntry(_message.Message):
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     SEAT_CHANGE_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
+    QUEUE_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     sequence: int
     time: _timestamp_pb2.Timestamp
@@ -134,7 +135,8 @@ class FeedEntry(_message.Message):
     player: int
     seat_change: _events_pb2.SeatChange
     report: Report
-    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ..., id: _Optional[str] = ..., player: _Optional[int] = ..., seat_change: _Optional[_Union[_events_pb2.SeatChange, str]] = ..., report: _Optional[_Union[Report, _Mapping]] = ...) -> None: ...
+    queue: str
+    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ..., id: _Optional[str] = ..., player: _Optional[int] = ..., seat_change: _Optional[_Union[_events_pb2.SeatChange, str]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., queue: _Optional[str] = ...) -> None: ...
 
 class Report(_message.Message):
     __slots__ = ("reason", "player", "external_id")

@@ -1,0 +1,73 @@
+"""An operator's queues, from a TOML file with a table for each."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Final
+
+from president.v1.game_service_pb2 import Queue
+from president_bridge import proto_json
+from president_bridge.descriptors import Field, MessageType
+from president_cli.durations import duration
+from president_cli.toml_file import Fault, read_tables
+from president_engine.presets import canonical_name
+from president_engine.refusals import quoted
+
+_FIELDS: Final = ("title", "players", "max_party", "max_avoid", "game")
+
+
+def read_queues(path: str, problem_with: Callable[[Queue], str]) -> tuple[Queue, ...]:
+    """Raises `ValueError`, with the line at fault. `problem_with` says why the service would refuse a queue."""
+    queues: dict[str, Queue] = {}
+
+    def take(key: str, table: dict[str, Any]) -> None:
+        name = canonical_name(key)
+        if not re.fullmatch(r"[a-z0-9_]{1,40}", name):
+            raise Fault("a name is 1 to 40 letters from a to z, digits and underscores", key)
+        if name in queues:
+            raise Fault("there is a queue of this name already", key)
+        for field in table.keys() - _FIELDS:
+            raise Fault(f"{quoted(field)} is none of {', '.join(_FIELDS)}: settings go under game", key, field)
+        try:
+            queues[name] = proto_json.read(Queue, {"name": name, "title": key} | _as_json(table, Queue.DESCRIPTOR))
+            problem = problem_with(queues[name])
+        except proto_json.Misfit as misfit:
+            problem = f"{misfit.path} {misfit.problem}"
+        if problem:
+            raise Fault(problem, key, *_blamed(table, problem))
+
+    read_tables(path, take)
+    return tuple(queues.values())
+
+
+def _as_json(table: dict[str, Any], message: MessageType) -> dict[str, Any]:
+    fields = {name: field for field in message.fields for name in (field.name, field.json_name)}
+    return {name: _value(value, fields[name]) if name in fields else value for name, value in table.items()}
+
+
+def _value(written: Any, field: Field) -> Any:
+    """Takes enums in any letter case and without their prefix, and durations as flags do. Leaves the rest as it is."""
+    if isinstance(written, list):
+        return [_value(each, field) for each in written]
+    if isinstance(written, dict) and field.message_type and not field.message_type.GetOptions().map_entry:
+        return _as_json(written, field.message_type)
+    if isinstance(written, str) and field.enum_type:
+        prefix, name = field.enum_type.values[0].name.removesuffix("UNSPECIFIED"), canonical_name(written).upper()
+        return prefix + name.removeprefix(prefix)
+    if isinstance(written, str) and field.message_type and field.message_type.name == "Duration":
+        try:
+            return f"{duration(written):.3f}s"
+        except ValueError as error:
+            raise proto_json.Misfit(f"is wrong: {error}", path=field.name) from None
+    return written
+
+
+def _blamed(table: dict[str, Any], problem: str) -> tuple[str, ...]:
+    """The path of the innermost key that the problem names."""
+    named = [path for path in _paths(table) if re.search(rf"\b{re.escape(path[-1])}\b", problem)]
+    return max(named, key=len, default=())
+
+
+def _paths(table: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for key, value in table.items():
+        yield (key,)
+        yield from ((key, *path) for path in (_paths(value) if isinstance(value, dict) else ()))

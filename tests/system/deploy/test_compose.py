@@ -10,6 +10,7 @@ from grpc_health.v1 import health, health_pb2_grpc
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import GAME_STATUS_FINISHED
 from president.v1.game_service_pb2_grpc import GameServiceStub
+from president_service.store.keys import digest
 from tests.support.api import bearer
 from tests.support.processes import wait_until
 from tests.support.stores import is_on_disk
@@ -101,7 +102,8 @@ def test_rate_limits_count_the_clients_address_whatever_it_claims(topology):
     transport = httpx.HTTPTransport(local_address="127.0.0.2")
     with httpx.Client(transport=transport, timeout=60, trust_env=False) as client:
         client.get(f"{topology.proxy.url}/v1/games/{'0' * 12}", headers={"x-forwarded-for": "127.0.0.3"})
-    assert [key.rpartition(b":")[2] for key in topology.valkey.client().keys("*:rate:*")] == [b"127.0.0.2"]
+    counted = [key.decode().rpartition(":")[2] for key in topology.valkey.client().keys("*:rate:*")]
+    assert counted == [digest("127.0.0.2")]
 
 
 def test_a_game_goes_on_over_grpc_and_sse_while_each_replica_is_stopped(topology, http, created):

@@ -1,12 +1,34 @@
 """What an operator can set. `president serve --help` describes each."""
 
 from dataclasses import dataclass
+from enum import IntFlag
 from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from pathlib import Path
+from typing import Final, NamedTuple
 
 from president.v1.game_service_pb2 import Queue
 from president_engine.presets import Preset
+
+
+class Scope(IntFlag):
+    """What an API key may do. The values are stored, so they are fixed."""
+
+    FEED = 1
+    READ = 2
+    CREATE = 4
+    MANAGE = 8
+    CARDS = 16
+    ERASE = 32
+
+
+ALL_SCOPES: Final = ~Scope(0)
+
+
+class ApiKey(NamedTuple):
+    name: str
+    secret: str
+    scopes: Scope
 
 
 @dataclass(frozen=True)
@@ -26,6 +48,7 @@ class Settings:
     no_redis_download: bool
 
     api_keys: tuple[str, ...]
+    named_keys: tuple[ApiKey, ...]
     public: bool
     jwks_url: str | None
     jwt_secret: str | None
@@ -49,6 +72,7 @@ class Settings:
     search_time: float
     drain_delay: float
     log_level: str
+    log_streams: bool
     feed_turns: bool
     presets: tuple[Preset, ...]
     """The built-in ones, and then the operator's."""
@@ -64,6 +88,11 @@ class Settings:
     """A worker whose event loop stalls for this long is replaced."""
 
     @cached_property
+    def keys(self) -> tuple[ApiKey, ...]:
+        unnamed = (ApiKey(f"api-key-{number}", secret, ALL_SCOPES) for number, secret in enumerate(self.api_keys, 1))
+        return (*unnamed, *self.named_keys)
+
+    @cached_property
     def has_users(self) -> bool:
         return bool(self.jwks_url or self.jwt_secret)
 
@@ -75,7 +104,7 @@ class Settings:
     @cached_property
     def loopback_mode(self) -> bool:
         """With no way to tell callers apart, the server trusts them all, and so serves only this machine."""
-        return not self.api_keys and not self.admits_strangers
+        return not self.keys and not self.admits_strangers
 
 
 def is_loopback(host: str) -> bool:

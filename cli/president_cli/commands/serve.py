@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from ipaddress import ip_network
@@ -16,11 +17,12 @@ from platformdirs import user_data_path
 from president_cli.commands.environment import PREFIX, SecretOption, overridden_list_warnings, unknown_variable_warnings
 from president_cli.commands.repeats import StrictCommand
 from president_cli.durations import duration
+from president_cli.keys_file import read_keys
 from president_cli.presets_file import read_presets
 from president_cli.queues_file import read_queues
 from president_engine import PRESETS
 from president_service.errors import StartupError
-from president_service.settings import Settings
+from president_service.settings import ApiKey, Scope, Settings
 
 
 class _Parsed(click.ParamType[Any]):
@@ -121,6 +123,7 @@ _SETTINGS: Final[list[click.Parameter]] = [
         multiple=True,
         secret=True,
     ),
+    _setting("--keys", "A TOML file of keys with names and scopes.", metavar="FILE"),
     _setting("--public", "Let anyone create games, within the rate limits.", is_flag=True),
     _setting("--jwks-url", "An identity provider's keys, for users' JWTs.", type=_Parsed("url or file", _key_set)),
     _setting(
@@ -183,25 +186,40 @@ _SETTINGS: Final[list[click.Parameter]] = [
         type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
         default="info",
     ),
+    _setting("--log-streams", "Log the opening and closing of every stream.", is_flag=True),
 ]
 
 
 @click.command(cls=StrictCommand, params=_SETTINGS)
-def serve(queues: str | None, **options: Any) -> None:
+def serve(**options: Any) -> None:
     """Run the service."""
     # Silences gRPC's own log, which is not in our format. gRPC reads the variable on import.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from president_service.handlers.matches import problem_with_queue
     from president_service.process.launch import launch
 
     warnings = (*unknown_variable_warnings(_SETTINGS), *overridden_list_warnings(click.get_current_context()))
-    settings = Settings(queues=(), **options)
-    if queues:
-        try:
-            settings = replace(settings, queues=read_queues(queues, partial(problem_with_queue, settings)))
-        except ValueError as error:
-            raise click.BadParameter(str(error), param_hint="'--queues'") from None
     try:
-        launch(settings, warnings)
+        launch(settings_from(**options), warnings)
     except StartupError as error:
         raise click.ClickException(str(error)) from None
+
+
+def settings_from(keys: str | None, queues: str | None, **options: Any) -> Settings:
+    """Reads the two files, which are checked against the other settings."""
+    from president_service.handlers.matches import problem_with_queue
+
+    scopes = {str(scope.name).lower(): scope for scope in Scope}
+    with _blaming("--keys"):
+        read = read_keys(keys, scopes, options["api_keys"]) if keys else []
+    named_keys = tuple(ApiKey(name, secret, Scope(sum(scopes[each] for each in held))) for name, secret, held in read)
+    settings = Settings(named_keys=named_keys, queues=(), **options)
+    with _blaming("--queues"):
+        return replace(settings, queues=read_queues(queues, partial(problem_with_queue, settings)) if queues else ())
+
+
+@contextmanager
+def _blaming(flag: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint=f"'{flag}'") from None

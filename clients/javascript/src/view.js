@@ -28,7 +28,7 @@ export const applyEvent = (game, event) => {
     if (error instanceof CannotApply) return undefined;
     throw error;
   }
-  return deepFreeze({ ...draft, sequence: event.sequence });
+  return deepFreeze({ ...draft, sequence: event.sequence, updateTime: event.time });
 };
 
 /**

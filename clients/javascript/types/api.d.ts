@@ -5,7 +5,8 @@ export interface Calls<Options> {
   /** Lists the games that can be played, with their rules. Anyone may call it. */
   listPresets(request?: ListPresetsRequest, options?: Options): Promise<ListPresetsResponse>;
   /**
-   * Creates a game, which starts as soon as no seat is open. For users and API keys, or for anyone on a public server.
+   * Creates a game, which starts as soon as no seat is open, unless it has `hold`. For users and API keys, or for
+   * anyone on a public server.
    */
   createGame(request?: CreateGameRequest, options?: Options): Promise<CreateGameResponse>;
   /** Returns the game as the caller may see it. */
@@ -261,6 +262,18 @@ export interface CreateGameRequest {
   readonly placePoints?: readonly number[];
   /** Ends the game after a deal in which one player alone leads, with this many points or more. */
   readonly targetPoints?: number;
+  /**
+   * The time allowed for a move of a person who is away, if no bot plays for them. The default is a tenth of
+   * `turn_timeout`, and at least 2 s. It is never more than `turn_timeout`.
+   */
+  readonly awayTurnTimeout?: Duration;
+  /**
+   * If not 0, a person forfeits by missing this many turns in a row, or by losing their seat in any way, unless they
+   * have gone out in the last deal. A bot takes the seat for good, and the game is never abandoned.
+   */
+  readonly forfeitAfter?: number;
+  /** Keeps the game waiting when it is full, until StartGame or `start_after`. */
+  readonly hold?: boolean;
 }
 
 /** The new game, and its secrets. */
@@ -352,7 +365,7 @@ export type Departure =
   | "DEPARTURE_UNSPECIFIED"
   /** They left. */
   | "DEPARTURE_LEFT"
-  /** They were removed, banned or erased. */
+  /** They were removed, banned or erased, or forfeited by missing turns. */
   | "DEPARTURE_REMOVED";
 
 /** Asks to stop early. */
@@ -361,6 +374,8 @@ export interface EndGameRequest {
   readonly gameId: string;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
   readonly requestId?: string;
+  /** Why, for the platform's feed: up to 500 characters. Erasure does not reach it, so keep personal data out. */
+  readonly note?: string;
 }
 
 /** The stopped game. */
@@ -385,7 +400,9 @@ export type EndReason =
    * Nobody was seated at its `start_time`, its party did not come, the last person left its listed lobby, quick match
    * or rematch before the start or, with `end_when_abandoned`, nobody was left playing.
    */
-  | "END_REASON_ABANDONED";
+  | "END_REASON_ABANDONED"
+  /** Only one person of several had not forfeited, and is placed first; or the only person forfeited. */
+  | "END_REASON_FORFEIT";
 
 /**
  * Something that happened in a game. Each payload says how it changes the view, so that a view plus the events after it
@@ -394,7 +411,7 @@ export type EndReason =
 export interface Event {
   /** 1, 2, 3… without gaps, and the same for every viewer. */
   readonly sequence: number;
-  /** When it happened. */
+  /** When it happened. It becomes the game's `update_time`. */
   readonly time: Timestamp;
   /** A turn began. */
   readonly turnStarted?: TurnStarted;
@@ -459,7 +476,10 @@ export type ExchangeReturn =
 export interface ExportGameRequest {
   /** The game's id. */
   readonly gameId: string;
-  /** Adds the deal in which the game was stopped, with every hand. Needs an API key, and a game that is over. */
+  /**
+   * Adds the deal in which the game was stopped, with every hand. Needs an API key, and a game that is over or, with
+   * the scope `cards`, paused.
+   */
   readonly includeUnfinishedDeal?: boolean;
   /** Adds each holder's `external_id`. Needs an API key. */
   readonly includeExternalIds?: boolean;
@@ -514,6 +534,8 @@ export interface FeedEntry {
   readonly report?: Report;
   /** The operator's queue that made the game, which proves that its settings held. A rematch has none. */
   readonly queue: string;
+  /** For a game that EndGame stopped, that call's `note`. It is a user's text: never treat it as markup. */
+  readonly note: string;
 }
 
 /** The milestones of a game, and the notices. */
@@ -557,8 +579,13 @@ export interface FeedPlayer {
   readonly moves: number;
   /** How many of `moves` the server made: a bot's moves, and those made when time ran out. */
   readonly automaticMoves: number;
-  /** The standing by `points`, from 1. Equal points share a place. 0 until a deal has been finished. */
+  /**
+   * The standing by `points`, from 1, with those who forfeited last. Equal points share a place. 0 until a deal has
+   * been finished or someone has forfeited.
+   */
   readonly place: number;
+  /** Whether the seat's person forfeited. The later the forfeit, the better the place. */
+  readonly forfeited: boolean;
 }
 
 /** How a player came to finish. */
@@ -716,6 +743,14 @@ export interface Game {
   readonly queue: string;
   /** While a quick match waits for a party to be whole, the party's size. It has no `start_time` until then. */
   readonly partySize: number;
+  /** The time allowed for a move of a person who is away, if no bot plays for them. If unset, `turn_timeout`. */
+  readonly awayTurnTimeout?: Duration;
+  /** If not 0, a person forfeits by missing this many turns in a row, or by losing their seat. */
+  readonly forfeitAfter: number;
+  /** Whether the game waits for StartGame or `start_time` even when it is full. */
+  readonly hold: boolean;
+  /** The time of the last event. */
+  readonly updateTime?: Timestamp;
 }
 
 /** The first event of every game. */
@@ -771,6 +806,8 @@ export interface GameRecord {
   readonly placePoints: readonly number[];
   /** The game's `target_points`. */
   readonly targetPoints: number;
+  /** Pauses, new credentials, and the seats that a key changed in play, in order. */
+  readonly incidents: readonly Incident[];
 }
 
 /**
@@ -785,7 +822,7 @@ export interface GameStarted {
 export type GameStatus =
   /** Never sent. As a filter, any status. */
   | "GAME_STATUS_UNSPECIFIED"
-  /** Some seat is still open. */
+  /** Some seat is still open, or the game has `hold`. */
   | "GAME_STATUS_WAITING"
   /** Cards are being played. */
   | "GAME_STATUS_PLAYING"
@@ -837,6 +874,24 @@ export interface HandInput {
 /** Moves every player's won cards to their hand. */
 export type HandsMerged = Readonly<Record<string, never>>;
 
+/** Something other than a move that bears on a dispute. */
+export interface Incident {
+  /** When it happened. */
+  readonly time?: Timestamp;
+  /** The deal that was in play; 0 for the lobby. */
+  readonly dealNumber: number;
+  /** For a pause or its end, whether the game was paused by it. */
+  readonly paused?: boolean;
+  /** For a change to a seat, the seat. */
+  readonly player: number;
+  /** For a change to a seat, what happened. */
+  readonly seatChange: SeatChange;
+  /** Whether an API key did it. */
+  readonly byKey: boolean;
+  /** That key's name. Only with `include_external_ids`. */
+  readonly key: string;
+}
+
 /** Asks for a seat's credential. */
 export interface IssueCredentialRequest {
   /** The game's id. */
@@ -885,7 +940,7 @@ export interface JoinGameRequest {
 export interface JoinGameResponse {
   /** The game as the new player sees it. A newcomer's view has no `you` until the next deal. */
   readonly game: Game;
-  /** The new player's credential. */
+  /** The new player's credential. A key without the scope `cards` gets none for a person who was seated already. */
   readonly credential: Credential;
 }
 
@@ -962,6 +1017,8 @@ export interface ListGamesRequest {
   readonly pageSize?: number;
   /** The last page's `next_page_token`. The filters must be the same as for that page. */
   readonly pageToken?: string;
+  /** Only games that have had no event for this long, such as "600s". */
+  readonly idleFor?: Duration;
 }
 
 /** A page of games. */
@@ -1296,6 +1353,8 @@ export interface Player {
   readonly personId: string;
   /** Who takes this bot's seat at the next deal, if anyone. */
   readonly newcomer?: Newcomer;
+  /** Whether the seat's person has forfeited. */
+  readonly forfeited: boolean;
 }
 
 /** Sets a player's `place`. */
@@ -1374,8 +1433,9 @@ export interface QuickJoinRequest {
    */
   readonly pool?: string;
   /**
-   * The game to play: open seats and bots, with no scripted deals, `listed` or `allow_late_join`. Here the defaults are
-   * four open seats, a `start_after` of 10 s, a `turn_timeout` of 30 s, a rematch by consent and `end_when_abandoned`.
+   * The game to play: open seats and bots, with no scripted deals, `listed`, `hold` or `allow_late_join`. Here the
+   * defaults are four open seats, a `start_after` of 10 s, a `turn_timeout` of 30 s, a rematch by consent and
+   * `end_when_abandoned`.
    */
   readonly game?: CreateGameRequest;
   /** Makes a retry safe: a repeat takes effect once. 16 to 128 random characters, to be kept as secret as a token. */
@@ -1397,7 +1457,7 @@ export interface QuickJoinRequest {
 export interface QuickJoinResponse {
   /** The game as the new player sees it. It has no host. */
   readonly game: Game;
-  /** The new player's credential. */
+  /** The new player's credential. A key without the scope `cards` gets none for a person who was seated already. */
   readonly credential: Credential;
   /** Lets friends take the seats that are held for a party, until it is whole. */
   readonly inviteCode: string;
@@ -1469,6 +1529,8 @@ export interface RecordedMove {
   readonly holder: number;
   /** When the move was made. */
   readonly time?: Timestamp;
+  /** For a move that was made when time ran out, whether the person had a stream open. */
+  readonly connected?: boolean;
 }
 
 /** What Rematch does. */
@@ -1784,7 +1846,7 @@ export type SeatChange =
   | "SEAT_CHANGE_LEFT"
   /** The host put a bot in an open seat, or in place of another bot. */
   | "SEAT_CHANGE_BOT_SEATED"
-  /** A bot took the place of a person who was removed, banned or erased. */
+  /** A bot took the place of a person who was removed, banned or erased, or who forfeited by missing turns. */
   | "SEAT_CHANGE_REMOVED"
   /** The person turned autoplay on, or ran out of time twice in a row. */
   | "SEAT_CHANGE_WENT_AWAY"
@@ -1799,7 +1861,11 @@ export type SeatChange =
   /** The newcomer left, was removed, had closed their stream, or lost the seat to someone who took it at once. */
   | "SEAT_CHANGE_PROMISE_ENDED"
   /** The person became the host, in place of one who had no seat. */
-  | "SEAT_CHANGE_BECAME_HOST";
+  | "SEAT_CHANGE_BECAME_HOST"
+  /** The person had gone out when they lost the seat, but the game went on to another deal, so they forfeit. */
+  | "SEAT_CHANGE_FORFEITED"
+  /** A key asked to seat the person again, and was given their credential, so it can see their cards. */
+  | "SEAT_CHANGE_CREDENTIAL_SHOWN";
 
 /** Sets a player's `kind`, `name`, `bot`, `away`, `external_id` and `metadata`. */
 export interface SeatChanged {
@@ -1827,6 +1893,8 @@ export interface SeatChanged {
   readonly newcomer?: Newcomer;
   /** The game's `host` now. */
   readonly host: number;
+  /** Whether the seat's person has forfeited. */
+  readonly forfeited: boolean;
 }
 
 /** One person's or bot's stay in a seat. */
@@ -1847,6 +1915,8 @@ export interface SeatHolder {
   readonly endTime?: Timestamp;
   /** For a person, how the stay ended. */
   readonly departure: Departure;
+  /** For a person, whether they forfeited. */
+  readonly forfeited: boolean;
 }
 
 /** Sends a signal. */

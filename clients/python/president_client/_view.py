@@ -21,6 +21,7 @@ def apply_event(game: Game, event: events.Event) -> bool:
         # The event's cards do not match the hand. They are hidden from a user who has since lost the seat.
         return False
     game.sequence = event.sequence
+    game.update_time.CopyFrom(event.time)
     return True
 
 

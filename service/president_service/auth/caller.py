@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from president_service.auth.guests import is_guest_id
+from president_service.settings import ALL_SCOPES, ApiKey, Scope
 
 SHORT_KEY_LENGTH: Final = 16
 """An API key shorter than this can be guessed. Every token is longer."""
@@ -22,6 +23,13 @@ class Caller:
     """What rate limits are counted by: the user, or else the client's address. A guest's is their address."""
     signed_with: bytes | None = None
     """The key that verified `token`. It spares a signature check for each move on a stream."""
+    key_name: str = ""
+    scopes: Scope = ALL_SCOPES
+    """Only an API key lacks any. A host token's are stored with its game."""
+
+    @staticmethod
+    def with_key(key: ApiKey) -> "Caller":
+        return Caller(has_key=True, is_trusted=True, key_name=key.name, scopes=key.scopes)
 
     @property
     def is_guest(self) -> bool:
@@ -35,6 +43,3 @@ class Caller:
     def is_platform(self) -> bool:
         """Whether the caller may see and set the platform's fields."""
         return self.is_trusted and not self.user
-
-
-KEY_HOLDER: Final = Caller(has_key=True, is_trusted=True)

@@ -12,7 +12,7 @@ from president_service.auth.caller import SHORT_KEY_LENGTH, Caller
 from president_service.auth.tokens import WATCH_PREFIX, is_same_secret
 from president_service.errors import ApiError, Fault
 from president_service.logs import log
-from president_service.settings import Settings, is_loopback
+from president_service.settings import ApiKey, Settings, is_loopback
 
 Headers: TypeAlias = Mapping[str, str]
 """Header values by lower-case name."""
@@ -60,7 +60,7 @@ def check_may_read_metrics(settings: Settings, headers: Headers, peer: str) -> N
         return
     # Wrong guesses are not counted here, so a key that could be guessed is not accepted.
     bearer = bearer_in(headers, None)
-    if len(bearer) < SHORT_KEY_LENGTH or not is_api_key(settings, bearer):
+    if len(bearer) < SHORT_KEY_LENGTH or not api_key_for(settings, bearer):
         raise ApiError(
             Fault.BAD_CREDENTIAL,
             f"/metrics needs an API key of {SHORT_KEY_LENGTH} characters or more, "
@@ -90,8 +90,8 @@ def identify_caller(settings: Settings, headers: Headers, peer: str, bearer: str
     return Caller(bearer, origin=client_address(settings, headers, peer))
 
 
-def is_api_key(settings: Settings, bearer: str) -> bool:
-    return any(is_same_secret(bearer, key) for key in settings.api_keys)
+def api_key_for(settings: Settings, bearer: str) -> ApiKey | None:
+    return next((key for key in settings.keys if is_same_secret(bearer, key.secret)), None)
 
 
 def client_address(settings: Settings, headers: Headers, peer: str) -> str:

@@ -9,7 +9,7 @@ from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game import codes
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer
-from president_service.settings import Settings
+from president_service.settings import Scope, Settings
 
 _HOW: Final = "as `Authorization: Bearer`"
 
@@ -39,6 +39,27 @@ CALLS: Final = {
     Role.OCCUPANT_OR_HOST: ("IssueCredential",),
 }
 ROLE_FOR: Final = {call: role for role, calls in CALLS.items() for call in calls}
+SCOPES_FOR: Final = {
+    "ReadFeed": Scope.FEED,
+    **dict.fromkeys(("ListGames", "ListOpenGames", "GetInvite", "PlayGame", *CALLS[Role.VIEWER]), Scope.READ),
+    **dict.fromkeys(("CreateGame", "QuickJoin"), Scope.CREATE),
+    "JoinGame": Scope.CREATE | Scope.CARDS,
+    **dict.fromkeys(("SetBanned", *CALLS[Role.HOST]), Scope.MANAGE),
+    "IssueCredential": Scope.CARDS,
+    **dict.fromkeys(("DeleteGame", "ForgetPlayer"), Scope.ERASE),
+}
+"""A key, or the host token of its game, needs one of these. For JoinGame, the game's status decides which."""
+
+
+def check_scopes(call: str, held: Scope) -> None:
+    if needed := SCOPES_FOR.get(call):
+        require_scope(needed, held, call)
+
+
+def require_scope(needed: Scope, held: Scope, what: str) -> None:
+    if not needed & held:
+        names = " or ".join(f"`{scope.name}`".lower() for scope in needed)
+        raise not_allowed(f"{what} needs the scope {names}, which this key or host token lacks")
 
 
 def may_create(caller: Caller, settings: Settings) -> bool:

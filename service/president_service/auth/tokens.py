@@ -17,6 +17,7 @@ from president_service.errors import ApiError, Fault
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer
 from president_service.schema.store_pb2 import STAY_SEATED, Grant, Occupant
+from president_service.settings import Scope
 
 WATCH_PREFIX: Final = "watch_"
 _PLAYER_PREFIX: Final = "player_"
@@ -47,7 +48,7 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
             return _viewer(occupant, audience, can_act=True)
         return Viewer(audience, is_invited=any(each.person == caller.user for each in game.invited()))
     if not caller.token:
-        return host_viewer(caller) if caller.has_key else spectator(caller)
+        return host_viewer(game, caller) if caller.has_key else spectator(caller)
     claim = caller.token[:-_SIGNATURE_LENGTH]
     is_for_host, epoch = claim.startswith(_HOST_PREFIX), claim.partition("_")[2]
     key = game.snapshot.host_key if is_for_host else game.snapshot.seat_key
@@ -56,7 +57,7 @@ def identify(game: StoredGame, caller: Caller) -> Viewer:
     caller.signed_with = key
     if is_for_host:
         if epoch == game.snapshot.host_epoch:
-            return host_viewer(caller)
+            return host_viewer(game, caller)
         raise ApiError(Fault.BAD_CREDENTIAL, "this host token has ended: the host left, or got a new credential")
     if occupant := game.occupant_with(epoch):
         return _viewer(occupant, _base_audience(caller), can_act=claim.startswith(_PLAYER_PREFIX))
@@ -80,8 +81,15 @@ def spectator(caller: Caller) -> Viewer:
     return Viewer(_base_audience(caller))
 
 
-def host_viewer(caller: Caller) -> Viewer:
-    return Viewer(_base_audience(caller) | HOST)
+def host_viewer(game: StoredGame, caller: Caller) -> Viewer:
+    """The invite code seats people, so it takes the scope for that."""
+    if Scope.CREATE in scopes_of(game, caller):
+        return Viewer(_base_audience(caller) | HOST)
+    return Viewer(_base_audience(caller), is_limited_host=True)
+
+
+def scopes_of(game: StoredGame, caller: Caller) -> Scope:
+    return ~Scope(game.snapshot.host_lacks) if caller.token.startswith(_HOST_PREFIX) else caller.scopes
 
 
 def is_jwt(token: str) -> bool:
@@ -104,7 +112,7 @@ def _viewer(occupant: Occupant, audience: Audience, can_act: bool) -> Viewer:
 
 
 def _base_audience(caller: Caller) -> Audience:
-    return KEY_HOLDERS if caller.is_platform else SPECTATORS
+    return KEY_HOLDERS if caller.is_platform and Scope.READ in caller.scopes else SPECTATORS
 
 
 def _signed(key: bytes, claim: str) -> str:

@@ -1,10 +1,12 @@
 """Builds a game's exported record from its log. The log holds every card, so nothing is stored for export alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from president.v1.events_pb2 import (
     SEAT_CHANGE_BOT_SEATED,
+    SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST,
+    SEAT_CHANGE_CREDENTIAL_RENEWED,
     SEAT_CHANGE_JOINED,
     SEAT_CHANGE_LEFT,
     SEAT_CHANGE_REMOVED,
@@ -12,22 +14,23 @@ from president.v1.events_pb2 import (
 )
 from president.v1.game_pb2 import DEPARTURE_LEFT, DEPARTURE_REMOVED, DEPARTURE_UNSPECIFIED, Game
 from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_DRAW, MOVE_ACTION_PASS, MOVE_ACTION_PLAY, Move
-from president.v1.record_pb2 import GameRecord, RecordedDeal, RecordedMove, SeatHolder
+from president.v1.record_pb2 import GameRecord, Incident, RecordedDeal, RecordedMove, SeatHolder
 from president_engine.moves import Player
 from president_service.convert.audience import ALL_PLAYERS
 from president_service.convert.events import events_for, mover_of
-from president_service.schema.store_pb2 import Commit, LoggedEvent
+from president_service.schema.store_pb2 import Commit, LoggedEvent, Occupant
 
 RECORD_FORMAT: Final = 1
 DEPARTURES: Final = {SEAT_CHANGE_LEFT: DEPARTURE_LEFT, SEAT_CHANGE_REMOVED: DEPARTURE_REMOVED}
+_NEW_CREDENTIAL: Final = (SEAT_CHANGE_CREDENTIAL_RENEWED, SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST)
 _NEW_HOLDER: Final = (SEAT_CHANGE_JOINED, SEAT_CHANGE_BOT_SEATED, *DEPARTURES)
 
 
 class Recorder:
     """Takes a game's commits in order. A deal enters `record` only when it has ended."""
 
-    def __init__(self, game: Game, external_ids: Mapping[int, str]) -> None:
-        """`external_ids` are those that the record is to have, by occupant number."""
+    def __init__(self, game: Game, occupants: Sequence[Occupant] | None) -> None:
+        """With `occupants`, the record has their external ids, and the names of keys."""
         self.record = GameRecord(
             format_version=RECORD_FORMAT,
             game_id=game.game_id,
@@ -41,7 +44,8 @@ class Recorder:
             place_points=game.place_points,
             target_points=game.target_points,
         )
-        self._external_ids = external_ids
+        self._occupants = occupants
+        self._deal_number = 0
         self._deal: RecordedDeal = RecordedDeal()
         self._lobby: dict[Player, SeatHolder] = {}
         self._holder_of: dict[Player, int] = {}
@@ -58,12 +62,14 @@ class Recorder:
 
     def _add_event(self, logged: LoggedEvent, event: Event) -> None:
         match event.WhichOneof("payload"):
-            case "seat_changed" if event.seat_changed.change in _NEW_HOLDER:
-                self._change_holder(logged, event)
+            case "seat_changed":
+                self._change_seat(logged, event)
+            case "pause_changed":
+                self._add_incident(logged, event).paused = event.pause_changed.paused
             case "game_started":
                 self._start(event)
             case "deal_started":
-                self._deal.dealer = event.deal_started.dealer
+                self._deal.dealer, self._deal_number = event.deal_started.dealer, event.deal_started.deal_number
                 for part in logged.private_parts:
                     self._deal.hands.add(cards=part.event.deal_started.hand)
             case "stock_card_drawn":
@@ -74,6 +80,8 @@ class Recorder:
             case str(kind) if player := mover_of(event):
                 move = self._deal.moves.add(player=player, holder=self._holder_of[player], time=event.time)
                 move.automatic = getattr(event, kind).automatic
+                if logged.HasField("connected"):
+                    move.connected = logged.connected
                 _write_move(event, move)
             case "deal_ended":
                 self._deal.finish_order.extend(event.deal_ended.result.finish_order)
@@ -86,11 +94,31 @@ class Recorder:
         self.record.start_time.CopyFrom(event.time)
         for player, lobby_number in enumerate(event.game_started.lobby_numbers, 1):
             self._seat(player, self._lobby[lobby_number], event)
+        numbers = {old: new for new, old in enumerate(event.game_started.lobby_numbers, 1)}
+        for incident in self.record.incidents:
+            incident.player = numbers.get(incident.player, 0)
         self.record.names[:] = [holder.name for holder in self.record.holders]
+
+    def _change_seat(self, logged: LoggedEvent, event: Event) -> None:
+        changed = event.seat_changed
+        if changed.change in _NEW_CREDENTIAL or (logged.key and self._deal_number):
+            incident = self._add_incident(logged, event)
+            incident.player, incident.seat_change = changed.player, changed.change
+        if changed.forfeited:
+            people = [each for each in self.record.holders if each.player == changed.player and not each.bot]
+            people[-1].forfeited = True
+        if changed.change in _NEW_HOLDER:
+            self._change_holder(logged, event)
+
+    def _add_incident(self, logged: LoggedEvent, event: Event) -> Incident:
+        key = "" if self._occupants is None else logged.key
+        return self.record.incidents.add(
+            time=event.time, deal_number=self._deal_number, by_key=bool(logged.key), key=key
+        )
 
     def _change_holder(self, logged: LoggedEvent, event: Event) -> None:
         changed = event.seat_changed
-        external_id = self._external_ids.get(logged.occupant, "")
+        external_id = self._occupants[logged.occupant - 1].person if self._occupants and logged.occupant else ""
         holder = SeatHolder(kind=changed.kind, name=changed.name, bot=changed.bot, external_id=external_id)
         if not self._holder_of:
             self._lobby[changed.player] = holder

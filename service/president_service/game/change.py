@@ -1,14 +1,21 @@
 """One change to a game, collected in memory until it is committed."""
 
+import math
 import random
 from collections.abc import Set
 from typing import NamedTuple
 
-from president.v1.game_pb2 import END_REASON_COMPLETED, GAME_STATUS_ABORTED, GAME_STATUS_FINISHED, EndReason
+from president.v1.game_pb2 import (
+    END_REASON_COMPLETED,
+    END_REASON_FORFEIT,
+    GAME_STATUS_ABORTED,
+    GAME_STATUS_FINISHED,
+    EndReason,
+)
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_ENDED, FeedEntry, FeedEntryKind
 from president_engine.moves import Player
 from president_service.game.stored import StoredGame
-from president_service.schema.store_pb2 import Commit, FeedItem, Grant, LoggedEvent, Occupant, Snapshot
+from president_service.schema.store_pb2 import Commit, FeedItem, Grant, LoggedEvent, Occupant, Seat, Snapshot
 
 
 class Attendance(NamedTuple):
@@ -96,10 +103,14 @@ class Change(StoredGame):
                 departure=seat.departure,
                 moves=seat.moves,
                 automatic_moves=seat.automatic_moves,
+                forfeited=bool(seat.forfeit_sequence),
             )
-        if self.state and shared.results:
-            for listed, points in zip(entry.players, self.state.points, strict=True):
-                listed.points, listed.place = points, 1 + sum(other > points for other in self.state.points)
+        if self.state and (shared.results or any(seat.forfeit_sequence for seat in snapshot.seats)):
+            standings = [
+                self._standing(seat, points) for seat, points in zip(snapshot.seats, self.state.points, strict=True)
+            ]
+            for listed, standing in zip(entry.players, standings, strict=True):
+                listed.points, listed.place = standing[-1], 1 + sum(other > standing for other in standings)
         return entry
 
     def notify(self, kind: FeedEntryKind, player: Player, person: str) -> FeedEntry:
@@ -124,3 +135,8 @@ class Change(StoredGame):
         if not self.is_over:
             self.end_game(reason)
         self.commit.removes_game = True
+
+    def _standing(self, seat: Seat, points: int) -> tuple[float, bool, int]:
+        """The greater, the better the place. If the others have all forfeited, a person also beats the bots."""
+        has_outlasted = self.snapshot.shared.end_reason == END_REASON_FORFEIT and bool(seat.starter or seat.occupant)
+        return seat.forfeit_sequence or math.inf, has_outlasted, points

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from president.v1.events_pb2 import PauseChanged
-from president.v1.game_pb2 import PLAYER_KIND_BOT, Turn
+from president.v1.game_pb2 import PLAYER_KIND_BOT, Game, Turn
 from president_engine.bots.heuristic import interrupting_move
 from president_engine.game import choices, interrupts
 from president_engine.moves import Action, Move, Player
@@ -15,6 +15,7 @@ from president_service.game.stored import StoredGame
 
 HOST_CHECK_MS: Final = 15_000
 """How often a paused game checks that its host is online."""
+_SHORTEST_AWAY_TIMEOUT_MS: Final = 2_000
 _PARTY_MS: Final = 5 * 60_000
 _CLOCK_SKEW_MS: Final = 5_000
 _HEAD_START_MS: Final = 1_500
@@ -29,6 +30,13 @@ class Periods:
     """How long a game is kept once it is over."""
     search_ms: int
     """How long the search bot is given."""
+
+
+def set_away_timeout(shared: Game) -> None:
+    """Fills in the default, and keeps it within the whole clock."""
+    if whole_ms := shared.turn_timeout.ToMilliseconds():
+        away_ms = shared.away_turn_timeout.ToMilliseconds() or max(whole_ms // 10, _SHORTEST_AWAY_TIMEOUT_MS)
+        shared.away_turn_timeout.FromMilliseconds(min(away_ms, whole_ms))
 
 
 def pause_for_new_deal(change: Change) -> None:
@@ -88,6 +96,7 @@ def set_due_times(change: Change, periods: Periods) -> None:
     snapshot.move_due_ms = move_due and max(move_due, change.now_ms)
     lifetime = periods.finished_ms if change.is_over else periods.idle_ms
     snapshot.expiry_ms = change.now_ms + lifetime
+    snapshot.shared.update_time.CopyFrom(change.commit.time)
 
 
 def next_due_ms(game: StoredGame) -> int:
@@ -99,7 +108,9 @@ def _deadline_ms(game: StoredGame) -> int:
     shared = game.snapshot.shared
     if shared.paused or not shared.HasField("turn_timeout"):
         return 0
-    return game.snapshot.turn_start_ms + shared.turn_timeout.ToMilliseconds()
+    is_short = not shared.allow_autoplay and (turn := game.turn) and game.seat(turn.player).away
+    timeout = shared.away_turn_timeout if is_short and shared.HasField("away_turn_timeout") else shared.turn_timeout
+    return game.snapshot.turn_start_ms + timeout.ToMilliseconds()
 
 
 def _waits_until_ms(table: StoredGame) -> int:

@@ -1,6 +1,6 @@
 """What the server does by itself: start a lobby, move for a bot or a person, and remove an expired game."""
 
-from president.v1.game_pb2 import END_REASON_EXPIRED, PLAYER_KIND_PERSON
+from president.v1.game_pb2 import END_REASON_EXPIRED
 from president_bridge.enums import BOT_LEVELS
 from president_engine.game import apply, choices
 from president_engine.moves import Action, Move
@@ -10,8 +10,8 @@ from president_service.game import clock, lobby, pausing, play, seats
 from president_service.game.change import Change
 
 
-def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
-    """Does nothing until the game's due time."""
+def do_what_is_due(change: Change, searched_move: Move | None = None, is_excused: bool = False) -> None:
+    """Does nothing until the game's due time. A turn that `is_excused`, by an outage, leads to no forfeit."""
     if change.now_ms < clock.next_due_ms(change):
         return
     if not change.snapshot.move_due_ms:
@@ -21,30 +21,35 @@ def do_what_is_due(change: Change, searched_move: Move | None = None) -> None:
     elif change.snapshot.shared.paused:
         pausing.check_on_host(change)
     else:
-        _move(change, searched_move)
+        _move(change, searched_move, is_excused and bool(change.snapshot.shared.forfeit_after))
 
 
-def _move(change: Change, searched_move: Move | None) -> None:
+def _move(change: Change, searched_move: Move | None, is_excused: bool) -> None:
     state, turn = change.in_play()
-    player, is_auto_pass = turn.player, False
+    player, is_auto_pass, has_timed_out = turn.player, False, False
     if not clock.awaits_timeout(change) and (jump := clock.bots_jump(change)):
         player, move = jump
     elif clock.is_played_by_bot(change, player):
         move = searched_move or play.quick_move(view(state, player), BOT_LEVELS.from_proto(change.seat(player).bot))
     else:
         move, is_auto_pass = _least_move(state), clock.passes_automatically(change)
-        if not is_auto_pass:
-            seats.miss_turn(change, player)
-    seat, first_event = change.seat(player), len(change.commit.events)
-    is_for_person = seat.kind == PLAYER_KIND_PERSON
+        has_timed_out = not is_auto_pass
+    seat = change.seat(player)
+    if has_timed_out and not is_excused:
+        seats.miss_turn(change, player)
     if not is_auto_pass:
         seat.moves += 1
         seat.automatic_moves += 1
+        seat.turns_towards_forfeit += (has_timed_out or seat.timed_out) and player == turn.player and not is_excused
+    occupant, first_event = seat.occupant, len(change.commit.events)
     play.advance(change, *apply(state, player, move))
-    if is_for_person:
-        event = change.commit.events[first_event].shared  # A move's first event records the move itself.
-        getattr(event, event.WhichOneof("payload") or "").automatic = True
-        seats.end_if_abandoned(change)
+    if occupant:
+        logged = change.commit.events[first_event]  # A move's first event records the move itself.
+        getattr(logged.shared, logged.shared.WhichOneof("payload") or "").automatic = True
+        if has_timed_out:
+            logged.connected = change.occupant(occupant).id in change.attendance.connected
+        seats.forfeit_if_absent(change, player)
+        seats.end_if_deserted(change)
 
 
 def _least_move(state: State) -> Move:

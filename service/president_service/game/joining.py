@@ -4,7 +4,7 @@ from president.v1.game_pb2 import PLAYER_KIND_BOT, PLAYER_KIND_OPEN
 from president_engine.moves import NOBODY, Player
 from president_service import limits
 from president_service.errors import ApiError, Fault, not_allowed
-from president_service.game import lobby, seats
+from president_service.game import forfeits, lobby, seats
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.game.strangers import is_avoided, would_crowd
@@ -32,6 +32,8 @@ def join(change: Change, person: Occupant, wanted: Player, by_key: bool) -> None
 
 def check_may_return(game: StoredGame, person: str) -> None:
     stays = game.stays_of(person)
+    if any(each.last_deal and forfeits.is_closed(game, each.player) for each in stays):
+        raise not_allowed("you have forfeited this game, and cannot return")
     if stays and stays[-1].stay == STAY_REMOVED:
         raise not_allowed("you were removed from this game, and cannot join it again")
     if any(each.last_deal for each in stays) and not game.snapshot.shared.allow_autoplay:
@@ -40,7 +42,7 @@ def check_may_return(game: StoredGame, person: str) -> None:
 
 def seat_to_return_to(game: StoredGame, person: str, wanted: Player) -> Player:
     """The seat that the person left in play, if nobody has had it since, or else NOBODY."""
-    for player in game.players_of_kind(PLAYER_KIND_BOT) if person else ():
+    for player in _replaceable_bots(game) if person else ():
         is_theirs = (last := game.last_occupant(player)) and last.person == person
         if is_theirs and wanted in (NOBODY, player) and not has_held_other_hand(game, person, player):
             return player
@@ -68,7 +70,7 @@ def check_room_for(game: StoredGame, person: Occupant, player: Player) -> None:
 
 def _bots_seat(game: StoredGame, wanted: Player, by_key: bool) -> Player:
     """The seat in which the person replaces a bot, or NOBODY if they are to take an open seat."""
-    shared, bots = game.snapshot.shared, game.players_of_kind(PLAYER_KIND_BOT)
+    shared, bots = game.snapshot.shared, _replaceable_bots(game)
     if wanted in bots and (shared.allow_late_join or by_key):
         return wanted
     are_reserved = shared.seats_reserved and not by_key
@@ -80,6 +82,10 @@ def _bots_seat(game: StoredGame, wanted: Player, by_key: bool) -> Player:
     if has_open_seat and are_reserved:
         raise ApiError(Fault.GAME_FULL, "this rematch's open seats are reserved for the players of the game before")
     return NOBODY
+
+
+def _replaceable_bots(game: StoredGame) -> list[Player]:
+    return [player for player in game.players_of_kind(PLAYER_KIND_BOT) if not forfeits.is_closed(game, player)]
 
 
 def has_held_other_hand(game: StoredGame, person: str, player: Player) -> bool:

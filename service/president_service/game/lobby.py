@@ -1,6 +1,6 @@
 """A table that waits for people: a lobby, a quick match or a rematch. `settle` is its state machine.
 
-gathering --party is whole--> open --no seat is open, or time is up--> playing
+gathering --party is whole--> open --full and not held, or time is up--> playing
     |                           |
     +--time is up--> ended <----+--nobody is left
 """
@@ -23,7 +23,7 @@ from president_service.convert.audience import HOST, KEY_HOLDERS
 from president_service.convert.events import private_part
 from president_service.convert.state import rules_of, setup_of
 from president_service.errors import ApiError, Fault, not_allowed
-from president_service.game import seats
+from president_service.game import clock, seats
 from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_key
 from president_service.game.play import advance
@@ -43,6 +43,8 @@ def create(change: Change, plan: Snapshot) -> None:
         snapshot.invite_code = new_invite_code()
     snapshot.shared.status = GAME_STATUS_WAITING
     snapshot.shared.create_time.CopyFrom(change.commit.time)
+    snapshot.shared.update_time.CopyFrom(change.commit.time)
+    clock.set_away_timeout(snapshot.shared)
     if not snapshot.shared.party_size:
         _start_countdown(change)
     for seat in snapshot.seats:
@@ -79,7 +81,7 @@ def settle(change: Change, is_due: bool = False) -> None:
     is_deserted = not change.seated() and (is_due or (change.before.seated() and _needs_people(change)))
     if is_deserted or (is_due and shared.party_size):
         change.end_game(END_REASON_ABANDONED)
-    elif is_due or not change.players_of_kind(PLAYER_KIND_OPEN):
+    elif is_due or not (shared.hold or change.players_of_kind(PLAYER_KIND_OPEN)):
         _start(change, shared.fill_with)
 
 
@@ -94,7 +96,7 @@ def after_departure(change: Change) -> None:
     if change.is_waiting:
         settle(change)
     else:
-        seats.end_if_abandoned(change)
+        seats.end_if_deserted(change)
 
 
 def leave(change: Change, occupant: Occupant) -> None:

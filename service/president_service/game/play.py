@@ -34,7 +34,7 @@ def make_move(change: Change, player: Player, turn_number: int, move: Move) -> N
         raise ApiError(Fault.STALE_TURN, f"this move answers turn {turn_number}, but it is now turn {turn.number}")
     outcome = apply(state, player, move)
     seat.last_move = digest
-    seat.missed_turns = 0
+    seat.missed_turns = seat.turns_towards_forfeit = 0
     seat.moves += 1
     seats.set_away(change, player, False)
     advance(change, *outcome)
@@ -69,6 +69,8 @@ def advance(change: Change, state: State, events: Sequence[engine.Event]) -> Non
             change.report(FEED_ENTRY_KIND_DEAL_ENDED).result.CopyFrom(result)
             if state.turn:
                 seats.keep_promises(change)
+    if change.snapshot.deal_sequence >= change.commit.first_sequence and change.snapshot.shared.forfeit_after:
+        seats.collect_forfeits(change)
 
 
 def _report_turn(change: Change, turn: Turn) -> None:

@@ -30,7 +30,7 @@ from president_service.schema.store_pb2 import (
 
 _TIME_TO_CONSENT: Final = timedelta(seconds=30)
 _NOT_INHERITED: Final = (
-    *("scripted", "listed", "queue", "start_after", "start_time"),
+    *("scripted", "listed", "hold", "queue", "start_after", "start_time"),
     *("create_time", "status", "end_reason", "sequence", "results", "next_game_id"),
 )
 
@@ -58,6 +58,7 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
         seat_key=old.seat_key,
         host_key=old.host_key,
         host_epoch=old.host_epoch,
+        host_lacks=old.host_lacks,
         made_by_key=old.made_by_key,
         among_strangers=old.among_strangers,
         previous_game_id=game.game_id,

@@ -18,13 +18,16 @@ from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_SEAT_CHANGED
 from president_engine.moves import Player
 from president_service.convert.audience import HOST
 from president_service.convert.events import private_part
-from president_service.game import hosting
+from president_service.game import forfeits, hosting
 from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_token_epoch
 from president_service.schema.store_pb2 import STAY_LEFT, STAY_PROMISED, STAY_REMOVED, STAY_SEATED, Occupant, Seat, Stay
 
 _MISSED_TURNS_UNTIL_AWAY: Final = 2
-_ABOUT_THE_HOLDER: Final = ("name", "bot", "metadata", "occupant", "away", "timed_out", "missed_turns", "last_move")
+_ABOUT_THE_HOLDER: Final = (
+    *("name", "bot", "metadata", "occupant", "last_move"),
+    *("away", "timed_out", "missed_turns", "turns_towards_forfeit"),
+)
 """The fields of a seat that go with whoever is in it."""
 
 
@@ -92,6 +95,7 @@ def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = B
         seat.departure = seat.departure or (DEPARTURE_LEFT if has_left else DEPARTURE_REMOVED)
     if hosting.is_host(change, occupant):
         hosting.pass_on(change)
+    forfeits.note_departure(change, player)
     announce(change, player, pb.SEAT_CHANGE_LEFT if has_left else pb.SEAT_CHANGE_REMOVED, occupant)
 
 
@@ -128,10 +132,29 @@ def miss_turn(change: Change, player: Player) -> None:
         seat.timed_out = True
 
 
-def end_if_abandoned(change: Change) -> None:
+def forfeit_if_absent(change: Change, player: Player) -> None:
+    seat, most = change.seat(player), change.snapshot.shared.forfeit_after
+    if 0 < most <= seat.turns_towards_forfeit and not change.is_over and not forfeits.has_finished(change, player):
+        vacate(change, change.occupant(seat.occupant), STAY_REMOVED)
+
+
+def collect_forfeits(change: Change) -> None:
+    """For a new deal."""
+    for player, seat in enumerate(change.snapshot.seats, 1):
+        if seat.may_forfeit:
+            seat.may_forfeit, seat.forfeit_sequence = False, change.sequence + 1
+            announce(change, player, pb.SEAT_CHANGE_FORFEITED, change.last_occupant(player) or Occupant())
+    end_if_deserted(change)
+
+
+def end_if_deserted(change: Change) -> None:
     """For a game in play, once a person has gone or timed out."""
-    may_end = change.snapshot.shared.end_when_abandoned and not change.is_over
-    if may_end and all(seat.timed_out for seat in change.snapshot.seats if seat.occupant):
+    shared = change.snapshot.shared
+    if change.is_over:
+        return
+    if shared.forfeit_after:
+        forfeits.end_if_decided(change)
+    elif shared.end_when_abandoned and all(seat.timed_out for seat in change.snapshot.seats if seat.occupant):
         change.end_game(END_REASON_ABANDONED)
 
 
@@ -150,6 +173,7 @@ def announce(change: Change, player: Player, what: pb.SeatChange, about: Occupan
     logged.occupant, logged.starter, logged.newcomer = seat.occupant, seat.starter, seat.newcomer
     event = pb.SeatChanged(player=player, change=what, kind=seat.kind, away=seat.away, host=change.host_player)
     event.MergeFrom(pb.SeatChanged(name=seat.name, bot=seat.bot, metadata=seat.metadata))
+    event.forfeited = bool(seat.forfeit_sequence)
     logged.shared.seat_changed.CopyFrom(event)
     change.commit.changes_seats = True
     if change.commit.parent:

@@ -128,6 +128,7 @@ class StoredGame:
         snapshot.shared.sequence += len(commit.events)
         snapshot.shared.status, snapshot.shared.end_reason = ended.status, ended.reason
         snapshot.end_ms = commit.time.ToMilliseconds()
+        snapshot.shared.update_time.CopyFrom(commit.time)
         return StoredGame(snapshot, self.state)
 
     def refuse_if_over(self) -> None:
@@ -139,5 +140,5 @@ class StoredGame:
         turn = self.turn
         if self.state is None or turn is None:
             self.refuse_if_over()
-            raise ApiError(Reason.GAME_NOT_PLAYING, "the game has not started: some seats are still open")
+            raise ApiError(Reason.GAME_NOT_PLAYING, "the game has not started")
         return self.state, turn

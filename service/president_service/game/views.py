@@ -29,10 +29,12 @@ class Viewer:
     """Whether they may act for that occupant. A watch token may not."""
     is_invited: bool = False
     """Whether they played in the game before, and this is its rematch, which has not started."""
+    is_limited_host: bool = False
+    """Whether they are a host who may not see the invite code."""
 
     @property
     def is_host(self) -> bool:
-        return bool(self.audience & HOST)
+        return bool(self.audience & HOST) or self.is_limited_host
 
 
 def sight_of(game: StoredGame, viewer: Viewer) -> Sight:
@@ -57,6 +59,8 @@ def game_view(game: StoredGame, viewer: Viewer) -> Game:
             player.metadata.update(seat.metadata)
         if seat.occupant:
             describe(game.occupant(seat.occupant), player)
+        if seat.forfeit_sequence:
+            player.forfeited = True
         if seat.newcomer:
             describe(game.occupant(seat.newcomer), player.newcomer)
         if sees_platform_fields:
@@ -65,7 +69,7 @@ def game_view(game: StoredGame, viewer: Viewer) -> Game:
     message.host = game.host_player
     if sees_platform_fields and snapshot.labels:
         message.labels.update(snapshot.labels)
-    if viewer.is_host:
+    if viewer.audience & HOST:
         message.invite_code = snapshot.invite_code
     if viewer.player:
         message.you.player = viewer.player

@@ -10,8 +10,8 @@ from president.v1.game_pb2 import Game
 from president_engine.moves import Player
 from president_service import limits
 from president_service.auth.caller import Caller
-from president_service.auth.permissions import Role, admit, may_watch
-from president_service.auth.tokens import identify, spectator
+from president_service.auth.permissions import Role, admit, check_scopes, may_watch
+from president_service.auth.tokens import identify, scopes_of, spectator
 from president_service.errors import ApiError, Fault, malformed
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
@@ -84,6 +84,8 @@ class Call:
 
     def admit(self, game: StoredGame) -> Viewer:
         viewer = admit(self.role, game, self.caller)
+        if self.caller.token and viewer.is_host:
+            check_scopes(self.method, scopes_of(game, self.caller))
         if self.meter.is_unverified:
             self.meter.verify(game.snapshot, viewer)
         return viewer
@@ -105,6 +107,9 @@ class Call:
             viewer = self.admit(change)
             is_by_host = self.role is not Role.PLAYER and self.role is not Role.OCCUPANT and viewer.is_host
             act(change, viewer)
+            if self.caller.has_key:
+                for logged in change.commit.events:
+                    logged.key = self.caller.key_name
 
         key = self.idempotency_key(request) if request else None
         outcome = await self.services.games.change(fields.game_id(game_id), decide, key)
@@ -117,7 +122,18 @@ class Call:
         if outcome.changed:
             by = "key" if self.caller.has_key or self.role is Role.PLATFORM else "host"
             game = outcome.game
-            log.info("changed_by_authority", method=self.method, game_id=game.game_id, by=by, sequence=game.sequence)
+            events = game.commit.events if isinstance(game, Change) else ()
+            seat = next(filter(None, (logged.shared.seat_changed.player for logged in events)), None)
+            named = {"key": self.caller.key_name, "player": seat if self.method != "CreateGame" else None}
+            details = {name: value for name, value in named.items() if value}
+            log.info(
+                "changed_by_authority",
+                method=self.method,
+                game_id=game.game_id,
+                by=by,
+                sequence=game.sequence,
+                **details,
+            )
 
     async def change_seat(self, game_id: str, act: Action, request: IdempotentRequest) -> Outcome:
         """Like `change`, for a change that could be repeated without end. It is limited per seat and per caller."""

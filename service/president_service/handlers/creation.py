@@ -27,7 +27,9 @@ async def create_game(call: Call, request: pb.CreateGameRequest) -> pb.CreateGam
     # A repeat is answered before any check, since the presets or a limit may have changed since.
     outcome = (key and await call.services.games.recall(game_id, key)) or await _create(call, request, game_id, key)
     game = outcome.game
-    view = game_view(game, admit(Role.VIEWER, game, call.caller) if call.caller.user else host_viewer(call.caller))
+    view = game_view(
+        game, admit(Role.VIEWER, game, call.caller) if call.caller.user else host_viewer(game, call.caller)
+    )
     return pb.CreateGameResponse(
         game=view,
         host_token=host_token(game, epoch=""),
@@ -40,6 +42,7 @@ async def _create(call: Call, request: pb.CreateGameRequest, game_id: str, key: 
     check_may_choose_settings(call.caller, call.services.settings)
     plan = plan_game(call.caller, call.services.settings, request)
     plan.shared.game_id, plan.host_key, plan.made_by_key = game_id, codes.new_key(), call.caller.has_key
+    plan.host_lacks = ~call.caller.scopes
     await call.identify_people(plan.occupants)
     if call.caller.user:
         plan.host.person = call.caller.user

@@ -3,18 +3,24 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from copy import deepcopy
+from functools import partial
 
 from president.v1 import game_service_pb2 as pb
-from president_service.auth.permissions import check_may_join
-from president_service.auth.tokens import redeem
+from president.v1.events_pb2 import SEAT_CHANGE_CREDENTIAL_SHOWN
+from president.v1.game_pb2 import Game
+from president_service.auth.permissions import check_may_join, require_scope
+from president_service.auth.tokens import identify, redeem, scopes_of
 from president_service.errors import not_allowed
-from president_service.game import joining
+from president_service.game import joining, seats
 from president_service.game.change import AttendanceNeeded, Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields, planning
 from president_service.handlers.call import Action, Call
-from president_service.schema.store_pb2 import Occupant
+from president_service.logs import log
+from president_service.runtime.games import Outcome
+from president_service.schema.store_pb2 import Grant, Occupant
+from president_service.settings import Scope
 
 
 async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
@@ -29,6 +35,8 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
         if own := change.occupant_who_is(person.person) if person.person else viewer.occupant:
             change.grant(own)
             return
+        needed, what = (Scope.CARDS, "a game in play") if change.state else (Scope.CREATE, "a lobby")
+        require_scope(needed, scopes_of(change, caller), f"seating someone in {what}")
         if not caller.has_key:
             joining.check_may_return(change, person.person)
         if not joining.seat_to_return_to(change, caller.user, request.player):
@@ -39,8 +47,31 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
     game_id = fields.game_id(request.game_id)
     async with call.seating([person.person]), call.holding(game_id), _one_seat(call, game_id, person.person, act):
         outcome = await call.change_seat(game_id, act, request)
-    issued, viewer = redeem(outcome.game, outcome.grants[0], caller)
-    return pb.JoinGameResponse(game=game_view(outcome.game, viewer), credential=issued)
+    game, credential = await seat_taken(call, outcome)
+    return pb.JoinGameResponse(game=game, credential=credential)
+
+
+async def seat_taken(call: Call, outcome: Outcome) -> tuple[Game, pb.Credential | None]:
+    """A key that asks for a seat which was taken already could see a hand. So it needs a scope, and leaves a trace."""
+    game, caller = outcome.game, call.caller
+    issued, viewer = redeem(game, outcome.grants[0], caller)
+    if caller.has_key and not (outcome.changed or outcome.is_repeat):
+        if Scope.CARDS not in caller.scopes:
+            return game_view(game, identify(game, caller)), None
+        log.info(
+            "credential_shown", method=call.method, game_id=game.game_id, key=caller.key_name, player=issued.player
+        )
+        if game.turn:
+            note = partial(_note_shown, outcome.grants[0], caller.key_name)
+            game = (await call.services.games.change(game.game_id, note)).game
+            issued, viewer = redeem(game, outcome.grants[0], caller)
+    return game_view(game, viewer), issued
+
+
+def _note_shown(grant: Grant, key_name: str, change: Change) -> None:
+    if not change.is_over and (occupant := change.occupant_with(grant.token_epoch)):
+        seats.announce(change, occupant.player, SEAT_CHANGE_CREDENTIAL_SHOWN, occupant)
+        change.commit.events[-1].key = key_name
 
 
 @asynccontextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Final
 
 from president.v1 import game_service_pb2 as pb
@@ -24,6 +25,7 @@ from president_service.store import index
 _PAGE_SIZE: Final = 50
 _LARGEST_PAGE: Final = 200
 _LOADED_AT_ONCE: Final = 16
+_LONGEST_IDLE: Final = timedelta(days=3650)
 
 
 async def list_games(call: Call, request: platform_pb.ListGamesRequest) -> platform_pb.ListGamesResponse:
@@ -33,7 +35,16 @@ async def list_games(call: Call, request: platform_pb.ListGamesRequest) -> platf
         if "=" not in request.label:
             raise malformed("label", "must be written key=value")
         terms.append(index.label_term(request.label))
-    games, token = await _page(call, request, terms + _status_terms(request.status) or [index.EVERY_GAME], call.view)
+    idle_ms = fields.duration(request.idle_for, "idle_for", _LONGEST_IDLE) // timedelta(milliseconds=1)
+    idle_since_ms = call.services.games.server_time().ToMilliseconds() - idle_ms
+
+    def view_if_idle(game: StoredGame) -> Game | None:
+        return (
+            None if idle_ms and game.snapshot.shared.update_time.ToMilliseconds() > idle_since_ms else call.view(game)
+        )
+
+    terms = terms + _status_terms(request.status) or [index.EVERY_GAME]
+    games, token = await _page(call, request, terms, view_if_idle, look_at=_LARGEST_PAGE if idle_ms else 0)
     return platform_pb.ListGamesResponse(games=games, next_page_token=token)
 
 

@@ -76,7 +76,7 @@ def problem_with_queue(settings: Settings, queue: pb.Queue) -> str:
 
 def _with_defaults(asked: pb.CreateGameRequest) -> pb.CreateGameRequest:
     named = {field.name for field, _ in asked.ListFields()}
-    if forbidden := named & {"scripted_deals", "listed", "allow_late_join"}:
+    if forbidden := named & {"scripted_deals", "listed", "hold", "allow_late_join"}:
         raise malformed(f"game.{min(forbidden)}", "cannot be set in a quick match")
     game = deepcopy(_DEFAULTS)
     for field in named:

@@ -100,6 +100,10 @@ def require_name(occupant: Occupant, at: str = "") -> None:
 def _set_pace(request: pb.CreateGameRequest, shared: Game) -> None:
     if turn_timeout := fields.duration(request.turn_timeout, "turn_timeout", limits.TURN_TIMEOUT):
         shared.turn_timeout.FromTimedelta(turn_timeout)
+    if away_timeout := fields.duration(request.away_turn_timeout, "away_turn_timeout", limits.TURN_TIMEOUT):
+        if not turn_timeout:
+            raise malformed("away_turn_timeout", "needs a turn_timeout")
+        shared.away_turn_timeout.FromTimedelta(away_timeout)
     bot_delay = _BOT_DELAY
     if request.HasField("bot_delay"):
         bot_delay = fields.duration(request.bot_delay, "bot_delay", limits.BOT_DELAY)
@@ -120,7 +124,8 @@ def _set_policies(caller: Caller, request: pb.CreateGameRequest, shared: Game) -
     if request.listed and not caller.has_key and sum(bool(p.name and not p.bot) for p in request.players) > 1:
         raise not_allowed("without an API key, a `listed` game may name only one person")
     fields.in_enum(request.rematch, Rematch.DESCRIPTOR, "rematch")
-    shared.listed = request.listed
+    fields.not_negative(request.forfeit_after, "forfeit_after")
+    shared.listed, shared.hold, shared.forfeit_after = request.listed, request.hold, request.forfeit_after
     shared.allow_late_join = request.allow_late_join
     shared.auto_pass = request.auto_pass
     shared.allow_signals = request.allow_signals if request.HasField("allow_signals") else not caller.has_key

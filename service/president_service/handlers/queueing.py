@@ -12,14 +12,16 @@ from president_engine.presets import canonical_name
 from president_engine.refusals import quoted
 from president_service import limits
 from president_service.auth.permissions import check_may_choose_settings
-from president_service.auth.tokens import redeem
+from president_service.auth.tokens import spectator
+from president_service.convert.audience import KEY_HOLDERS
 from president_service.errors import ApiError, Fault, malformed
-from president_service.game.views import game_view
 from president_service.handlers import fields, planning
 from president_service.handlers.call import Call
+from president_service.handlers.joining import seat_taken
 from president_service.handlers.matches import Match, plan_match
 from president_service.limits.rates import Activity
 from president_service.matching.quick_match import Request
+from president_service.settings import Scope
 from president_service.store.pools import Table
 
 _PERSON_ID: Final = re.compile(r"[\w-]{1,64}", re.ASCII)
@@ -31,7 +33,7 @@ async def list_queues(call: Call, request: pb.ListQueuesRequest) -> pb.ListQueue
     counts = await asyncio.gather(*(waiting(match.plan.pool_id) for match in matches))
     for queue, count in zip(response.queues, counts, strict=True):
         queue.waiting = count
-        if not call.caller.is_platform:
+        if not spectator(call.caller).audience & KEY_HOLDERS:
             queue.game.ClearField("labels")
     return response
 
@@ -55,12 +57,13 @@ async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinRe
     await call.spend(Activity.SEAT_CHANGE)
     await call.identify_people([person])
     async with call.seating([person.person]):
-        outcome = await call.services.quick_match.seat(Request(plan, person, key, within_limits))
+        outcome = await call.services.quick_match.seat(
+            Request(plan, person, key, within_limits, may_get_kept_seat=Scope.CARDS in call.caller.scopes)
+        )
     if call.caller.has_key:
         call.log_change(outcome)
-    game = outcome.game
-    issued, viewer = redeem(game, outcome.grants[0], call.caller)
-    return pb.QuickJoinResponse(game=game_view(game, viewer), credential=issued, invite_code=game.snapshot.invite_code)
+    game, credential = await seat_taken(call, outcome)
+    return pb.QuickJoinResponse(game=game, credential=credential, invite_code=outcome.game.snapshot.invite_code)
 
 
 def _match(call: Call, request: pb.QuickJoinRequest) -> Match:

@@ -5,6 +5,7 @@ from functools import partial
 from president.v1 import game_service_pb2 as pb
 from president.v1.game_pb2 import END_REASON_HOST
 from president_engine.moves import NOBODY, Player
+from president_service import limits
 from president_service.auth.guests import is_guest_id
 from president_service.auth.tokens import host_token, redeem
 from president_service.errors import ApiError, Fault, not_allowed
@@ -55,9 +56,12 @@ async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameRe
 
 
 async def end_game(call: Call, request: pb.EndGameRequest) -> pb.EndGameResponse:
+    fields.text(request.note, "note", limits.NOTE_LENGTH)
+
     def act(change: Change, _: Viewer) -> None:
         change.refuse_if_over()
         change.end_game(END_REASON_HOST)
+        change.feed[-1].entry.note = request.note
 
     game = (await call.change(request.game_id, act, request)).game
     await pass_on_withdrawal(call, game)

@@ -8,7 +8,7 @@ from typing import Final
 from president.v1 import game_service_pb2 as pb
 from president_engine.playing_cards import card_names
 from president_service import limits
-from president_service.auth.permissions import require_key_for
+from president_service.auth.permissions import require_key_for, require_scope
 from president_service.convert.events import events_for
 from president_service.convert.record import Recorder
 from president_service.errors import ApiError, Fault, not_allowed
@@ -16,6 +16,8 @@ from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view, sight_of
 from president_service.handlers import fields
 from president_service.handlers.call import Call
+from president_service.logs import log
+from president_service.settings import Scope
 from president_service.streams.broadcast import Update
 from president_service.streams.commit_ids import check_cursor, id_at, public_id
 from president_service.streams.inbox import Inbox, holder_of
@@ -44,7 +46,19 @@ async def open_watch(call: Call, request: pb.WatchGameRequest) -> Watch:
 
 
 def updates_of(call: Call, watch: Watch) -> AsyncGenerator[Update | None, None]:
-    return watch.updates(call.services.hub, call.services.rooms, call.services.settings.heartbeat, call.outlet)
+    settings = call.services.settings
+    updates = watch.updates(call.services.hub, call.services.rooms, settings.heartbeat, call.outlet)
+    return _logged(updates, watch) if settings.log_streams else updates
+
+
+async def _logged(updates: AsyncGenerator[Update | None, None], watch: Watch) -> AsyncGenerator[Update | None, None]:
+    log.info("stream_opened", game_id=watch.game_id, player=watch.player)
+    try:
+        async with aclosing(updates):
+            async for update in updates:
+                yield update
+    finally:
+        log.info("stream_closed", game_id=watch.game_id, player=watch.player)
 
 
 async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
@@ -112,10 +126,12 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
         require_key_for("include_external_ids", call.caller)
     if request.include_unfinished_deal:
         require_key_for("include_unfinished_deal", call.caller)
-        if not game.is_over:
-            raise ApiError(Fault.GAME_NOT_OVER, "`include_unfinished_deal` has to wait until the game is over")
-    named = game.snapshot.occupants if request.include_external_ids else ()
-    recorder = Recorder(game_view(game, viewer), {number: each.person for number, each in enumerate(named, 1)})
+        if game.snapshot.shared.paused and call.caller.has_key:
+            require_scope(Scope.CARDS, call.caller.scopes, "the unfinished deal of a paused game")
+        elif not game.is_over:
+            problem = "has to wait until the game is over or, with an API key, paused"
+            raise ApiError(Fault.GAME_NOT_OVER, f"`include_unfinished_deal` {problem}")
+    recorder = Recorder(game_view(game, viewer), game.snapshot.occupants if request.include_external_ids else None)
     async with call.meter.slow_calls:
         async for page in call.services.games.history(game.snapshot, 0):
             await call.meter.pace()

@@ -36,6 +36,8 @@ class Request:
     key: IdempotencyKey | None
     within_limits: Callable[[Table], AbstractAsyncContextManager[object]]
     """Goes around each commit, and raises if the caller may not create or join one more game."""
+    may_get_kept_seat: bool
+    """Whether the caller may have the credential of a seat that the person has already, and so a repeat may too."""
 
 
 class QuickMatch:
@@ -55,7 +57,7 @@ class QuickMatch:
             if key and earlier and (repeat := await self._games.recall(earlier, key)):
                 return repeat
             if kept := await search.keep_or_leave(partial(_is_same_match, plan)):
-                if key:
+                if key and request.may_get_kept_seat:
                     await self._games.remember(kept, key)
                     await self._pools.note_table(plan.pool_id, name, kept.game.game_id)
                 return kept

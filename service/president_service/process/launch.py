@@ -127,7 +127,7 @@ def _allow_many_connections() -> None:
 
 def _banner(settings: Settings, data: str) -> str:
     url = f"{'https' if settings.tls_cert else 'http'}://{authority(settings.host, settings.http_port)}"
-    ways_in = {"public": settings.public, "users": settings.has_users, "API key": settings.api_keys}
+    ways_in = {"public": settings.public, "users": settings.has_users, "API key": settings.keys}
     access = ", ".join(way for way, is_open in ways_in.items() if is_open) or "this machine only"
     return (
         "President is ready.\n"

@@ -30,7 +30,7 @@ STAY_LEFT: Stay
 STAY_REMOVED: Stay
 
 class Snapshot(_message.Message):
-    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "revision", "host_user", "former_players", "lists_everyone", "tally")
+    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "host_lacks", "revision", "host_user", "former_players", "lists_everyone", "tally")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -69,6 +69,7 @@ class Snapshot(_message.Message):
     IS_LIVE_FIELD_NUMBER: _ClassVar[int]
     END_MS_FIELD_NUMBER: _ClassVar[int]
     PARTY_SIZE_FIELD_NUMBER: _ClassVar[int]
+    HOST_LACKS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     HOST_USER_FIELD_NUMBER: _ClassVar[int]
     FORMER_PLAYERS_FIELD_NUMBER: _ClassVar[int]
@@ -105,12 +106,13 @@ class Snapshot(_message.Message):
     is_live: bool
     end_ms: int
     party_size: int
+    host_lacks: int
     revision: bytes
     host_user: str
     former_players: _containers.RepeatedCompositeFieldContainer[FormerPlayer]
     lists_everyone: bool
     tally: Tally
-    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
+    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., host_lacks: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
 
 class Host(_message.Message):
     __slots__ = ("person", "occupant_id")
@@ -172,7 +174,7 @@ class Occupant(_message.Message):
     def __init__(self, id: _Optional[str] = ..., person: _Optional[str] = ..., person_id: _Optional[str] = ..., name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., token_epoch: _Optional[str] = ..., stay: _Optional[_Union[Stay, str]] = ..., player: _Optional[int] = ..., first_sequence: _Optional[int] = ..., last_sequence: _Optional[int] = ..., last_deal: _Optional[int] = ..., address: _Optional[str] = ..., previous_id: _Optional[str] = ..., changes: _Optional[int] = ..., reported: _Optional[_Iterable[int]] = ..., result_id: _Optional[str] = ..., joined_late: _Optional[bool] = ..., previous_epoch: _Optional[str] = ..., declined: _Optional[bool] = ..., avoid: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Seat(_message.Message):
-    __slots__ = ("kind", "name", "bot", "metadata", "occupant", "starter", "newcomer", "away", "timed_out", "missed_turns", "last_move", "changes", "departure", "moves", "automatic_moves", "external_id", "token_epoch", "late_joiner", "removed_in_deal", "final_epoch")
+    __slots__ = ("kind", "name", "bot", "metadata", "occupant", "starter", "newcomer", "away", "timed_out", "missed_turns", "last_move", "changes", "departure", "moves", "automatic_moves", "turns_towards_forfeit", "forfeit_sequence", "may_forfeit", "external_id", "token_epoch", "late_joiner", "removed_in_deal", "final_epoch")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -195,6 +197,9 @@ class Seat(_message.Message):
     DEPARTURE_FIELD_NUMBER: _ClassVar[int]
     MOVES_FIELD_NUMBER: _ClassVar[int]
     AUTOMATIC_MOVES_FIELD_NUMBER: _ClassVar[int]
+    TURNS_TOWARDS_FORFEIT_FIELD_NUMBER: _ClassVar[int]
+    FORFEIT_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    MAY_FORFEIT_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
     TOKEN_EPOCH_FIELD_NUMBER: _ClassVar[int]
     LATE_JOINER_FIELD_NUMBER: _ClassVar[int]
@@ -215,12 +220,15 @@ class Seat(_message.Message):
     departure: _game_pb2.Departure
     moves: int
     automatic_moves: int
+    turns_towards_forfeit: int
+    forfeit_sequence: int
+    may_forfeit: bool
     external_id: str
     token_epoch: str
     late_joiner: str
     removed_in_deal: int
     final_epoch: str
-    def __init__(self, kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., occupant: _Optional[int] = ..., starter: _Optional[int] = ..., newcomer: _Optional[int] = ..., away: _Optional[bool] = ..., timed_out: _Optional[bool] = ..., missed_turns: _Optional[int] = ..., last_move: _Optional[bytes] = ..., changes: _Optional[int] = ..., departure: _Optional[_Union[_game_pb2.Departure, str]] = ..., moves: _Optional[int] = ..., automatic_moves: _Optional[int] = ..., external_id: _Optional[str] = ..., token_epoch: _Optional[str] = ..., late_joiner: _Optional[str] = ..., removed_in_deal: _Optional[int] = ..., final_epoch: _Optional[str] = ...) -> None: ...
+    def __init__(self, kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., occupant: _Optional[int] = ..., starter: _Optional[int] = ..., newcomer: _Optional[int] = ..., away: _Optional[bool] = ..., timed_out: _Optional[bool] = ..., missed_turns: _Optional[int] = ..., last_move: _Optional[bytes] = ..., changes: _Optional[int] = ..., departure: _Optional[_Union[_game_pb2.Departure, str]] = ..., moves: _Optional[int] = ..., automatic_moves: _Optional[int] = ..., turns_towards_forfeit: _Optional[int] = ..., forfeit_sequence: _Optional[int] = ..., may_forfeit: _Optional[bool] = ..., external_id: _Optional[str] = ..., token_epoch: _Optional[str] = ..., late_joiner: _Optional[str] = ..., removed_in_deal: _Optional[int] = ..., final_epoch: _Optional[str] = ...) -> None: ...
 
 class PlayState(_message.Message):
     __slots__ = ("deal_number", "dealer", "seating", "points", "ranking", "streak", "phase", "turn", "hands", "won", "places", "stock", "table", "contenders", "drawers", "passed", "skipped", "revolution", "lead_card_due")
@@ -311,12 +319,14 @@ class Commit(_message.Message):
     def __init__(self, format: _Optional[int] = ..., id: _Optional[bytes] = ..., parent: _Optional[bytes] = ..., first_sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., events: _Optional[_Iterable[_Union[LoggedEvent, _Mapping]]] = ..., changes_seats: _Optional[bool] = ..., ends_game: _Optional[bool] = ..., removes_game: _Optional[bool] = ...) -> None: ...
 
 class LoggedEvent(_message.Message):
-    __slots__ = ("shared", "private_parts", "occupant", "starter", "newcomer", "late_joiner", "is_auto_pass")
+    __slots__ = ("shared", "private_parts", "occupant", "starter", "newcomer", "key", "connected", "late_joiner", "is_auto_pass")
     SHARED_FIELD_NUMBER: _ClassVar[int]
     PRIVATE_PARTS_FIELD_NUMBER: _ClassVar[int]
     OCCUPANT_FIELD_NUMBER: _ClassVar[int]
     STARTER_FIELD_NUMBER: _ClassVar[int]
     NEWCOMER_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    CONNECTED_FIELD_NUMBER: _ClassVar[int]
     LATE_JOINER_FIELD_NUMBER: _ClassVar[int]
     IS_AUTO_PASS_FIELD_NUMBER: _ClassVar[int]
     shared: _events_pb2.Event
@@ -324,9 +334,11 @@ class LoggedEvent(_message.Message):
     occupant: int
     starter: int
     newcomer: int
+    key: str
+    connected: bool
     late_joiner: str
     is_auto_pass: bool
-    def __init__(self, shared: _Optional[_Union[_events_pb2.Event, _Mapping]] = ..., private_parts: _Optional[_Iterable[_Union[PrivatePart, _Mapping]]] = ..., occupant: _Optional[int] = ..., starter: _Optional[int] = ..., newcomer: _Optional[int] = ..., late_joiner: _Optional[str] = ..., is_auto_pass: _Optional[bool] = ...) -> None: ...
+    def __init__(self, shared: _Optional[_Union[_events_pb2.Event, _Mapping]] = ..., private_parts: _Optional[_Iterable[_Union[PrivatePart, _Mapping]]] = ..., occupant: _Optional[int] = ..., starter: _Optional[int] = ..., newcomer: _Optional[int] = ..., key: _Optional[str] = ..., connected: _Optional[bool] = ..., late_joiner: _Optional[str] = ..., is_auto_pass: _Optional[bool] = ...) -> None: ...
 
 class PrivatePart(_message.Message):
     __slots__ = ("audience", "event")

@@ -5,7 +5,7 @@ import heapq
 from collections.abc import AsyncIterator, Sequence
 from typing import Final
 
-from president.v1.game_pb2 import GAME_STATUS_WAITING
+from president.v1.game_pb2 import GAME_STATUS_WAITING, PLAYER_KIND_OPEN
 from president_service.schema.store_pb2 import Snapshot
 from president_service.store.keys import Keys, digest
 from president_service.store.link import Link
@@ -60,7 +60,8 @@ def terms_of(snapshot: Snapshot) -> set[str]:
     }
     if snapshot.invite_code:
         terms.add(invite_term(snapshot.invite_code))
-    if shared.listed and shared.status == GAME_STATUS_WAITING and (players or snapshot.made_by_key):
+    has_room = shared.status == GAME_STATUS_WAITING and any(seat.kind == PLAYER_KIND_OPEN for seat in snapshot.seats)
+    if shared.listed and has_room and (players or snapshot.made_by_key):
         terms |= {open_term(""), open_term(shared.preset)}
     return terms
 

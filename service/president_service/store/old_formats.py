@@ -57,6 +57,7 @@ class Conversion:
                     seat = self._seats[player - 1]
                     seat.moves += 1
                     seat.automatic_moves += getattr(event, kind).automatic or not seat.occupant
+        self.snapshot.shared.update_time.CopyFrom(commit.time)
         if commit.changes_seats:
             self.commits[last_sequence(commit)] = encode(commit)
 

@@ -41,6 +41,10 @@ class Watch:
         self._inbox = Inbox(holder_of(self._cursor.viewer, caller))
         self._injected: tuple[Update, asyncio.Future[None]] | None = None
 
+    @property
+    def player(self) -> int:
+        return self._cursor.viewer.player
+
     async def updates(
         self, hub: Hub, rooms: Rooms, heartbeat: float, outlet: Outlet | None
     ) -> AsyncGenerator[Update | None, None]:

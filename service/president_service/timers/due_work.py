@@ -17,6 +17,8 @@ from president_service.store.due import DueTimes
 from president_service.timers.search import count_fallback
 
 _LONGEST_HOLD_MS: Final = 15_000
+_LONGEST_EXCUSE_MS: Final = 5 * 60_000
+"""An outage that ended longer ago does not excuse a missed turn."""
 
 
 @dataclass(slots=True)
@@ -66,7 +68,7 @@ class DueWork:
             before, searched = change.before, search.move_in(change) if search else None
             is_removable = self._has_expired(change) and not change.snapshot.shared.next_game_id
             if is_removable or (change.snapshot.move_due_ms and not self.hold_ms(change)):
-                do_what_is_due(change, searched)
+                do_what_is_due(change, searched, self._had_outage_in_turn(change))
 
         outcome = await self._games.change(game_id, decide, can_wait=True)
         if not outcome.changed:
@@ -87,6 +89,10 @@ class DueWork:
             return 0
         owed_ms = min(game.snapshot.shared.turn_timeout.ToMilliseconds(), _LONGEST_HOLD_MS)
         return max(0, owed_ms - round(self._games.uptime.seconds(game.game_id) * 1000))
+
+    def _had_outage_in_turn(self, change: Change) -> bool:
+        turn_ms = change.now_ms - change.snapshot.turn_start_ms
+        return self._games.uptime.seconds(change.game_id) * 1000 < min(turn_ms, _LONGEST_EXCUSE_MS)
 
     def _has_expired(self, game: StoredGame) -> bool:
         return not game.snapshot.move_due_ms and self._time.has_surely_passed(game.snapshot.expiry_ms)

@@ -12,15 +12,15 @@ from google.protobuf.message import Message
 from president_engine.refusals import Refusal
 from president_service import limits
 from president_service.auth import guests
-from president_service.auth.caller import KEY_HOLDER, SHORT_KEY_LENGTH, Caller
+from president_service.auth.caller import SHORT_KEY_LENGTH, Caller
 from president_service.auth.headers import (
     Headers,
+    api_key_for,
     bearer_in,
     check_is_local,
     identify_caller,
-    is_api_key,
 )
-from president_service.auth.permissions import check_caller
+from president_service.auth.permissions import check_caller, check_scopes
 from president_service.auth.tokens import is_jwt
 from president_service.errors import ApiError, Fault
 from president_service.handlers.call import Call, Services
@@ -200,12 +200,12 @@ class Dispatcher:
         caller = identify_caller(
             self.settings, info.headers, info.peer, token or bearer_in(info.headers, info.watch_token)
         )
-        is_key = is_api_key(self.settings, caller.token)
+        key = api_key_for(self.settings, caller.token)
         if self._has_short_key and 0 < len(caller.token) < SHORT_KEY_LENGTH:
             async with self._checking(caller, info):
-                is_key = await self._is_within_guesses(caller, is_key) and is_key
-        if is_key:
-            caller = KEY_HOLDER
+                key = key if await self._is_within_guesses(caller, bool(key)) else None
+        if key:
+            caller = Caller.with_key(key)
         elif caller.token.startswith(guests.TOKEN_PREFIX):
             caller.token, caller.user = "", guests.guest_id(caller.token)
         elif self._users and is_jwt(caller.token):
@@ -245,6 +245,8 @@ async def _admit(method: Method, call: Call, info: RequestInfo) -> None:
     await call.meter.pace_or_refuse()
     call.meter.charge_bytes(info.size)
     check_caller(method.role, call.caller, call.services.settings)
+    if call.caller.has_key:
+        check_scopes(method.name, call.caller.scopes)
 
 
 async def _note_refusal(call: Call, error: ApiError | Refusal, was_unverified: bool) -> None:

@@ -3,9 +3,9 @@
 import asyncio
 
 from president_cli.commands.serve import serve
+from president_cli.commands.serve import settings_from as read_settings
 from president_service.auth.users import Users
 from president_service.errors import ApiError
-from president_service.settings import Settings
 
 
 class Verifier(asyncio.Runner):
@@ -33,4 +33,4 @@ class Verifier(asyncio.Runner):
 
 
 def settings_from(*flags):
-    return Settings(**serve.make_context("serve", list(map(str, flags))).params | {"queues": ()})
+    return read_settings(**serve.make_context("serve", list(map(str, flags))).params)

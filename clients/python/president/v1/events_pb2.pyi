@@ -26,6 +26,8 @@ class SeatChange(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     SEAT_CHANGE_PROMISED: _ClassVar[SeatChange]
     SEAT_CHANGE_PROMISE_ENDED: _ClassVar[SeatChange]
     SEAT_CHANGE_BECAME_HOST: _ClassVar[SeatChange]
+    SEAT_CHANGE_FORFEITED: _ClassVar[SeatChange]
+    SEAT_CHANGE_CREDENTIAL_SHOWN: _ClassVar[SeatChange]
 
 class TrickEnd(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -58,6 +60,8 @@ SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST: SeatChange
 SEAT_CHANGE_PROMISED: SeatChange
 SEAT_CHANGE_PROMISE_ENDED: SeatChange
 SEAT_CHANGE_BECAME_HOST: SeatChange
+SEAT_CHANGE_FORFEITED: SeatChange
+SEAT_CHANGE_CREDENTIAL_SHOWN: SeatChange
 TRICK_END_UNSPECIFIED: TrickEnd
 TRICK_END_ALL_PASSED: TrickEnd
 TRICK_END_SET_LIMIT: TrickEnd
@@ -136,7 +140,7 @@ class GameCreated(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class SeatChanged(_message.Message):
-    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata", "person_id", "newcomer", "host")
+    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata", "person_id", "newcomer", "host", "forfeited")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +160,7 @@ class SeatChanged(_message.Message):
     PERSON_ID_FIELD_NUMBER: _ClassVar[int]
     NEWCOMER_FIELD_NUMBER: _ClassVar[int]
     HOST_FIELD_NUMBER: _ClassVar[int]
+    FORFEITED_FIELD_NUMBER: _ClassVar[int]
     player: int
     change: SeatChange
     kind: _game_pb2.PlayerKind
@@ -168,7 +173,8 @@ class SeatChanged(_message.Message):
     person_id: str
     newcomer: _game_pb2.Newcomer
     host: int
-    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[_game_pb2.Newcomer, _Mapping]] = ..., host: _Optional[int] = ...) -> None: ...
+    forfeited: bool
+    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[_game_pb2.Newcomer, _Mapping]] = ..., host: _Optional[int] = ..., forfeited: _Optional[bool] = ...) -> None: ...
 
 class GameStarted(_message.Message):
     __slots__ = ("lobby_numbers",)

@@ -36,6 +36,7 @@ class EndReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     END_REASON_EXPIRED: _ClassVar[EndReason]
     END_REASON_DELETED: _ClassVar[EndReason]
     END_REASON_ABANDONED: _ClassVar[EndReason]
+    END_REASON_FORFEIT: _ClassVar[EndReason]
 
 class Departure(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -97,6 +98,7 @@ END_REASON_HOST: EndReason
 END_REASON_EXPIRED: EndReason
 END_REASON_DELETED: EndReason
 END_REASON_ABANDONED: EndReason
+END_REASON_FORFEIT: EndReason
 DEPARTURE_UNSPECIFIED: Departure
 DEPARTURE_LEFT: Departure
 DEPARTURE_REMOVED: Departure
@@ -127,7 +129,7 @@ TITLE_VICE_LAST: Title
 TITLE_LAST: Title
 
 class Game(_message.Message):
-    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused", "place_points", "target_points", "host", "queue", "party_size")
+    __slots__ = ("game_id", "preset", "rules", "deal_count", "scripted", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "create_time", "status", "end_reason", "sequence", "players", "seating", "dealer", "deal_number", "phase", "table", "stock_count", "contenders", "reversed", "locked_suits", "turn", "results", "you", "invite_code", "labels", "next_game_id", "start_after", "start_time", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "seats_reserved", "allow_hints", "allow_autoplay", "feed_turns", "paused", "place_points", "target_points", "host", "queue", "party_size", "away_turn_timeout", "forfeit_after", "hold", "update_time")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -183,6 +185,10 @@ class Game(_message.Message):
     HOST_FIELD_NUMBER: _ClassVar[int]
     QUEUE_FIELD_NUMBER: _ClassVar[int]
     PARTY_SIZE_FIELD_NUMBER: _ClassVar[int]
+    AWAY_TURN_TIMEOUT_FIELD_NUMBER: _ClassVar[int]
+    FORFEIT_AFTER_FIELD_NUMBER: _ClassVar[int]
+    HOLD_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_TIME_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     preset: str
     rules: _rules_pb2.Rules
@@ -231,10 +237,14 @@ class Game(_message.Message):
     host: int
     queue: str
     party_size: int
-    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ..., host: _Optional[int] = ..., queue: _Optional[str] = ..., party_size: _Optional[int] = ...) -> None: ...
+    away_turn_timeout: _duration_pb2.Duration
+    forfeit_after: int
+    hold: bool
+    update_time: _timestamp_pb2.Timestamp
+    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., deal_count: _Optional[int] = ..., scripted: _Optional[bool] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[GameStatus, str]] = ..., end_reason: _Optional[_Union[EndReason, str]] = ..., sequence: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., seating: _Optional[_Iterable[int]] = ..., dealer: _Optional[int] = ..., deal_number: _Optional[int] = ..., phase: _Optional[_Union[Phase, str]] = ..., table: _Optional[_Iterable[_Union[Play, _Mapping]]] = ..., stock_count: _Optional[int] = ..., contenders: _Optional[_Iterable[int]] = ..., reversed: _Optional[bool] = ..., locked_suits: _Optional[_Iterable[str]] = ..., turn: _Optional[_Union[Turn, _Mapping]] = ..., results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., you: _Optional[_Union[You, _Mapping]] = ..., invite_code: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., next_game_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., fill_with: _Optional[_Union[BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., seats_reserved: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., paused: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ..., host: _Optional[int] = ..., queue: _Optional[str] = ..., party_size: _Optional[int] = ..., away_turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., forfeit_after: _Optional[int] = ..., hold: _Optional[bool] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id", "metadata", "person_id", "newcomer")
+    __slots__ = ("number", "kind", "name", "bot", "away", "card_count", "won_count", "passed", "place", "title", "points", "external_id", "metadata", "person_id", "newcomer", "forfeited")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -257,6 +267,7 @@ class Player(_message.Message):
     METADATA_FIELD_NUMBER: _ClassVar[int]
     PERSON_ID_FIELD_NUMBER: _ClassVar[int]
     NEWCOMER_FIELD_NUMBER: _ClassVar[int]
+    FORFEITED_FIELD_NUMBER: _ClassVar[int]
     number: int
     kind: PlayerKind
     name: str
@@ -272,7 +283,8 @@ class Player(_message.Message):
     metadata: _containers.ScalarMap[str, str]
     person_id: str
     newcomer: Newcomer
-    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[BotLevel, str]] = ..., away: _Optional[bool] = ..., card_count: _Optional[int] = ..., won_count: _Optional[int] = ..., passed: _Optional[bool] = ..., place: _Optional[int] = ..., title: _Optional[_Union[Title, str]] = ..., points: _Optional[int] = ..., external_id: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[Newcomer, _Mapping]] = ...) -> None: ...
+    forfeited: bool
+    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[BotLevel, str]] = ..., away: _Optional[bool] = ..., card_count: _Optional[int] = ..., won_count: _Optional[int] = ..., passed: _Optional[bool] = ..., place: _Optional[int] = ..., title: _Optional[_Union[Title, str]] = ..., points: _Optional[int] = ..., external_id: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[Newcomer, _Mapping]] = ..., forfeited: _Optional[bool] = ...) -> None: ...
 
 class Newcomer(_message.Message):
     __slots__ = ("name", "metadata", "person_id")

@@ -59,7 +59,7 @@ class ListPresetsResponse(_message.Message):
     def __init__(self, presets: _Optional[_Iterable[_Union[_rules_pb2.Preset, _Mapping]]] = ..., options: _Optional[_Iterable[_Union[_rules_pb2.RuleOption, _Mapping]]] = ...) -> None: ...
 
 class CreateGameRequest(_message.Message):
-    __slots__ = ("preset", "rules", "players", "deal_count", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "labels", "scripted_deals", "request_id", "start_after", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "allow_hints", "allow_autoplay", "feed_turns", "place_points", "target_points")
+    __slots__ = ("preset", "rules", "players", "deal_count", "turn_timeout", "bot_delay", "deal_pause", "allow_spectators", "labels", "scripted_deals", "request_id", "start_after", "fill_with", "listed", "allow_late_join", "auto_pass", "allow_signals", "rematch", "end_when_abandoned", "allow_hints", "allow_autoplay", "feed_turns", "place_points", "target_points", "away_turn_timeout", "forfeit_after", "hold")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -91,6 +91,9 @@ class CreateGameRequest(_message.Message):
     FEED_TURNS_FIELD_NUMBER: _ClassVar[int]
     PLACE_POINTS_FIELD_NUMBER: _ClassVar[int]
     TARGET_POINTS_FIELD_NUMBER: _ClassVar[int]
+    AWAY_TURN_TIMEOUT_FIELD_NUMBER: _ClassVar[int]
+    FORFEIT_AFTER_FIELD_NUMBER: _ClassVar[int]
+    HOLD_FIELD_NUMBER: _ClassVar[int]
     preset: str
     rules: _rules_pb2.Rules
     players: _containers.RepeatedCompositeFieldContainer[NewPlayer]
@@ -115,7 +118,10 @@ class CreateGameRequest(_message.Message):
     feed_turns: bool
     place_points: _containers.RepeatedScalarFieldContainer[int]
     target_points: int
-    def __init__(self, preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., players: _Optional[_Iterable[_Union[NewPlayer, _Mapping]]] = ..., deal_count: _Optional[int] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., labels: _Optional[_Mapping[str, str]] = ..., scripted_deals: _Optional[_Iterable[_Union[_moves_pb2.ScriptedDeal, _Mapping]]] = ..., request_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., fill_with: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[_game_pb2.Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ...) -> None: ...
+    away_turn_timeout: _duration_pb2.Duration
+    forfeit_after: int
+    hold: bool
+    def __init__(self, preset: _Optional[str] = ..., rules: _Optional[_Union[_rules_pb2.Rules, _Mapping]] = ..., players: _Optional[_Iterable[_Union[NewPlayer, _Mapping]]] = ..., deal_count: _Optional[int] = ..., turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., deal_pause: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., allow_spectators: _Optional[bool] = ..., labels: _Optional[_Mapping[str, str]] = ..., scripted_deals: _Optional[_Iterable[_Union[_moves_pb2.ScriptedDeal, _Mapping]]] = ..., request_id: _Optional[str] = ..., start_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., fill_with: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., listed: _Optional[bool] = ..., allow_late_join: _Optional[bool] = ..., auto_pass: _Optional[bool] = ..., allow_signals: _Optional[bool] = ..., rematch: _Optional[_Union[_game_pb2.Rematch, str]] = ..., end_when_abandoned: _Optional[bool] = ..., allow_hints: _Optional[bool] = ..., allow_autoplay: _Optional[bool] = ..., feed_turns: _Optional[bool] = ..., place_points: _Optional[_Iterable[int]] = ..., target_points: _Optional[int] = ..., away_turn_timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., forfeit_after: _Optional[int] = ..., hold: _Optional[bool] = ...) -> None: ...
 
 class CreateGameResponse(_message.Message):
     __slots__ = ("game", "host_token", "invite_code", "credentials")
@@ -231,12 +237,14 @@ class StartGameResponse(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class EndGameRequest(_message.Message):
-    __slots__ = ("game_id", "request_id")
+    __slots__ = ("game_id", "request_id", "note")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     request_id: str
-    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    note: str
+    def __init__(self, game_id: _Optional[str] = ..., request_id: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
 
 class EndGameResponse(_message.Message):
     __slots__ = ("game",)

@@ -192,7 +192,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateGame(self, request, context):
-        """Creates a game, which starts as soon as no seat is open. For users and API keys, or for anyone on a public server.
+        """Creates a game, which starts as soon as no seat is open, unless it has `hold`. For users and API keys, or for
+        anyone on a public server.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -29,7 +29,7 @@ from president.v1 import events_pb2 as president_dot_v1_dot_events__pb2
 from president.v1 import game_pb2 as president_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#president/v1/platform_service.proto\x12\x0cpresident.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19president/v1/events.proto\x1a\x17president/v1/game.proto\"\x87\x01\n\x10ListGamesRequest\x12(\n\x06status\x18\x01 \x01(\x0e\x32\x18.president.v1.GameStatus\x12\r\n\x05label\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"O\n\x11ListGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.president.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"8\n\x11\x44\x65leteGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGameResponse\"v\n\x0fReadFeedRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\'\n\x04wait\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x17\n\x0finclude_notices\x18\x04 \x01(\x08\"L\n\x10ReadFeedResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.president.v1.FeedEntry\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xea\x04\n\tFeedEntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x04kind\x18\x04 \x01(\x0e\x32\x1b.president.v1.FeedEntryKind\x12\x0e\n\x06preset\x18\x05 \x01(\t\x12\x33\n\x06labels\x18\x06 \x03(\x0b\x32#.president.v1.FeedEntry.LabelsEntry\x12)\n\x07players\x18\x07 \x03(\x0b\x32\x18.president.v1.FeedPlayer\x12(\n\x06result\x18\x08 \x01(\x0b\x32\x18.president.v1.DealResult\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.president.v1.EndReason\x12\x18\n\x10previous_game_id\x18\n \x01(\t\x12\x0c\n\x04pool\x18\x0b \x01(\t\x12\x10\n\x08scripted\x18\x0c \x01(\x08\x12 \n\x04turn\x18\r \x01(\x0b\x32\x12.president.v1.Turn\x12\x13\n\x0b\x65xternal_id\x18\x0e \x01(\t\x12\n\n\x02id\x18\x0f \x01(\t\x12\x0e\n\x06player\x18\x10 \x01(\x05\x12-\n\x0bseat_change\x18\x11 \x01(\x0e\x32\x18.president.v1.SeatChange\x12$\n\x06report\x18\x12 \x01(\x0b\x32\x14.president.v1.Report\x12\r\n\x05queue\x18\x13 \x01(\t\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"Y\n\x06Report\x12*\n\x06reason\x18\x01 \x01(\x0e\x32\x1a.president.v1.ReportReason\x12\x0e\n\x06player\x18\x02 \x01(\x05\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\"\xff\x01\n\nFeedPlayer\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.president.v1.PlayerKind\x12#\n\x03\x62ot\x18\x03 \x01(\x0e\x32\x16.president.v1.BotLevel\x12\x13\n\x0b\x65xternal_id\x18\x04 \x01(\t\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12*\n\tdeparture\x18\x06 \x01(\x0e\x32\x17.president.v1.Departure\x12\x0c\n\x04\x61way\x18\x07 \x01(\x08\x12\r\n\x05moves\x18\x08 \x01(\x05\x12\x17\n\x0f\x61utomatic_moves\x18\t \x01(\x05\x12\r\n\x05place\x18\n \x01(\x05\">\n\x13\x46orgetPlayerRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x16\n\x14\x46orgetPlayerResponse\"v\n\x10SetBannedRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12)\n\x05until\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x13\n\x11SetBannedResponse*\xc3\x02\n\rFeedEntryKind\x12\x1f\n\x1b\x46\x45\x45\x44_ENTRY_KIND_UNSPECIFIED\x10\x00\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_GAME_CREATED\x10\x01\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_GAME_STARTED\x10\x02\x12\x1e\n\x1a\x46\x45\x45\x44_ENTRY_KIND_DEAL_ENDED\x10\x03\x12\x1e\n\x1a\x46\x45\x45\x44_ENTRY_KIND_GAME_ENDED\x10\x04\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_TURN_STARTED\x10\x05\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_SEAT_CHANGED\x10\x06\x12#\n\x1f\x46\x45\x45\x44_ENTRY_KIND_PLAYER_REPORTED\x10\x07\x12$\n FEED_ENTRY_KIND_PLAYER_FORGOTTEN\x10\x08\x32\xa9\x04\n\x0fPlatformService\x12\x62\n\tListGames\x12\x1e.president.v1.ListGamesRequest\x1a\x1f.president.v1.ListGamesResponse\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/games\x12l\n\nDeleteGame\x12\x1f.president.v1.DeleteGameRequest\x1a .president.v1.DeleteGameResponse\"\x1b\x82\xd3\xe4\x93\x02\x15*\x13/v1/games/{game_id}\x12^\n\x08ReadFeed\x12\x1d.president.v1.ReadFeedRequest\x1a\x1e.president.v1.ReadFeedResponse\"\x13\x90\x02\x01\x82\xd3\xe4\x93\x02\n\x12\x08/v1/feed\x12t\n\x0c\x46orgetPlayer\x12!.president.v1.ForgetPlayerRequest\x1a\".president.v1.ForgetPlayerResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/players:forget:\x01*\x12n\n\tSetBanned\x12\x1e.president.v1.SetBannedRequest\x1a\x1f.president.v1.SetBannedResponse\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/players:setBanned:\x01*B_\n\x10\x64\x65v.president.v1B\x14PlatformServiceProtoP\x01Z\x18president/v1;presidentv1\xaa\x02\x0cPresident.V1\xba\x02\tPresidentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#president/v1/platform_service.proto\x12\x0cpresident.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19president/v1/events.proto\x1a\x17president/v1/game.proto\"\xb4\x01\n\x10ListGamesRequest\x12(\n\x06status\x18\x01 \x01(\x0e\x32\x18.president.v1.GameStatus\x12\r\n\x05label\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12+\n\x08idle_for\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\"O\n\x11ListGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.president.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"8\n\x11\x44\x65leteGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGameResponse\"v\n\x0fReadFeedRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\'\n\x04wait\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x17\n\x0finclude_notices\x18\x04 \x01(\x08\"L\n\x10ReadFeedResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.president.v1.FeedEntry\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xf8\x04\n\tFeedEntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x04kind\x18\x04 \x01(\x0e\x32\x1b.president.v1.FeedEntryKind\x12\x0e\n\x06preset\x18\x05 \x01(\t\x12\x33\n\x06labels\x18\x06 \x03(\x0b\x32#.president.v1.FeedEntry.LabelsEntry\x12)\n\x07players\x18\x07 \x03(\x0b\x32\x18.president.v1.FeedPlayer\x12(\n\x06result\x18\x08 \x01(\x0b\x32\x18.president.v1.DealResult\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.president.v1.EndReason\x12\x18\n\x10previous_game_id\x18\n \x01(\t\x12\x0c\n\x04pool\x18\x0b \x01(\t\x12\x10\n\x08scripted\x18\x0c \x01(\x08\x12 \n\x04turn\x18\r \x01(\x0b\x32\x12.president.v1.Turn\x12\x13\n\x0b\x65xternal_id\x18\x0e \x01(\t\x12\n\n\x02id\x18\x0f \x01(\t\x12\x0e\n\x06player\x18\x10 \x01(\x05\x12-\n\x0bseat_change\x18\x11 \x01(\x0e\x32\x18.president.v1.SeatChange\x12$\n\x06report\x18\x12 \x01(\x0b\x32\x14.president.v1.Report\x12\r\n\x05queue\x18\x13 \x01(\t\x12\x0c\n\x04note\x18\x14 \x01(\t\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"Y\n\x06Report\x12*\n\x06reason\x18\x01 \x01(\x0e\x32\x1a.president.v1.ReportReason\x12\x0e\n\x06player\x18\x02 \x01(\x05\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\"\x92\x02\n\nFeedPlayer\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.president.v1.PlayerKind\x12#\n\x03\x62ot\x18\x03 \x01(\x0e\x32\x16.president.v1.BotLevel\x12\x13\n\x0b\x65xternal_id\x18\x04 \x01(\t\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12*\n\tdeparture\x18\x06 \x01(\x0e\x32\x17.president.v1.Departure\x12\x0c\n\x04\x61way\x18\x07 \x01(\x08\x12\r\n\x05moves\x18\x08 \x01(\x05\x12\x17\n\x0f\x61utomatic_moves\x18\t \x01(\x05\x12\r\n\x05place\x18\n \x01(\x05\x12\x11\n\tforfeited\x18\x0b \x01(\x08\">\n\x13\x46orgetPlayerRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x16\n\x14\x46orgetPlayerResponse\"v\n\x10SetBannedRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12)\n\x05until\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x13\n\x11SetBannedResponse*\xc3\x02\n\rFeedEntryKind\x12\x1f\n\x1b\x46\x45\x45\x44_ENTRY_KIND_UNSPECIFIED\x10\x00\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_GAME_CREATED\x10\x01\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_GAME_STARTED\x10\x02\x12\x1e\n\x1a\x46\x45\x45\x44_ENTRY_KIND_DEAL_ENDED\x10\x03\x12\x1e\n\x1a\x46\x45\x45\x44_ENTRY_KIND_GAME_ENDED\x10\x04\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_TURN_STARTED\x10\x05\x12 \n\x1c\x46\x45\x45\x44_ENTRY_KIND_SEAT_CHANGED\x10\x06\x12#\n\x1f\x46\x45\x45\x44_ENTRY_KIND_PLAYER_REPORTED\x10\x07\x12$\n FEED_ENTRY_KIND_PLAYER_FORGOTTEN\x10\x08\x32\xa9\x04\n\x0fPlatformService\x12\x62\n\tListGames\x12\x1e.president.v1.ListGamesRequest\x1a\x1f.president.v1.ListGamesResponse\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/games\x12l\n\nDeleteGame\x12\x1f.president.v1.DeleteGameRequest\x1a .president.v1.DeleteGameResponse\"\x1b\x82\xd3\xe4\x93\x02\x15*\x13/v1/games/{game_id}\x12^\n\x08ReadFeed\x12\x1d.president.v1.ReadFeedRequest\x1a\x1e.president.v1.ReadFeedResponse\"\x13\x90\x02\x01\x82\xd3\xe4\x93\x02\n\x12\x08/v1/feed\x12t\n\x0c\x46orgetPlayer\x12!.president.v1.ForgetPlayerRequest\x1a\".president.v1.ForgetPlayerResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/players:forget:\x01*\x12n\n\tSetBanned\x12\x1e.president.v1.SetBannedRequest\x1a\x1f.president.v1.SetBannedResponse\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/players:setBanned:\x01*B_\n\x10\x64\x65v.president.v1B\x14PlatformServiceProtoP\x01Z\x18president/v1;presidentv1\xaa\x02\x0cPresident.V1\xba\x02\tPresidentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,36 +49,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLATFORMSERVICE'].methods_by_name['ForgetPlayer']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/players:forget:\001*'
   _globals['_PLATFORMSERVICE'].methods_by_name['SetBanned']._loaded_options = None
   _globals['_PLATFORMSERVICE'].methods_by_name['SetBanned']._serialized_options = b'\202\323\344\223\002\032\"\025/v1/players:setBanned:\001*'
-  _globals['_FEEDENTRYKIND']._serialized_start=1897
-  _globals['_FEEDENTRYKIND']._serialized_end=2220
+  _globals['_FEEDENTRYKIND']._serialized_start=1975
+  _globals['_FEEDENTRYKIND']._serialized_end=2298
   _globals['_LISTGAMESREQUEST']._serialized_start=201
-  _globals['_LISTGAMESREQUEST']._serialized_end=336
-  _globals['_LISTGAMESRESPONSE']._serialized_start=338
-  _globals['_LISTGAMESRESPONSE']._serialized_end=417
-  _globals['_DELETEGAMEREQUEST']._serialized_start=419
-  _globals['_DELETEGAMEREQUEST']._serialized_end=475
-  _globals['_DELETEGAMERESPONSE']._serialized_start=477
-  _globals['_DELETEGAMERESPONSE']._serialized_end=497
-  _globals['_READFEEDREQUEST']._serialized_start=499
-  _globals['_READFEEDREQUEST']._serialized_end=617
-  _globals['_READFEEDRESPONSE']._serialized_start=619
-  _globals['_READFEEDRESPONSE']._serialized_end=695
-  _globals['_FEEDENTRY']._serialized_start=698
-  _globals['_FEEDENTRY']._serialized_end=1316
-  _globals['_FEEDENTRY_LABELSENTRY']._serialized_start=1271
-  _globals['_FEEDENTRY_LABELSENTRY']._serialized_end=1316
-  _globals['_REPORT']._serialized_start=1318
-  _globals['_REPORT']._serialized_end=1407
-  _globals['_FEEDPLAYER']._serialized_start=1410
-  _globals['_FEEDPLAYER']._serialized_end=1665
-  _globals['_FORGETPLAYERREQUEST']._serialized_start=1667
-  _globals['_FORGETPLAYERREQUEST']._serialized_end=1729
-  _globals['_FORGETPLAYERRESPONSE']._serialized_start=1731
-  _globals['_FORGETPLAYERRESPONSE']._serialized_end=1753
-  _globals['_SETBANNEDREQUEST']._serialized_start=1755
-  _globals['_SETBANNEDREQUEST']._serialized_end=1873
-  _globals['_SETBANNEDRESPONSE']._serialized_start=1875
-  _globals['_SETBANNEDRESPONSE']._serialized_end=1894
-  _globals['_PLATFORMSERVICE']._serialized_start=2223
-  _globals['_PLATFORMSERVICE']._serialized_end=2776
+  _globals['_LISTGAMESREQUEST']._serialized_end=381
+  _globals['_LISTGAMESRESPONSE']._serialized_start=383
+  _globals['_LISTGAMESRESPONSE']._serialized_end=462
+  _globals['_DELETEGAMEREQUEST']._serialized_start=464
+  _globals['_DELETEGAMEREQUEST']._serialized_end=520
+  _globals['_DELETEGAMERESPONSE']._serialized_start=522
+  _globals['_DELETEGAMERESPONSE']._serialized_end=542
+  _globals['_READFEEDREQUEST']._serialized_start=544
+  _globals['_READFEEDREQUEST']._serialized_end=662
+  _globals['_READFEEDRESPONSE']._serialized_start=664
+  _globals['_READFEEDRESPONSE']._serialized_end=740
+  _globals['_FEEDENTRY']._serialized_start=743
+  _globals['_FEEDENTRY']._serialized_end=1375
+  _globals['_FEEDENTRY_LABELSENTRY']._serialized_start=1330
+  _globals['_FEEDENTRY_LABELSENTRY']._serialized_end=1375
+  _globals['_REPORT']._serialized_start=1377
+  _globals['_REPORT']._serialized_end=1466
+  _globals['_FEEDPLAYER']._serialized_start=1469
+  _globals['_FEEDPLAYER']._serialized_end=1743
+  _globals['_FORGETPLAYERREQUEST']._serialized_start=1745
+  _globals['_FORGETPLAYERREQUEST']._serialized_end=1807
+  _globals['_FORGETPLAYERRESPONSE']._serialized_start=1809
+  _globals['_FORGETPLAYERRESPONSE']._serialized_end=1831
+  _globals['_SETBANNEDREQUEST']._serialized_start=1833
+  _globals['_SETBANNEDREQUEST']._serialized_end=1951
+  _globals['_SETBANNEDRESPONSE']._serialized_start=1953
+  _globals['_SETBANNEDRESPONSE']._serialized_end=1972
+  _globals['_PLATFORMSERVICE']._serialized_start=2301
+  _globals['_PLATFORMSERVICE']._serialized_end=2854
 # @@protoc_insertion_point(module_scope)

@@ -36,18 +36,20 @@ FEED_ENTRY_KIND_PLAYER_REPORTED: FeedEntryKind
 FEED_ENTRY_KIND_PLAYER_FORGOTTEN: FeedEntryKind
 
 class ListGamesRequest(_message.Message):
-    __slots__ = ("status", "label", "external_id", "page_size", "page_token")
+    __slots__ = ("status", "label", "external_id", "page_size", "page_token", "idle_for")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_ID_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    IDLE_FOR_FIELD_NUMBER: _ClassVar[int]
     status: _game_pb2.GameStatus
     label: str
     external_id: str
     page_size: int
     page_token: str
-    def __init__(self, status: _Optional[_Union[_game_pb2.GameStatus, str]] = ..., label: _Optional[str] = ..., external_id: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    idle_for: _duration_pb2.Duration
+    def __init__(self, status: _Optional[_Union[_game_pb2.GameStatus, str]] = ..., label: _Optional[str] = ..., external_id: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., idle_for: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
 
 class ListGamesResponse(_message.Message):
     __slots__ = ("games", "next_page_token")
@@ -90,7 +92,7 @@ class ReadFeedResponse(_message.Message):
     def __init__(self, entries: _Optional[_Iterable[_Union[FeedEntry, _Mapping]]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class FeedEntry(_message.Message):
-    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id", "id", "player", "seat_change", "report", "queue")
+    __slots__ = ("game_id", "sequence", "time", "kind", "preset", "labels", "players", "result", "end_reason", "previous_game_id", "pool", "scripted", "turn", "external_id", "id", "player", "seat_change", "report", "queue", "note")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +119,7 @@ class FeedEntry(_message.Message):
     SEAT_CHANGE_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
     QUEUE_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     sequence: int
     time: _timestamp_pb2.Timestamp
@@ -136,7 +139,8 @@ class FeedEntry(_message.Message):
     seat_change: _events_pb2.SeatChange
     report: Report
     queue: str
-    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ..., id: _Optional[str] = ..., player: _Optional[int] = ..., seat_change: _Optional[_Union[_events_pb2.SeatChange, str]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., queue: _Optional[str] = ...) -> None: ...
+    note: str
+    def __init__(self, game_id: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[_Union[FeedEntryKind, str]] = ..., preset: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., players: _Optional[_Iterable[_Union[FeedPlayer, _Mapping]]] = ..., result: _Optional[_Union[_game_pb2.DealResult, _Mapping]] = ..., end_reason: _Optional[_Union[_game_pb2.EndReason, str]] = ..., previous_game_id: _Optional[str] = ..., pool: _Optional[str] = ..., scripted: _Optional[bool] = ..., turn: _Optional[_Union[_game_pb2.Turn, _Mapping]] = ..., external_id: _Optional[str] = ..., id: _Optional[str] = ..., player: _Optional[int] = ..., seat_change: _Optional[_Union[_events_pb2.SeatChange, str]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., queue: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
 
 class Report(_message.Message):
     __slots__ = ("reason", "player", "external_id")
@@ -149,7 +153,7 @@ class Report(_message.Message):
     def __init__(self, reason: _Optional[_Union[_game_pb2.ReportReason, str]] = ..., player: _Optional[int] = ..., external_id: _Optional[str] = ...) -> None: ...
 
 class FeedPlayer(_message.Message):
-    __slots__ = ("number", "kind", "bot", "external_id", "points", "departure", "away", "moves", "automatic_moves", "place")
+    __slots__ = ("number", "kind", "bot", "external_id", "points", "departure", "away", "moves", "automatic_moves", "place", "forfeited")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
@@ -160,6 +164,7 @@ class FeedPlayer(_message.Message):
     MOVES_FIELD_NUMBER: _ClassVar[int]
     AUTOMATIC_MOVES_FIELD_NUMBER: _ClassVar[int]
     PLACE_FIELD_NUMBER: _ClassVar[int]
+    FORFEITED_FIELD_NUMBER: _ClassVar[int]
     number: int
     kind: _game_pb2.PlayerKind
     bot: _game_pb2.BotLevel
@@ -170,7 +175,8 @@ class FeedPlayer(_message.Message):
     moves: int
     automatic_moves: int
     place: int
-    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., external_id: _Optional[str] = ..., points: _Optional[int] = ..., departure: _Optional[_Union[_game_pb2.Departure, str]] = ..., away: _Optional[bool] = ..., moves: _Optional[int] = ..., automatic_moves: _Optional[int] = ..., place: _Optional[int] = ...) -> None: ...
+    forfeited: bool
+    def __init__(self, number: _Optional[int] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., external_id: _Optional[str] = ..., points: _Optional[int] = ..., departure: _Optional[_Union[_game_pb2.Departure, str]] = ..., away: _Optional[bool] = ..., moves: _Optional[int] = ..., automatic_moves: _Optional[int] = ..., place: _Optional[int] = ..., forfeited: _Optional[bool] = ...) -> None: ...
 
 class ForgetPlayerRequest(_message.Message):
     __slots__ = ("external_id", "request_id")

@@ -23,12 +23,13 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from president.v1 import events_pb2 as president_dot_v1_dot_events__pb2
 from president.v1 import game_pb2 as president_dot_v1_dot_game__pb2
 from president.v1 import moves_pb2 as president_dot_v1_dot_moves__pb2
 from president.v1 import rules_pb2 as president_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19president/v1/record.proto\x12\x0cpresident.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17president/v1/game.proto\x1a\x18president/v1/moves.proto\x1a\x18president/v1/rules.proto\"\x92\x04\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\x12\"\n\x05rules\x18\x04 \x01(\x0b\x32\x13.president.v1.Rules\x12\r\n\x05names\x18\x05 \x03(\t\x12\x12\n\ndeal_count\x18\x06 \x01(\x05\x12)\n\x05\x64\x65\x61ls\x18\x07 \x03(\x0b\x32\x1a.president.v1.RecordedDeal\x12\x10\n\x08scripted\x18\x08 \x01(\x08\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.president.v1.EndReason\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstart_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x07holders\x18\r \x03(\x0b\x32\x18.president.v1.SeatHolder\x12\x33\n\x0funfinished_deal\x18\x0e \x01(\x0b\x32\x1a.president.v1.RecordedDeal\x12\x14\n\x0cplace_points\x18\x0f \x03(\x05\x12\x15\n\rtarget_points\x18\x10 \x01(\x05\"\x96\x02\n\nSeatHolder\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.president.v1.PlayerKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x03\x62ot\x18\x04 \x01(\x0e\x32\x16.president.v1.BotLevel\x12\x13\n\x0b\x65xternal_id\x18\x05 \x01(\t\x12.\n\nstart_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\tdeparture\x18\x08 \x01(\x0e\x32\x17.president.v1.Departure\"\x91\x01\n\x0cRecordedDeal\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\x05\x12!\n\x05hands\x18\x02 \x03(\x0b\x32\x12.president.v1.Hand\x12\r\n\x05stock\x18\x03 \x03(\t\x12)\n\x05moves\x18\x04 \x03(\x0b\x32\x1a.president.v1.RecordedMove\x12\x14\n\x0c\x66inish_order\x18\x05 \x03(\x05\"\xa2\x01\n\x0cRecordedMove\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.president.v1.Move\x12\x13\n\x0b\x64rawn_cards\x18\x03 \x03(\t\x12\x11\n\tautomatic\x18\x04 \x01(\x08\x12\x0e\n\x06holder\x18\x05 \x01(\x05\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampBV\n\x10\x64\x65v.president.v1B\x0bRecordProtoP\x01Z\x18president/v1;presidentv1\xaa\x02\x0cPresident.V1\xba\x02\tPresidentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19president/v1/record.proto\x12\x0cpresident.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19president/v1/events.proto\x1a\x17president/v1/game.proto\x1a\x18president/v1/moves.proto\x1a\x18president/v1/rules.proto\"\xbd\x04\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\x12\"\n\x05rules\x18\x04 \x01(\x0b\x32\x13.president.v1.Rules\x12\r\n\x05names\x18\x05 \x03(\t\x12\x12\n\ndeal_count\x18\x06 \x01(\x05\x12)\n\x05\x64\x65\x61ls\x18\x07 \x03(\x0b\x32\x1a.president.v1.RecordedDeal\x12\x10\n\x08scripted\x18\x08 \x01(\x08\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.president.v1.EndReason\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstart_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x07holders\x18\r \x03(\x0b\x32\x18.president.v1.SeatHolder\x12\x33\n\x0funfinished_deal\x18\x0e \x01(\x0b\x32\x1a.president.v1.RecordedDeal\x12\x14\n\x0cplace_points\x18\x0f \x03(\x05\x12\x15\n\rtarget_points\x18\x10 \x01(\x05\x12)\n\tincidents\x18\x11 \x03(\x0b\x32\x16.president.v1.Incident\"\xc5\x01\n\x08Incident\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\x13\n\x06paused\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x0e\n\x06player\x18\x04 \x01(\x05\x12-\n\x0bseat_change\x18\x05 \x01(\x0e\x32\x18.president.v1.SeatChange\x12\x0e\n\x06\x62y_key\x18\x06 \x01(\x08\x12\x0b\n\x03key\x18\x07 \x01(\tB\t\n\x07_paused\"\xa9\x02\n\nSeatHolder\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.president.v1.PlayerKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x03\x62ot\x18\x04 \x01(\x0e\x32\x16.president.v1.BotLevel\x12\x13\n\x0b\x65xternal_id\x18\x05 \x01(\t\x12.\n\nstart_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\tdeparture\x18\x08 \x01(\x0e\x32\x17.president.v1.Departure\x12\x11\n\tforfeited\x18\t \x01(\x08\"\x91\x01\n\x0cRecordedDeal\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\x05\x12!\n\x05hands\x18\x02 \x03(\x0b\x32\x12.president.v1.Hand\x12\r\n\x05stock\x18\x03 \x03(\t\x12)\n\x05moves\x18\x04 \x03(\x0b\x32\x1a.president.v1.RecordedMove\x12\x14\n\x0c\x66inish_order\x18\x05 \x03(\x05\"\xc8\x01\n\x0cRecordedMove\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.president.v1.Move\x12\x13\n\x0b\x64rawn_cards\x18\x03 \x03(\t\x12\x11\n\tautomatic\x18\x04 \x01(\x08\x12\x0e\n\x06holder\x18\x05 \x01(\x05\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\tconnected\x18\x07 \x01(\x08H\x00\x88\x01\x01\x42\x0c\n\n_connectedBV\n\x10\x64\x65v.president.v1B\x0bRecordProtoP\x01Z\x18president/v1;presidentv1\xaa\x02\x0cPresident.V1\xba\x02\tPresidentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,12 +37,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'president.v1.record_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020dev.president.v1B\013RecordProtoP\001Z\030president/v1;presidentv1\252\002\014President.V1\272\002\tPresident'
-  _globals['_GAMERECORD']._serialized_start=154
-  _globals['_GAMERECORD']._serialized_end=684
-  _globals['_SEATHOLDER']._serialized_start=687
-  _globals['_SEATHOLDER']._serialized_end=965
-  _globals['_RECORDEDDEAL']._serialized_start=968
-  _globals['_RECORDEDDEAL']._serialized_end=1113
-  _globals['_RECORDEDMOVE']._serialized_start=1116
-  _globals['_RECORDEDMOVE']._serialized_end=1278
+  _globals['_GAMERECORD']._serialized_start=181
+  _globals['_GAMERECORD']._serialized_end=754
+  _globals['_INCIDENT']._serialized_start=757
+  _globals['_INCIDENT']._serialized_end=954
+  _globals['_SEATHOLDER']._serialized_start=957
+  _globals['_SEATHOLDER']._serialized_end=1254
+  _globals['_RECORDEDDEAL']._serialized_start=1257
+  _globals['_RECORDEDDEAL']._serialized_end=1402
+  _globals['_RECORDEDMOVE']._serialized_start=1405
+  _globals['_RECORDEDMOVE']._serialized_end=1605
 # @@protoc_insertion_point(module_scope)

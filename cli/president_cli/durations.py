@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import timedelta
 from string import ascii_lowercase
 from typing import Final
 
@@ -18,6 +19,19 @@ def duration(text: str, *, unit: str = "s", shortest: str = "0", longest: str = 
     if length > _length(longest, unit):
         raise ValueError(f"it may be at most {longest}")
     return length
+
+
+def time_span(text: str) -> timedelta:
+    return timedelta(seconds=duration(text))
+
+
+def rounded(span: timedelta) -> str:
+    """A length of time to show, in one unit: `90 s`, `12 min`, `5 h` or `3 d`."""
+    seconds = max(0.0, span.total_seconds())
+    for unit in "d", "h", "min":
+        if (count := seconds * 1000 / _MILLISECONDS_IN[unit]) >= 2:
+            return f"{round(count)} {unit}"
+    return f"{math.ceil(seconds)} s"
 
 
 def number_and_unit(text: str) -> tuple[float, str]:

@@ -19,3 +19,8 @@ def spell_out_unencodable() -> None:
     """Makes standard output escape the characters that it cannot encode, instead of raising."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def argument(text: str) -> str:
+    """Trims a typed argument, and replaces bytes that the terminal's encoding lacks, which protobuf refuses."""
+    return text.encode(errors="replace").decode().strip()

@@ -1,4 +1,4 @@
-"""`president play` in a process of its own, typed to and read as a person would."""
+"""A command in a process of its own, typed to and read as a person would."""
 
 import os
 import pty
@@ -13,13 +13,13 @@ PATIENCE = 60
 
 
 class Terminal:
-    def __init__(self, arguments, home, env, *, piped=True):
+    def __init__(self, arguments, home, env, *, piped=True, command="play"):
         """Unless it is `piped`, the input is a real terminal."""
         own = {"HOME": str(home), "XDG_STATE_HOME": str(home), "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
         ours, theirs = reversed(os.pipe()) if piped else pty.openpty()
         self.keyboard = os.fdopen(ours, "wb", buffering=0)
         self.process = subprocess.Popen(
-            [PRESIDENT, "play", *arguments],
+            [PRESIDENT, command, *arguments],
             stdin=theirs,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,0 +1,1 @@
+"""What `president admin` prints: games, and the feed."""

@@ -38,18 +38,23 @@ class Migrator:
         self._link = link
         self._keys = keys
         self._person_ids = person_ids
-        self._conversions: dict[tuple[str, bytes], Conversion] = {}
-        """By game and commit, so that a game that is only read does not have its log read each time."""
+        self._conversions: dict[str, Conversion] = {}
+        """By game, so that a game that is only read does not have its log read each time."""
 
     async def converted(self, old: Snapshot) -> Snapshot:
         try:
             return (await self._convert(old)).snapshot
         except _AlreadyStoredError:
-            return await self._load(old.shared.game_id)
+            stored = await self._load(old.shared.game_id)
+        if stored.format < formats.FORMAT:
+            raise game_corrupt()
+        return stored
 
     async def read_page(self, converted: Snapshot, after: int, limit: int) -> logs.LogPage:
         game_id = converted.shared.game_id
-        conversion = self._conversions.get((game_id, converted.commit_id)) or await self._convert_if_old(game_id)
+        conversion = self._conversions.get(game_id)
+        if not conversion or conversion.old.commit_id != converted.commit_id:
+            conversion = await self._convert_if_old(game_id)
         page = await logs.read_page(self._link, self._keys, converted, after, limit)
         for commit in page.commits:
             if conversion and (replacement := conversion.commits.get(last_sequence(commit))):
@@ -110,8 +115,7 @@ class Migrator:
         return None
 
     async def _convert(self, old: Snapshot) -> Conversion:
-        version = (old.shared.game_id, old.commit_id)
-        if known := self._conversions.get(version):
+        if (known := self._conversions.get(old.shared.game_id)) and known.old == old:
             return known
         conversion = Conversion(old, await self._person_ids.hasher())
         try:
@@ -124,7 +128,7 @@ class Migrator:
             await self._invite(conversion)
         if len(self._conversions) >= _CACHED_GAMES:
             del self._conversions[next(iter(self._conversions))]
-        self._conversions[version] = conversion
+        self._conversions[old.shared.game_id] = conversion
         return conversion
 
     async def _log(self, old: Snapshot) -> AsyncIterator[Commit]:

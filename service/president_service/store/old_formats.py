@@ -28,6 +28,7 @@ class Conversion:
     """Takes a game's whole log, in order, and then `finish`. Raises LookupError if the log and snapshot disagree."""
 
     def __init__(self, old: Snapshot, person_id: Callable[[str], str]) -> None:
+        self.old = old
         self.snapshot = deepcopy(old)
         """It keeps its old format number until it is stored."""
         self.commits: dict[int, bytes] = {}

@@ -2,6 +2,8 @@
 
 import json
 from base64 import b64decode
+from copy import deepcopy
+from functools import cache
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
@@ -27,6 +29,9 @@ NEVER_STORED = {
     *("Player.points", "Player.external_id", "Player.metadata", "Event.sequence", "Event.time", "Commit.removes_game"),
 }
 
+# `as_known` cannot tell that these are new, since other calls' answers had fields of the same names.
+NEW_FIELDS_WITH_OLD_NAMES = {"IssueCredential": {"hostToken": ""}, "QuickJoin": {"inviteCode": ""}}
+
 
 @pytest.fixture(params=RELEASES)
 def golden(request, redis):
@@ -41,8 +46,27 @@ def changed_answers(http, answers):
     for each in answers:
         found = goldens.ask(http, each["question"])
         found = each | found | {"body": goldens.as_known(found["body"], known)}
-        if found != each:
-            yield each, found
+        if found != (expected := as_answered_now(each)):
+            yield expected, found
+
+
+def as_answered_now(answer):
+    """A release's answer, with the differences that are meant."""
+    answer = deepcopy(answer)
+    question, body = answer["question"], answer["body"]
+    if answer["status"] == 200:
+        body |= NEW_FIELDS_WITH_OLD_NAMES.get(question["method"], {})
+    if question["method"] == "ListEvents" and question["token"] == late_joiners_token():
+        # This hand was dealt to the player before them.
+        assert body["events"][5]["dealStarted"]["hand"] == ["5C", "10H", "QD"]
+        body["events"][5]["dealStarted"]["hand"] = []
+    return answer
+
+
+@cache
+def late_joiners_token():
+    (game,) = (game for game in goldens.read("0.1.0")["games"].values() if game["name"] == "late_joiner 1")
+    return game["tokens"][-2]
 
 
 def stored_messages(keys):
@@ -80,11 +104,14 @@ def test_the_files_hold_every_format_state_and_stored_field():
     assert unset == NEVER_STORED
 
 
-def test_every_call_is_answered_as_the_release_answered_it_and_nothing_is_written(golden, rest, redis):
+def test_every_call_is_answered_as_the_release_answered_it_and_nothing_stored_is_changed(golden, rest, redis):
     before = goldens.dump(redis.client())
     for expected, found in changed_answers(rest.http, golden["answers"]):
         assert found == expected
-    assert goldens.dump(redis.client()) == before
+    after = goldens.dump(redis.client())
+    assert {key: after.get(key) for key in before} == before
+    # The key of `person_id` is made when it is first needed, and a repeated join counts the game for its sender.
+    assert {key for key in after.keys() - before.keys() if ":holder:" not in key} <= {goldens.KEYS.person_key}
 
 
 def test_every_game_plays_to_its_end(golden, rpc, redis):

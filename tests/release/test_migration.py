@@ -1,6 +1,7 @@
 """Migrating a game is safe against damage, a crash and a race."""
 
 import random
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -12,6 +13,7 @@ from president_client import Conflict, Unavailable
 from president_service.schema.store_pb2 import Commit, Snapshot
 from president_service.store.formats import FORMAT
 from president_service.store.keys import shard_of
+from president_service.store.migrations import _MIGRATE
 from tests.release import goldens
 from tests.release.goldens import FLAGS, KEYS, edit_snapshot
 from tests.release.old_games import check_tally, endings, old_tables
@@ -26,7 +28,8 @@ from tests.support.websocket import WebSocket
 from tests.support.wire import TRANSPORTS
 
 OLDEST = "efd5299"
-"""Its games have no tally, so migrating one reads its whole log."""
+MIGRATION = _MIGRATE._sha.encode()
+"""Marks a converted game on its way to Redis."""
 
 
 @pytest.fixture
@@ -35,13 +38,19 @@ def client(redis):
         yield opened
 
 
+def restore_release(release, client):
+    """The key of `person_id` stays the same throughout, since the module's server remembers it."""
+    golden = goldens.read(release)
+    goldens.restore(golden["keys"] | {KEYS.person_key: {"string": b64encode(b"one key")}}, client)
+    return golden
+
+
 @pytest.fixture
 def restored(client, rpc):
     """Restores a golden file, and gives the first game of a scene, as no server has cached it."""
 
     def restore(scene, release=OLDEST):
-        golden = goldens.read(release)
-        goldens.restore(golden["keys"], client)
+        golden = restore_release(release, client)
         table = old_tables(rpc, golden, scene)[0]
         commit_id = random.SystemRandom().randbytes(8)
         edit_snapshot(client, table.id, lambda snapshot: setattr(snapshot, "commit_id", commit_id))
@@ -129,6 +138,8 @@ DAMAGED_LOGS = {
     "an entry cut short": lambda log: log[5].events.pop(),
     "the last entry cut short": lambda log: log[-1].events.pop(),
     "a missing seat": name_a_missing_seat,
+    "nobody sat down": lambda log: log[0].events[1].shared.seat_changed.ClearField("change"),
+    "a migrated entry": lambda log: setattr(log[5], "format", FORMAT),
     "no seats": lambda log: log[0].events[0].shared.game_created.game.ClearField("players"),
 }
 
@@ -180,15 +191,17 @@ def test_timers_and_lists_pass_over_such_a_game(restored, client, server, rpc):
     assert stored(client, table) == before
 
 
-@pytest.mark.parametrize("number", [3, FORMAT])
-def test_a_tally_without_its_seats_is_damage(restored, client, server, rest, rpc, number):
-    def damage(snapshot):
-        snapshot.format = number
-        snapshot.tally.ClearField("seats")
-
-    table = restored("long_game", "0.1.0")
-    edit_snapshot(client, table.id, damage)
+@pytest.mark.parametrize("release", [OLDEST, "0.1.0"])
+def test_an_old_snapshot_under_the_current_formats_number_is_damage(restored, client, server, rest, rpc, release):
+    table = restored("long_game", release)
+    edit_snapshot(client, table.id, lambda snapshot: setattr(snapshot, "format", FORMAT))
     assert reasons_on_every_transport(server, rest, rpc, table) == {("DATA_LOSS", "GAME_CORRUPT")}
+
+
+def test_moves_are_counted_from_the_log_and_not_from_an_old_tally(restored, client):
+    table = restored("long_game", "0.1.0")
+    edit_snapshot(client, table.id, lambda snapshot: snapshot.tally.ClearField("seats"))
+    check_ends_whole(table)
 
 
 @pytest.mark.parametrize("part", ["snapshot", "log"])
@@ -213,23 +226,38 @@ def test_a_stream_ends_when_a_newer_replica_changes_its_game(restored, client):
         assert refusal(list, updates).reason == "STORE_UNAVAILABLE"
 
 
-@pytest.mark.parametrize("moment", ["reading the log", "sending the commit", "awaiting the commit's reply"])
-def test_a_replica_that_is_killed_in_mid_migration_loses_nothing(restored, client, relay, other, moment):
+@pytest.mark.parametrize(
+    ("moment", "stored_format", "has_moved"),
+    [
+        ("reading the log", 1, False),
+        ("sending the converted game", 1, False),
+        ("awaiting the reply to the converted game", FORMAT, False),
+        ("sending the commit", FORMAT, False),
+        ("awaiting the reply to the commit", FORMAT, True),
+    ],
+)
+def test_a_replica_that_is_killed_in_mid_migration_loses_nothing(
+    restored, client, relay, other, moment, stored_format, has_moved
+):
     restored("lobby").call("EndGame", KEY)  # Redis now has the scripts, so each is sent only once.
     table = restored("long_game")
     before, (player, move, turn) = stored(client, table), table.first_move()
-    marker = KEYS.log(table.id).encode() if moment == "reading the log" else COMMIT
-    is_stored = moment == "awaiting the commit's reply"
-    (relay.requests_to_hang if is_stored else relay.requests_to_hold).add(marker)
+    marker = {"log": KEYS.log(table.id).encode(), "game": MIGRATION, "commit": COMMIT}[moment.split()[-1]]
+    is_sent = moment.startswith("awaiting")
+    (relay.requests_to_hang if is_sent else relay.requests_to_hold).add(marker)
+
+    def progress():
+        snapshot = snapshot_of(client, table)
+        return snapshot.format, snapshot.shared.sequence > table.stored["sequence"]
 
     with ThreadPoolExecutor() as pool:
         lost = pool.submit(error_of, table.via(other.rpc).move, player, move, turn)
-        wait_until(lambda: stored(client, table) != before if is_stored else relay.held)
+        wait_until(lambda: progress() == (stored_format, has_moved) if is_sent else relay.held)
         other.kill()
         assert isinstance(lost.result(), Unavailable)
 
-    assert snapshot_of(client, table).format == (FORMAT if is_stored else 1)
-    assert is_stored or stored(client, table) == before
+    assert progress() == (stored_format, has_moved)
+    assert stored_format == FORMAT or stored(client, table) == before
     assert table.move(player, move, turn).turn.number > turn
     # What the dead replica had sent arrives only now.
     for held in relay.held:
@@ -237,10 +265,11 @@ def test_a_replica_that_is_killed_in_mid_migration_loses_nothing(restored, clien
     check_ends_whole(table)
 
 
-def test_a_replica_that_loses_the_race_to_migrate_builds_on_the_winner(restored, client, relay, other):
+@pytest.mark.parametrize("step", [MIGRATION, COMMIT], ids=["the converted game", "the commit"])
+def test_a_replica_that_loses_the_race_to_migrate_builds_on_the_winner(restored, client, relay, other, step):
     restored("lobby").call("EndGame", KEY)
     table = restored("departures")
-    relay.requests_to_hold.add(COMMIT)
+    relay.requests_to_hold.add(step)
     with ThreadPoolExecutor() as pool:
         paused = pool.submit(table.via(other.rpc).call, "SetPaused", KEY, paused=True)
         (held,) = wait_until(lambda: relay.held)
@@ -252,9 +281,60 @@ def test_a_replica_that_loses_the_race_to_migrate_builds_on_the_winner(restored,
     check_ends_whole(table)
 
 
+def test_a_lost_reply_to_the_converted_game_does_no_harm(restored, relay, other):
+    restored("lobby").call("EndGame", KEY)
+    table = restored("long_game").via(other.rpc)
+    relay.replies_to_lose[MIGRATION] = 1
+    table.move(*table.first_move())
+    assert len(relay.lost_replies) == 1
+    check_ends_whole(table)
+
+
+@pytest.mark.parametrize("moment", ["converting", "reading events"])
+@pytest.mark.parametrize(("scene", "release"), [("departures", OLDEST), ("late_joiner", "0.1.0")])
+def test_a_reader_whose_log_is_migrated_meanwhile_reads_the_same(restored, rpc, relay, other, scene, release, moment):
+    table = restored(scene, release)
+    events = table.events(KEY)
+    if moment == "reading events":
+        table.via(other.rpc).view(KEY)
+    relay.requests_to_hold.add(KEYS.log(table.id).encode())
+    with ThreadPoolExecutor() as pool:
+        read = pool.submit(table.via(other.rpc).events, KEY)
+        (held,) = wait_until(lambda: relay.held)
+        # This stores every game in the current format, and changes none.
+        rpc.call("ForgetPlayer", KEY, external_id="nobody")
+        held.set()
+        assert read.result() == events == table.events(KEY)
+    assert table.via(other.rpc).view(KEY) == table.view(KEY)
+
+
+@pytest.fixture
+def offer(restored, rpc):
+    """A finished game, and its rematch by consent, which player 1 has accepted."""
+    restored("rematch_by_consent 2", "0.1.0")
+    before, lobby = old_tables(rpc, goldens.read("0.1.0"), "rematch_by_consent")
+    return before, lobby
+
+
+def test_a_stored_offer_keeps_its_seats_for_the_players_of_the_game_before(offer):
+    before, lobby = offer
+    assert lobby.view(goldens.user_token("id of 千代")).seats_reserved
+    lobby.tokens[2] = before.call("Rematch", 2).credential.token
+    assert [player.external_id for player in lobby.view(KEY).players] == ["id of Åsa", "id of Bo", ""]
+    assert lobby.view(2).you.player == 2
+
+
+def test_a_person_whom_a_stored_offer_awaits_is_erased_from_it(offer, client, rpc, other):
+    before, lobby = offer
+    lobby.via(other.rpc).view(KEY)
+    rpc.call("ForgetPlayer", KEY, external_id="id of 千代")
+    assert refusal(before.via(other.rpc).call, "Rematch", 3).reason == "BAD_CREDENTIAL"
+    lobby.via(other.rpc).call("StartGame", KEY)
+    assert not any("千代".encode() in client.hget(KEYS.game(each.id), "snapshot") for each in offer)
+
+
 def test_two_replicas_that_migrate_every_game_at_once_agree(client, rpc, other):
-    golden = goldens.read(OLDEST)
-    goldens.restore(golden["keys"], client)
+    golden = restore_release(OLDEST, client)
     tables = [table for table in old_tables(rpc, golden) if table.stored["status"] == "GAME_STATUS_PLAYING"]
     tables = [
         table

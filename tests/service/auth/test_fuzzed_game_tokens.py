@@ -13,7 +13,10 @@ from tests.support.fuzzing import TEXT, edited, examples, unless_refused
 
 GAME = create("Ada", "Ben", BOT)
 CREDENTIALS = [tokens.credential(GAME, grant) for grant in GAME.grants]
-ISSUED = [tokens.host_token(GAME), *(token for each in CREDENTIALS for token in (each.token, each.watch_token))]
+ISSUED = [
+    tokens.host_token(GAME, epoch=""),
+    *(token for each in CREDENTIALS for token in (each.token, each.watch_token)),
+]
 TOKENS = st.sampled_from(ISSUED)
 INSERTIONS = st.text(string.ascii_letters + string.digits + "-_+/=? ", max_size=2) | TEXT
 

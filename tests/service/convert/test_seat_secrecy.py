@@ -7,13 +7,13 @@ import pytest
 
 from tests.support.api import error_of
 from tests.support.identity import KEY
-from tests.support.tables import BOT, OPEN, Table, play, script
+from tests.support.tables import BOT, OPEN, Table, play, request_id, script
 
 
 def without_ids(message):
     """Less what differs between any two games."""
     for field, value in message.ListFields():
-        if field.name in ("game_id", "create_time", "invite_code", "time", "server_time"):
+        if field.name in ("game_id", "commit_id", "create_time", "update_time", "invite_code", "time", "server_time"):
             message.ClearField(field.name)
         elif field.message_type and not field.message_type.GetOptions().map_entry:
             for each in value if field.is_repeated else [value]:
@@ -55,18 +55,21 @@ def api(request):
     return request.getfixturevalue(request.param)
 
 
-def test_a_late_joiner_sees_no_hand_but_the_one_that_they_take(api, new_user):
+def test_a_late_joiner_sees_no_hand_but_the_one_that_they_are_dealt(api, new_user):
+    """The seat that Cy is promised holds the ace of spades in one game, and the queen in the other."""
     ada, bo, cy = new_user(), new_user(), new_user()
-    deals = ([script(f"3C 6C {first}", f"4C 6H {second}", "5C 7D")] for first, second in (("AS", "QS"), ("QS", "AS")))
-    tables = twins(api, [ada, bo], *deals)
-    for table in tables:
-        table.move(ada, play("3C")), table.move(bo, play("4C"))
+    second_deal = script("3C 6C", "4C 6H", "5C 7D")
+    tables = twins(api, [ada, bo], *([script("3C", "4C", card), second_deal] for card in ("AS", "QS")))
     assert fetched(tables[0], cy) == fetched(tables[1], cy)
     joined = [without_ids(table.join(token=cy).game) for table in tables]
     assert joined[0] == joined[1]
-    assert list(joined[0].you.hand) == ["5C", "7D"]
+    assert not joined[0].HasField("you")
     assert fetched(tables[0], cy) == fetched(tables[1], cy)
-    assert fetched(tables[0], ada) != fetched(tables[1], ada)
+    for table in tables:
+        table.move(ada, play("3C")), table.move(bo, play("4C"))
+        assert list(table.view(cy).you.hand) == ["5C", "7D"]
+        hands = [list(event.deal_started.hand) for event in table.events(cy) if event.HasField("deal_started")]
+        assert hands == [[], ["5C", "7D"]]
 
 
 @pytest.mark.parametrize("how", ["leaves", "is removed"])
@@ -89,21 +92,27 @@ def test_a_user_who_has_lost_a_seat_sees_no_more_of_it_even_on_an_open_stream(ap
     assert tables[0].view(2).you.hand != tables[1].view(2).you.hand
 
 
-def test_a_users_stream_is_sent_a_new_view_when_they_take_or_lose_a_seat(api, new_user):
-    (table,), cy = twins(api, [new_user(), new_user()], [script("3C", "4C", "5C")]), new_user()
+def test_a_users_stream_is_sent_a_new_view_when_they_take_or_lose_a_seat(api, provider, new_user):
+    (table,), cy = (
+        twins(api, [new_user(), new_user()], [script("3C", "4C", "5C")]),
+        provider.token(user := request_id()),
+    )
     with table.watch(cy) as updates:
         assert not next(updates).game.HasField("you")
-        table.join(token=cy)
+        table.join(token=KEY, external_id=user)
         assert next(updates).game.you.hand == ["5C"]
         table.call("LeaveGame", cy)
         game = next(updates).game
         assert (game.game_id, game.HasField("you")) == (table.id, False)
 
 
-def test_so_is_one_that_resumes_from_before_the_change(api, new_user):
-    (table,), cy = twins(api, [new_user(), new_user()], [script("3C", "4C", "5C")]), new_user()
+def test_so_is_one_that_resumes_from_before_the_change(api, provider, new_user):
+    (table,), cy = (
+        twins(api, [new_user(), new_user()], [script("3C", "4C", "5C")]),
+        provider.token(user := request_id()),
+    )
     before = table.view().sequence
-    table.join(token=cy)
+    table.join(token=KEY, external_id=user)
     with table.watch(cy, after_sequence=before) as updates:
         assert next(updates).game.you.hand == ["5C"]
 

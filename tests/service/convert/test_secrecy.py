@@ -22,7 +22,7 @@ def test_each_audience_reads_from_the_log_just_what_the_engine_shows_it():
                 kinds.add(type(event))
             player = rng.choice(step.after.seating)
             for viewer, audience in ((NOBODY, HOST | KEY_HOLDERS), (player, only(player))):
-                read = list(events_for(commit, audience))
+                read = list(events_for(commit, lambda _, audience=audience: audience))
                 assert [event_from_proto(event, viewer) for event in read] == [seen_by(e, viewer) for e in step.events]
                 assert viewer or not any(event.deal_started.hand for event in read)
     assert len(kinds) == 18
@@ -34,7 +34,7 @@ def observed(table, token):
     with table.watch(token, after_sequence=0) as updates:
         assert list(next(updates).events) == events
     for each in (game, events[0].game_created.game):
-        for field in ("game_id", "create_time", "invite_code"):
+        for field in ("game_id", "create_time", "update_time", "invite_code"):
             each.ClearField(field)
     for event in events:
         event.ClearField("time")

@@ -13,7 +13,7 @@ from president_service.convert.people import add_people
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError
 from president_service.game import clock, joining, lobby, play, seats
-from president_service.game.change import Change
+from president_service.game.change import Attendance, Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
@@ -40,9 +40,9 @@ def create(*occupants, deal=DEAL, rules=RULES, **settings):
     return changed(StoredGame(Snapshot()), lobby.create, plan)
 
 
-def changed(game, decide, *arguments, at=START):
+def changed(game, decide, *arguments, at=START, connected=(), gone=()):
     """The game after one change, with its due times set as a commit would set them."""
-    change = Change(game, at)
+    change = Change(game, at, Attendance(set(connected), set(gone)))
     decide(change, *arguments)
     if not change.is_empty:
         clock.set_due_times(change, PERIODS)
@@ -70,7 +70,11 @@ def join(change, player, name, by_key=False):
 
 
 def leave(change, player):
-    seats.leave(change, occupant_in(change, player))
+    lobby.leave(change, occupant_in(change, player))
+
+
+def renew(change, player):
+    seats.renew_credential(change, occupant_in(change, player), by_host=False)
 
 
 def seat_changes(change, audience):

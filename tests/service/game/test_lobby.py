@@ -5,13 +5,11 @@ from president_engine.refusals import Reason
 from president_service.errors import ApiError, Fault
 from president_service.game import lobby, rematches, seats
 from president_service.game.change import Change
-from tests.service.game.games import BOT, OPEN, changed, create, names, refused
-
-BEN = seats.person("Ben", "")
+from tests.service.game.games import BOT, OPEN, changed, create, join, names, refused
 
 
 def test_a_game_starts_when_its_last_seat_is_taken():
-    waiting = changed(create("Ada", OPEN, OPEN), lobby.join, 0, BEN)
+    waiting = changed(create("Ada", OPEN, OPEN), join, 0, "Ben")
     assert (waiting.snapshot.shared.status, waiting.turn) == (pb.GAME_STATUS_WAITING, None)
     full = changed(waiting, lobby.seat_bot, 0, pb.BOT_LEVEL_RANDOM)
     assert (full.snapshot.shared.status, full.turn.player) == (pb.GAME_STATUS_PLAYING, 1)
@@ -19,15 +17,15 @@ def test_a_game_starts_when_its_last_seat_is_taken():
 
 def test_a_person_gets_the_seat_that_they_ask_for_or_else_the_first_open_one():
     game = create("Ada", OPEN, OPEN)
-    assert names(changed(game, lobby.join, 3, BEN)) == ["Ada", "", "Ben"]
-    assert names(changed(game, lobby.join, 0, BEN)) == ["Ada", "Ben", ""]
+    assert names(changed(game, join, 3, "Ben")) == ["Ada", "", "Ben"]
+    assert names(changed(game, join, 0, "Ben")) == ["Ada", "Ben", ""]
 
 
 def test_a_taken_seat_cannot_be_joined():
     with refused(Fault.SEAT_TAKEN):
-        changed(create("Ada", BOT, OPEN), lobby.join, 2, BEN)
+        changed(create("Ada", BOT, OPEN), join, 2, "Ben")
     with refused(Fault.GAME_FULL):
-        changed(create("Ada", BOT, BOT), lobby.join, 2, BEN)
+        changed(create("Ada", BOT, BOT), join, 2, "Ben")
 
 
 def test_an_early_start_fills_the_open_seats_with_bots():
@@ -51,16 +49,16 @@ def test_an_early_start_needs_the_fewest_players_of_the_rules():
 
 def test_only_a_game_that_was_played_and_is_over_has_a_rematch():
     with refused(Fault.GAME_NOT_OVER):
-        rematches.plan(create("Ada", BOT, BOT), 1)
+        rematches.plan(create("Ada", BOT, BOT), 1, banned=())
     with refused(Fault.GAME_NOT_OVER):
-        rematches.plan(changed(create("Ada", OPEN, OPEN), Change.end_game, pb.END_REASON_HOST), 1)
+        rematches.plan(changed(create("Ada", OPEN, OPEN), Change.end_game, pb.END_REASON_HOST), 1, banned=())
 
 
-def test_a_rematch_has_one_id_and_the_same_people_but_no_scripted_deals():
+def test_a_rematch_has_the_same_people_but_no_scripted_deals():
     game = changed(create("Ada", "Ben", BOT), seats.set_away, 1, True)
     game = changed(game, Change.end_game, pb.END_REASON_HOST)
-    plan = rematches.plan(game, 1)
-    assert plan.shared.game_id == rematches.plan(game, 1).shared.game_id != game.game_id
-    assert [(seat.name, seat.away) for seat in plan.seats] == [("Ada", False), ("Ben", False), ("Bot 3", False)]
-    assert plan.seats[0].token_epoch == game.seat(1).token_epoch
-    assert not plan.scripts
+    rematch = changed(game, rematches.offer, rematches.plan(game, 1, banned=())).sequel
+    assert names(rematch) == ["Ada", "Ben", "Bot 3"]
+    assert [each.person for each in rematch.seated()] == ["id-Ada", "id-Ben"]
+    assert not rematch.seat(1).away
+    assert not rematch.snapshot.scripts

@@ -2,13 +2,12 @@ from datetime import timedelta
 
 from president.v1.game_pb2 import END_REASON_EXPIRED, END_REASON_HOST
 from president_service import limits
-from president_service.game import seats
 from president_service.game.change import Change
 from president_service.game.clock import next_due_ms
 from president_service.game.due import do_what_is_due
 from president_service.game.pausing import set_paused
 from president_service.game.views import Viewer, game_view
-from tests.service.game.games import BOT, OPEN, PERIODS, START, changed, create, played, refused
+from tests.service.game.games import BOT, OPEN, PERIODS, START, changed, create, leave, played, refused
 
 SECOND = timedelta(seconds=1)
 
@@ -24,7 +23,7 @@ def test_a_turn_keeps_the_time_that_it_had_left():
 
 def test_a_bot_waits_also_if_it_takes_over_during_the_pause():
     paused = changed(create("Ada", BOT, BOT, bot_delay=SECOND), set_paused, True)
-    left = changed(paused, seats.leave, 1, at=START + 100)
+    left = changed(paused, leave, 1, at=START + 100)
     assert changed(left, do_what_is_due, at=START + 5000).is_empty
     assert next_due_ms(changed(left, set_paused, False, at=START + 5000)) == START + 6000
 

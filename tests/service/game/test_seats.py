@@ -3,32 +3,32 @@ from president.v1.game_pb2 import PLAYER_KIND_OPEN
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_DEAL_ENDED
 from president_engine.refusals import Reason
 from president_service.convert.audience import ALL_PLAYERS, HOST, KEY_HOLDERS
-from president_service.errors import Fault
-from president_service.game import seats
+from president_service.game import lobby, seats
 from president_service.game.change import Change
-from tests.service.game.games import BOT, OPEN, changed, create, refused, seat_changes
+from president_service.game.views import Viewer, game_view
+from tests.service.game.games import BOT, OPEN, changed, create, leave, refused, renew, seat_changes
 
 
 def test_leaving_the_lobby_opens_the_seat():
-    game = changed(create("Ada", "Ben", OPEN), seats.leave, 2)
+    game = changed(create("Ada", "Ben", OPEN), leave, 2)
     assert game.players_of_kind(PLAYER_KIND_OPEN) == [2, 3]
-    assert not game.seat(2).external_id
+    assert not game_view(game, Viewer(KEY_HOLDERS)).players[1].external_id
 
 
 def test_after_the_start_a_bot_takes_over_and_the_seat_keeps_its_external_id():
-    seat = changed(create("Ada", "Ben", BOT), seats.leave, 2).seat(2)
+    seat = game_view(changed(create("Ada", "Ben", BOT), leave, 2), Viewer(KEY_HOLDERS)).players[1]
     assert (seat.kind, seat.bot, seat.external_id) == (pb.PLAYER_KIND_BOT, pb.BOT_LEVEL_HEURISTIC, "id-Ben")
 
 
 def test_nobody_leaves_a_game_that_is_over():
     game = changed(create("Ada", BOT, BOT), Change.end_game, pb.END_REASON_HOST)
     with refused(Reason.GAME_NOT_PLAYING):
-        changed(game, seats.leave, 1)
+        changed(game, leave, 1)
 
 
 def test_removing_a_person_renews_the_invite_code_and_tells_only_the_host():
     before = create("Ada", "Ben", OPEN)
-    game = changed(before, seats.remove_person, 2, pb.BOT_LEVEL_RANDOM)
+    game = changed(before, lobby.seat_bot, 2, pb.BOT_LEVEL_RANDOM)
     assert seat_changes(game, HOST)[0].invite_code == game.snapshot.invite_code != before.snapshot.invite_code
     assert not seat_changes(game, ALL_PLAYERS)[0].invite_code
 
@@ -46,12 +46,7 @@ def test_going_away_twice_is_one_change():
 
 
 def test_a_seat_change_makes_streams_check_their_credentials():
-    assert changed(create("Ada", BOT, BOT), seats.renew_credential, 1, False).commit.changes_seats
-
-
-def test_a_bot_gets_no_credential():
-    with refused(Fault.NOT_A_PERSON):
-        changed(create("Ada", BOT, BOT), seats.renew_credential, 2, True)
+    assert changed(create("Ada", BOT, BOT), renew, 1).commit.changes_seats
 
 
 def test_equal_points_share_a_place_in_the_feed():

@@ -6,9 +6,9 @@ from president_service.auth.caller import Caller
 from president_service.auth.permissions import Role, admit
 from president_service.convert.audience import HOST, KEY_HOLDERS, SPECTATORS, only
 from president_service.errors import Fault
-from president_service.game import lobby, seats
+from president_service.game import joining, lobby
 from president_service.game.views import Viewer
-from tests.service.game.games import BOT, OPEN, changed, create, refused
+from tests.service.game.games import BOT, OPEN, changed, create, leave, occupant_in, refused, renew
 
 
 @pytest.fixture
@@ -22,19 +22,19 @@ def ben(game):
 
 
 def test_a_player_token_sees_one_hand_and_moves_but_does_not_host(game, ben):
-    assert admit(Role.PLAYER, game, Caller(ben.token)) == Viewer(only(2), 2, can_move=True)
+    assert admit(Role.PLAYER, game, Caller(ben.token)) == Viewer(only(2), 2, occupant_in(game, 2), can_act=True)
     with refused(Fault.NOT_ALLOWED):
         admit(Role.HOST, game, Caller(ben.token))
 
 
 def test_a_watch_token_sees_one_hand_but_does_not_move(game, ben):
-    assert admit(Role.VIEWER, game, Caller(ben.watch_token)) == Viewer(only(2), 2)
+    assert admit(Role.VIEWER, game, Caller(ben.watch_token)) == Viewer(only(2), 2, occupant_in(game, 2))
     with refused(Fault.NOT_ALLOWED):
         admit(Role.PLAYER, game, Caller(ben.watch_token))
 
 
 def test_the_host_token_and_an_api_key_host_but_see_no_hand(game):
-    assert admit(Role.HOST, game, Caller(tokens.host_token(game))) == Viewer(HOST)
+    assert admit(Role.HOST, game, Caller(tokens.host_token(game, epoch=""))) == Viewer(HOST)
     assert admit(Role.HOST, game, Caller(has_key=True, is_trusted=True)) == Viewer(HOST | KEY_HOLDERS)
 
 
@@ -46,20 +46,21 @@ def test_watching_without_a_token_needs_a_game_that_allows_spectators(game):
 
 def test_an_altered_token_is_an_error_and_not_a_spectator(game, ben):
     other_role = ben.watch_token.replace("watch_", "player_", 1)
-    other_seat = ben.token.replace(game.seat(2).token_epoch, game.seat(1).token_epoch)
+    other_seat = ben.token.replace(occupant_in(game, 2).token_epoch, occupant_in(game, 1).token_epoch)
     for token in (other_role, other_seat, ben.token[:-1], "nonsense", "\ud800"):
         with refused(Fault.BAD_CREDENTIAL):
             tokens.identify(game, Caller(token))
 
 
 def test_a_token_works_only_in_its_own_game(game, ben):
-    other = changed(create("Ada", OPEN, BOT), lobby.join, 2, game.seat(2))
+    other = changed(create("Ada", OPEN, BOT), joining.join, occupant_in(game, 2), 2, False)
+    assert occupant_in(other, 2).token_epoch == occupant_in(game, 2).token_epoch
     with refused(Fault.BAD_CREDENTIAL):
         tokens.identify(other, Caller(ben.token))
 
 
 def test_leaving_or_renewing_revokes_both_tokens_and_a_repeated_request_cannot_revive_them(game, ben):
-    for after in (changed(game, seats.leave, 2), changed(game, seats.renew_credential, 2, False)):
+    for after in (changed(game, leave, 2), changed(game, renew, 2)):
         for token in (ben.token, ben.watch_token):
             with refused(Fault.BAD_CREDENTIAL):
                 tokens.identify(after, Caller(token))

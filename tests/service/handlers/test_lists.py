@@ -56,10 +56,12 @@ def test_a_listed_lobby_is_open_until_it_starts_or_ends(app_rest, new_user):
     assert refusal(app_rest.call, "ListOpenGames", bo, preset="bridge").reason == "UNKNOWN_PRESET"
 
 
-def test_only_those_who_may_see_the_list_join_without_the_code(app, new_user):
+def test_only_those_who_may_see_the_list_join_a_listed_game_even_with_the_code(app, new_user):
     table = Table(app, key=new_user(), players=[OPEN] * 3, listed=True)
-    assert refusal(table.join, invite_code="").reason == "NOT_ALLOWED"
-    assert table.join().credential.player == 1
+    for token in ("", app.call("CreateGuest").token):
+        for code in ("", table.created.invite_code):
+            assert refusal(table.join, token=token, invite_code=code).reason == "NOT_ALLOWED"
+    assert table.join(token=new_user(), invite_code="").credential.player == 1
 
 
 def test_the_host_of_a_listed_game_has_no_way_into_a_strangers_hand(app, new_user):
@@ -71,11 +73,12 @@ def test_the_host_of_a_listed_game_has_no_way_into_a_strangers_hand(app, new_use
 
     table = Table(app, key=ada, players=[{"name": "Ada"}, OPEN, BOT], listed=True)
     assert refusal(table.join, token=table.host).reason == "NOT_ALLOWED"
-    table.join()
+    table.join(token=KEY)
     assert refusal(table.call, "IssueCredential", table.host, player=2).reason == "NOT_ALLOWED"
     table.call("EndGame", ada)
     rematch = table.call("Rematch", ada).game
     assert not rematch.listed
+    table.call("Rematch", 2)
     assert refusal(app.call, "IssueCredential", ada, game_id=rematch.game_id, player=2).reason == "NOT_ALLOWED"
     assert app.call("IssueCredential", KEY, game_id=rematch.game_id, player=2).credential.player == 2
 

@@ -39,7 +39,7 @@ def test_a_rematch_by_consent_keeps_its_seats_for_the_players(api):
     assert table.call("Rematch", 1).game.game_id == first.game.game_id
     started = api.call("StartGame", table.host, game_id=first.game.game_id, bot="BOT_LEVEL_RANDOM").game
     assert [player.name for player in started.players] == ["P1", "Bot 2", "P3"]
-    assert refusal(table.call, "Rematch", 2).reason == "GAME_ALREADY_STARTED"
+    assert [player.name for player in table.call("Rematch", 2).game.players] == ["P1", "P2", "P3"]
     assert table.call("Rematch", 1).game.you.hand
 
 

@@ -35,7 +35,7 @@ def sit_everywhere(api, subject, token):
     """Games in which the person has been in every way that there is."""
 
     def game(*players, key=KEY, **settings):
-        return Table(api, key=key, players=players, deal_count=1, deal_pause=AT_ONCE, **settings)
+        return Table(api, key=key, players=players, deal_pause=AT_ONCE, **{"deal_count": 1} | settings)
 
     me, others = subject.seat | subject.described, [person("Ada"), person("Bo")]
     playing, left, removed, ended, away = (game(*others, me) for _ in range(5))
@@ -56,8 +56,17 @@ def sit_everywhere(api, subject, token):
     late, came_and_went = (game(*others, person("Cy"), allow_late_join=True) for _ in range(2))
     for table in (late, came_and_went):
         table.call("LeaveGame", 3)
-        table.join(token=token, **subject.described)
+        table.join(token=KEY, **me)
     came_and_went.call("LeaveGame", token)
+    promised, promise_ended = (game(*others, BOT, allow_late_join=True, deal_count=2) for _ in range(2))
+    for table in (promised, promise_ended):
+        table.join(token=token, **subject.described)
+    promise_ended.call("LeaveGame", token)
+    before_offer = game(*others, me, rematch="REMATCH_BY_CONSENT")
+    before_offer.finish()
+    offer = before_offer.call("Rematch", 1)
+    invited = before_offer.via(api)
+    invited.id, invited.tokens = offer.game.game_id, {1: offer.credential.token}
     return [
         playing,
         left,
@@ -66,6 +75,10 @@ def sit_everywhere(api, subject, token):
         rematch,
         late,
         came_and_went,
+        promised,
+        promise_ended,
+        before_offer,
+        invited,
         ended,
         waiting,
         left_lobby,
@@ -77,10 +90,11 @@ def sit_everywhere(api, subject, token):
 def finish_and_replay(table):
     if table.view(KEY).status == pb.GAME_STATUS_WAITING:
         table.call("StartGame", KEY, bot="BOT_LEVEL_RANDOM")
+    table.host = KEY
     table.tokens = {player: token for player, token in table.tokens.items() if not error_of(table.view, token)}
-    assert table.finish().status == pb.GAME_STATUS_FINISHED
+    assert (game := table.finish()).status == pb.GAME_STATUS_FINISHED
     record = read_record(io.BytesIO(MessageToJson(table.call("ExportGame", KEY)).encode()))
-    assert "follows the rules: 1 of 1" in list(transcript(record))[-1]
+    assert f"follows the rules: {game.deal_count} of {game.deal_count}" in list(transcript(record))[-1]
 
 
 @pytest.mark.parametrize("kind", [Node, ClusterNode])
@@ -91,7 +105,8 @@ def test_no_answer_and_nothing_in_redis_has_the_person_and_the_others_play_on(st
         form_cluster(nodes)
         url = url.replace("redis:", "redis+cluster:")
     eraser, other = (
-        start(Replica, "--redis-url", url, "--api-key", KEY, "--feed-turns", *provider.flags) for _ in range(2)
+        start(Replica, "--redis-url", url, "--api-key", KEY, "--feed-turns", "--lookup-rate=0", *provider.flags)
+        for _ in range(2)
     )
     subject = Subject()
     token = provider.token(subject.id)
@@ -222,7 +237,7 @@ def test_people_who_are_forgotten_at_once_do_not_bring_each_other_back(app):
     assert not any(subject.found_in(everything) for subject in subjects)
 
 
-def test_a_person_is_found_after_more_have_left_than_a_game_lists(app):
+def test_a_person_is_found_after_many_others_have_come_and_gone(app):
     subject = Subject()
     table = Table(app, key=KEY, players=[subject.seat, OPEN, OPEN])
     for _ in range(70):
@@ -243,8 +258,10 @@ def test_a_tenant_with_another_prefix_keeps_its_person(start, store):
 
 
 def test_a_damaged_game_is_named_after_the_rest_are_done(start, store):
-    replica, subject = start(Replica, "--redis-url", store.url, "--api-key", KEY), Subject()
-    damaged, *whole = (match(replica.rpc, players=[subject.seat, BOT, BOT]) for _ in range(4))
+    # The replica that made the games would mend the damaged one from its cache.
+    maker, replica = (start(Replica, "--redis-url", store.url, "--api-key", KEY) for _ in range(2))
+    subject = Subject()
+    damaged, *whole = (match(maker.rpc, players=[subject.seat, BOT, BOT]) for _ in range(4))
     store.send("HSET", Keys("president").game(damaged.id), "snapshot", b"\xff")
     error = refusal(forget, replica.rpc, subject.id)
     assert (error.reason, damaged.id in error.message) == ("GAME_CORRUPT", True)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -11,7 +12,7 @@ from tests.support.identity import KEY
 from tests.support.listeners import TRANSPORTS, Listeners, flush
 from tests.support.processes import wait_until
 from tests.support.replicas import two_replicas
-from tests.support.tables import OPEN, Table, people, request_id
+from tests.support.tables import BOT, OPEN, Table, people, request_id
 from tests.support.wire import Transport
 
 
@@ -51,7 +52,7 @@ def test_a_signal_from_any_transport_reaches_every_stream_as_text_and_is_kept_no
     store, here, there = service
     text = '\n\nid: 99\ndata: <b>"x"</b> \x00\x1b[2J \u202e 🃏 {0} %s private-words'
     streams = [listen((here, there)[player % 2], table, player, each) for player, each in enumerate(TRANSPORTS, 1)]
-    streams.append(listen(there, table))
+    streams.append(listen(there, table, table.host))
     before = table.view(KEY), table.events(KEY)
 
     table.via(here.rest).call("SendSignal", 1, kind="rest", text=text)
@@ -66,7 +67,7 @@ def test_a_signal_from_any_transport_reaches_every_stream_as_text_and_is_kept_no
         each.wait(lambda: sorted(each.signals) == sent)  # noqa: B023
     assert not refusals_on(streams[2])
     assert (table.view(KEY), table.events(KEY)) == before
-    late = listen(here, table, after_sequence=0)
+    late = listen(here, table, table.host, after_sequence=0)
     flush(table, 1, late)
     assert len(late.signals) == 1
     assert "SendSignal" in here.output()
@@ -92,16 +93,38 @@ def test_presence_and_signals_leave_an_sse_cursor_alone(here, table, listen):
 def test_only_a_player_may_send(here, listen, provider):
     players = [{"name": "Ada", "external_id": "ada"}, {"name": "Bo"}, OPEN]
     table = Table(here.rpc, key=KEY, players=players, allow_spectators=True, allow_signals=True)
-    spectator = listen(here, table)
+    host = listen(here, table, table.host)
     for other in ("", KEY, table.host, table.watch_tokens[1], provider.token("eve")):
         assert refusal(table.call, "SendSignal", other, kind="wave").reason == "NOT_ALLOWED"
     table.call("LeaveGame", 2)
     assert refusal(table.call, "SendSignal", 2, kind="wave").reason == "BAD_CREDENTIAL"
 
-    flush(table, provider.token("ada"), spectator)
-    assert [(player, kind) for player, kind, _ in spectator.signals] == [(1, "mark")]
-    table.call("EndGame", table.host)
-    assert refusal(table.call, "SendSignal", 1, kind="wave").reason == "GAME_NOT_PLAYING"
+    flush(table, provider.token("ada"), host)
+    assert [(player, kind) for player, kind, _ in host.signals] == [(1, "mark")]
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_only_players_and_the_host_hear_signals_unless_the_game_is_listed(here, there, listen, provider, listed):
+    players = [{"name": "Ada"}, {"name": "Bo", "external_id": (bo := request_id())}, BOT, {"name": "Di"}]
+    settings = {"allow_spectators": True, "allow_signals": True, "allow_late_join": True, "listed": listed}
+    table = Table(here.rpc, key=KEY, players=players, bot_delay=timedelta(minutes=1), **settings)
+    table.join()
+    insiders = [listen(there, table, who) for who in (1, table.watch_tokens[1], table.host, KEY)]
+    outsiders = [listen(there, table, "", transport) for transport in ("sse", "grpc", "connect")]
+    outsiders += [listen(there, table, who) for who in (3, provider.token("eve"), provider.token(bo))]
+
+    def await_event():
+        """A stream sends what it has in order, so by then it has sent any earlier signal."""
+        for each in outsiders:
+            each.wait(lambda: each.events and each.events[-1].sequence == table.view().sequence)  # noqa: B023
+
+    table.call("LeaveGame", 2)
+    await_event()
+    flush(table, 1, *insiders, *outsiders if listed else ())
+    for paused in (True, False):
+        table.call("SetPaused", KEY, paused=paused)
+        await_event()
+    assert [len(each.signals) for each in outsiders] == [listed] * len(outsiders)
 
 
 @pytest.mark.parametrize("creator", ["key", "user", "anonymous"])
@@ -156,7 +179,7 @@ def test_a_seat_has_one_rate_on_all_replicas_and_transports(here, there, listen)
 
 
 def test_a_repeated_request_id_is_heard_once_but_silences_no_other_player(here, there, table, listen):
-    streams, signal = [listen(here, table), listen(there, table)], {"kind": "wave", "request_id": request_id()}
+    streams, signal = [listen(here, table, 1), listen(there, table, 1)], {"kind": "wave", "request_id": request_id()}
     for replica, player in ((here, 1), (there, 1), (here, 1), (here, 2)):
         table.via(replica.rpc).call("SendSignal", player, **signal)
     for _ in range(2):

@@ -55,7 +55,8 @@ def test_deletion_ends_streams_on_every_replica_and_leaves_only_the_feed(start_s
     # The replica that made the game still remembers it, and must not bring it back.
     with pytest.raises(Refused, match="GAME_NOT_FOUND"):
         there.act(game.id, "end")
-    assert sorted(key.rpartition(b":")[2] for key in redis_server.client().keys("*")) == [b"feed", b"leases"]
+    left = sorted(key.rpartition(b":")[2] for key in redis_server.client().keys("*"))
+    assert left == [b"feed", b"leases", b"person_key"]
 
 
 def test_a_damaged_game_hides_no_other_and_can_be_deleted(start_server, redis_server):

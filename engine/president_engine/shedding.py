@@ -23,6 +23,7 @@ from president_engine.kernel.rebuilding import rebuild_position, rebuild_trick
 from president_engine.kernel.steps import cards_due, hand_over, receiver, step
 from president_engine.kernel.trick import Trick, new_trick
 from president_engine.moves import NOBODY, Action, Choice, Move, Player, Turn, check_action, check_handover, check_held
+from president_engine.playing_cards import JOKER, rank_of
 from president_engine.refusals import Reason, Refusal
 from president_engine.state import State, enter_phase
 
@@ -54,6 +55,20 @@ def choices(state: State, player: Player) -> tuple[Choice, ...]:
 def is_open_to_all(state: State) -> bool:
     """Whether the top play lets a player with the right cards jump in out of turn."""
     return state.phase is Phase.SHED and position_of(state).trick.invites_jumping_in
+
+
+def might_jump_in(state: State, player: Player) -> bool:
+    """Whether someone who has counted the played cards, and sees no hand, must expect that `player` can jump in."""
+    if not is_open_to_all(state):
+        return False
+    trick, rules = position_of(state).trick, state.setup.rules
+    missing = 4 - trick.same_rank_count
+    if trick.top is None or not trick.top.faces or len(state.hand(player)) < missing:
+        return False
+    if rules.hand_size or rules.president_falls:  # Some cards are out of play unseen.
+        return True
+    rank = rank_of(trick.top.faces[0])
+    return sum(card == JOKER or rank_of(card) == rank for hand in state.hands for card in hand) >= missing
 
 
 def interrupts(state: State, player: Player) -> tuple[Choice, ...]:

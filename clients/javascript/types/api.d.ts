@@ -1039,6 +1039,8 @@ export interface ListMyGamesRequest {
   readonly pageSize?: number;
   /** The last page's `next_page_token`. The filters must be the same as for that page. */
   readonly pageToken?: string;
+  /** Adds `lost_seats`. */
+  readonly includeLostSeats?: boolean;
 }
 
 /** A page of the caller's games. */
@@ -1047,6 +1049,8 @@ export interface ListMyGamesResponse {
   readonly games: readonly Game[];
   /** Fetches the next page. Empty on the last. */
   readonly nextPageToken: string;
+  /** Of the 20 newest games that the caller has been in, those in which they have no seat now. No filter applies. */
+  readonly lostSeats: readonly LostSeat[];
 }
 
 /** Asks for a page of games to join. */
@@ -1085,6 +1089,18 @@ export type ListQueuesRequest = Readonly<Record<string, never>>;
 export interface ListQueuesResponse {
   /** Every queue, in the operator's order. */
   readonly queues: readonly Queue[];
+}
+
+/** A seat that a person had, or was promised. */
+export interface LostSeat {
+  /** The game's id. */
+  readonly gameId: string;
+  /** The game's preset. */
+  readonly preset: string;
+  /** The seat. */
+  readonly player: number;
+  /** Why they no longer have it. */
+  readonly cause: SeatLoss;
 }
 
 /** Makes a move. */
@@ -1826,6 +1842,8 @@ export interface SeatBotRequest {
   readonly requestId?: string;
   /** If set, the call gets SEAT_TAKEN unless the seat's player or newcomer has this name: it may have changed hands. */
   readonly expectedName?: string;
+  /** In a lobby, opens the seat `player` instead: its person is removed, or its bot leaves. A rematch refuses this. */
+  readonly leaveOpen?: boolean;
 }
 
 /** The game with its new bot. */
@@ -1842,11 +1860,11 @@ export type SeatChange =
   | "SEAT_CHANGE_UNSPECIFIED"
   /** A person took the seat: an open one, or a bot's. */
   | "SEAT_CHANGE_JOINED"
-  /** The person left. */
+  /** The person left, or the host took a bot out of a lobby. */
   | "SEAT_CHANGE_LEFT"
   /** The host put a bot in an open seat, or in place of another bot. */
   | "SEAT_CHANGE_BOT_SEATED"
-  /** A bot took the place of a person who was removed, banned or erased, or who forfeited by missing turns. */
+  /** The person was removed, banned or erased, or forfeited by missing turns. A bot took the seat, or it opened. */
   | "SEAT_CHANGE_REMOVED"
   /** The person turned autoplay on, or ran out of time twice in a row. */
   | "SEAT_CHANGE_WENT_AWAY"
@@ -1918,6 +1936,23 @@ export interface SeatHolder {
   /** For a person, whether they forfeited. */
   readonly forfeited: boolean;
 }
+
+/** Why a person no longer has a seat. Only they are told. */
+export type SeatLoss =
+  /** The game is from a release that did not store the cause. */
+  | "SEAT_LOSS_UNSPECIFIED"
+  /** They left, or went to another quick match. */
+  | "SEAT_LOSS_LEFT"
+  /** The host or a key holder removed them. */
+  | "SEAT_LOSS_REMOVED"
+  /** They were banned. */
+  | "SEAT_LOSS_BANNED"
+  /** They forfeited by missing turns. */
+  | "SEAT_LOSS_MISSED_TURNS"
+  /** They had closed their stream, in a quick match that was waiting or when their promised seat came due. */
+  | "SEAT_LOSS_DISCONNECTED"
+  /** The seat that they were promised went to someone who took it at once. */
+  | "SEAT_LOSS_TAKEN";
 
 /** Sends a signal. */
 export interface SendSignalRequest {

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from president.v1.events_pb2 import PauseChanged
-from president.v1.game_pb2 import PLAYER_KIND_BOT, Game, Turn
+from president.v1.game_pb2 import PLAYER_KIND_BOT, PLAYER_KIND_PERSON, Game, Turn
 from president_engine.bots.heuristic import interrupting_move
 from president_engine.game import choices, interrupts
 from president_engine.moves import Action, Move, Player
-from president_engine.shedding import is_open_to_all
+from president_engine.rules import Completion
+from president_engine.shedding import is_open_to_all, might_jump_in
+from president_engine.state import State
 from president_engine.views import view
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
@@ -20,6 +22,8 @@ _PARTY_MS: Final = 5 * 60_000
 _CLOCK_SKEW_MS: Final = 5_000
 _HEAD_START_MS: Final = 1_500
 """How much longer than its usual delay a bot waits before it jumps in on a person's turn."""
+_TIME_TO_JUMP_MS: Final = 3_000
+"""How long after a play the bots hold back, if a person might jump in."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ def start_turn(change: Change) -> None:
     snapshot, now = change.snapshot, change.now_ms
     if not now < snapshot.turn_start_ms <= now + snapshot.shared.deal_pause.ToMilliseconds() + _CLOCK_SKEW_MS:
         snapshot.turn_start_ms = now
+
+
+def note_play(change: Change, state: State) -> None:
+    if state.setup.rules.completion is Completion.ANY_TIME:
+        change.snapshot.last_play_ms = change.now_ms
 
 
 def write_deadline(game: StoredGame, message: Turn | PauseChanged) -> None:
@@ -129,4 +138,16 @@ def _move_due_ms(game: StoredGame, searched_by_ms: int) -> int:
     after_delay += _HEAD_START_MS if is_persons_turn else 0
     # The search bot waits out its time even with nothing to think about, or its speed would show that it had no play.
     ready = max(after_delay, searched_by_ms) if game.awaits_search_bot else after_delay
+    if game.snapshot.last_play_ms and _person_might_jump(game):
+        ready = max(ready, min(game.snapshot.last_play_ms, game.snapshot.turn_start_ms) + _TIME_TO_JUMP_MS)
     return min(ready, deadline or ready)
+
+
+def _person_might_jump(game: StoredGame) -> bool:
+    """Among several people, the answer rests only on what they all can see, so a wait gives no hand away."""
+    state, turn = game.in_play()
+    people = game.players_of_kind(PLAYER_KIND_PERSON)
+    waiting = [player for player in people if player != turn.player and not is_played_by_bot(game, player)]
+    if len(people) == 1:
+        return any(interrupts(state, player) for player in waiting)
+    return any(might_jump_in(state, player) for player in waiting)

@@ -14,6 +14,7 @@ from president.v1.game_pb2 import (
     PLAYER_KIND_PERSON,
     BotLevel,
 )
+from president.v1.game_service_pb2 import SEAT_LOSS_DISCONNECTED, SEAT_LOSS_LEFT, SEAT_LOSS_REMOVED
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_CREATED, FEED_ENTRY_KIND_GAME_STARTED
 from president_engine.game import new_game
 from president_engine.moves import NOBODY, Player
@@ -30,7 +31,7 @@ from president_service.game.play import advance
 from president_service.game.stored import StoredGame
 from president_service.game.strangers import is_crowded
 from president_service.game.views import Viewer, game_view
-from president_service.schema.store_pb2 import STAY_LEFT, Occupant, Seat, Snapshot
+from president_service.schema.store_pb2 import Occupant, Seat, Snapshot
 
 
 def create(change: Change, plan: Snapshot) -> None:
@@ -101,7 +102,7 @@ def after_departure(change: Change) -> None:
 
 def leave(change: Change, occupant: Occupant) -> None:
     change.refuse_if_over()
-    seats.vacate(change, occupant, STAY_LEFT)
+    seats.vacate(change, occupant, SEAT_LOSS_LEFT)
     after_departure(change)
 
 
@@ -120,19 +121,26 @@ def join(change: Change, occupant: Occupant) -> None:
     settle(change)
 
 
-def seat_bot(change: Change, player: Player, level: BotLevel, expected_name: str = "") -> None:
+def seat_bot(change: Change, player: Player, level: BotLevel | None, expected_name: str = "") -> None:
+    """With no level, the seat opens."""
     change.refuse_if_over()
+    if level is None and change.state:
+        raise ApiError(Fault.GAME_ALREADY_STARTED, "the game has started, so a seat cannot be left open")
+    if level is None and change.snapshot.shared.seats_reserved:
+        raise not_allowed("a rematch's seats are kept for the players of the game before, so none can be opened")
     player = player or open_seat(change)
     seat = change.seat(player)
     occupant = change.occupant(seat.occupant or seat.newcomer)
     if expected_name and expected_name != (occupant.name or seat.name):
         raise ApiError(Fault.SEAT_TAKEN, f"seat {player} is not held by the player that expected_name names")
     if occupant.id:
-        seats.remove(change, occupant, level)
+        seats.remove(change, occupant, SEAT_LOSS_REMOVED, level)
         after_departure(change)
-    else:
+    elif level is not None:
         seats.seat_bot(change, player, seats.bot(player, level))
         settle(change)
+    elif seat.kind == PLAYER_KIND_BOT:
+        seats.unseat_bot(change, player)
 
 
 def start_now(change: Change, fill_with: BotLevel) -> None:
@@ -167,7 +175,7 @@ def _drop_ghosts(change: Change) -> None:
     if change.snapshot.is_live and change.before.seated() and not change.before.snapshot.shared.party_size:
         for occupant in change.seated():
             if occupant.id in change.attendance.gone:
-                seats.vacate(change, occupant, STAY_LEFT)
+                seats.vacate(change, occupant, SEAT_LOSS_DISCONNECTED)
 
 
 def _needs_people(table: StoredGame) -> bool:

@@ -3,6 +3,7 @@
 from typing import Final
 
 from president.v1.game_pb2 import ReportReason
+from president.v1.game_service_pb2 import SEAT_LOSS_BANNED, SEAT_LOSS_REMOVED
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_PLAYER_REPORTED, Report
 from president_engine.moves import Player
 from president_service.errors import ApiError, Fault, malformed
@@ -34,7 +35,7 @@ def ban(change: Change, person: str) -> None:
         return
     for occupant in change.stays_of(person):
         if occupant.stay in (STAY_SEATED, STAY_PROMISED):
-            seats.remove(change, occupant)
+            seats.remove(change, occupant, SEAT_LOSS_BANNED)
         elif occupant.stay == STAY_INVITED:
             occupant.stay, change.is_edited = STAY_REMOVED, True
     _finish(change, person)
@@ -49,7 +50,7 @@ def erase(change: Change, person: str, keep_results: bool) -> None:
     ]
     for occupant in stays:
         if occupant.stay in (STAY_SEATED, STAY_PROMISED) and not change.is_over:
-            seats.vacate(change, occupant, STAY_REMOVED)
+            seats.vacate(change, occupant, SEAT_LOSS_REMOVED)
         elif occupant.stay != STAY_SEATED:
             occupant.stay = STAY_REMOVED
         for field in ("person", "person_id", "metadata", "address", "avoid", "token_epoch", "previous_epoch"):

@@ -60,6 +60,8 @@ def advance(change: Change, state: State, events: Sequence[engine.Event]) -> Non
             clock.write_deadline(change, logged.shared.turn_started.turn)
             if change.snapshot.shared.feed_turns:
                 _report_turn(change, logged.shared.turn_started.turn)
+        elif isinstance(event, engine.CardsPlayed):
+            clock.note_play(change, state)
         elif isinstance(event, engine.DealStarted):
             change.snapshot.deal_sequence = change.sequence
             clock.pause_for_new_deal(change)

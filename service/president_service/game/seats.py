@@ -14,6 +14,13 @@ from president.v1.game_pb2 import (
     PLAYER_KIND_PERSON,
     BotLevel,
 )
+from president.v1.game_service_pb2 import (
+    SEAT_LOSS_DISCONNECTED,
+    SEAT_LOSS_LEFT,
+    SEAT_LOSS_MISSED_TURNS,
+    SEAT_LOSS_TAKEN,
+    SeatLoss,
+)
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_SEAT_CHANGED
 from president_engine.moves import Player
 from president_service.convert.audience import HOST
@@ -21,9 +28,10 @@ from president_service.convert.events import private_part
 from president_service.game import forfeits, hosting
 from president_service.game.change import Change
 from president_service.game.codes import new_invite_code, new_token_epoch
-from president_service.schema.store_pb2 import STAY_LEFT, STAY_PROMISED, STAY_REMOVED, STAY_SEATED, Occupant, Seat, Stay
+from president_service.schema.store_pb2 import STAY_LEFT, STAY_PROMISED, STAY_REMOVED, STAY_SEATED, Occupant, Seat
 
 _MISSED_TURNS_UNTIL_AWAY: Final = 2
+_MAY_COME_BACK: Final = (SEAT_LOSS_LEFT, SEAT_LOSS_DISCONNECTED, SEAT_LOSS_TAKEN)
 _ABOUT_THE_HOLDER: Final = (
     *("name", "bot", "metadata", "occupant", "last_move"),
     *("away", "timed_out", "missed_turns", "turns_towards_forfeit"),
@@ -47,7 +55,7 @@ def seat_person(change: Change, occupant: Occupant) -> None:
     """Puts an enrolled person in their seat, which is open or a bot's."""
     seat, number = change.seat(occupant.player), change.number_of(occupant)
     if seat.newcomer not in (0, number):
-        vacate(change, change.occupant(seat.newcomer), STAY_LEFT)
+        vacate(change, change.occupant(seat.newcomer), SEAT_LOSS_TAKEN)
     _replace(change, occupant.player, Seat(kind=PLAYER_KIND_PERSON, occupant=number))
     seat.newcomer = 0
     if occupant.person == change.occupant(seat.starter).person:
@@ -64,6 +72,11 @@ def seat_bot(change: Change, player: Player, seat: Seat) -> None:
     announce(change, player, pb.SEAT_CHANGE_BOT_SEATED, Occupant())
 
 
+def unseat_bot(change: Change, player: Player) -> None:
+    _replace(change, player, Seat(kind=PLAYER_KIND_OPEN))
+    announce(change, player, pb.SEAT_CHANGE_LEFT, Occupant())
+
+
 def promise(change: Change, newcomer: Occupant) -> None:
     """Gives an enrolled person a credential now, and their seat at the next deal."""
     change.seat(newcomer.player).newcomer = change.number_of(newcomer)
@@ -74,23 +87,24 @@ def promise(change: Change, newcomer: Occupant) -> None:
 def keep_promises(change: Change) -> None:
     for newcomer in [change.occupant(seat.newcomer) for seat in change.snapshot.seats if seat.newcomer]:
         if newcomer.id in change.attendance.gone:
-            vacate(change, newcomer, STAY_LEFT)
+            vacate(change, newcomer, SEAT_LOSS_DISCONNECTED)
         else:
             seat_person(change, newcomer)
 
 
-def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = BOT_LEVEL_HEURISTIC) -> None:
-    """Ends a stay or a promise, and its tokens. A bot takes the seat, unless the person is leaving a lobby."""
-    player, was_seated, has_left = occupant.player, occupant.stay == STAY_SEATED, ending == STAY_LEFT
+def vacate(change: Change, occupant: Occupant, cause: SeatLoss, level: BotLevel | None = BOT_LEVEL_HEURISTIC) -> None:
+    """Ends a stay or a promise, and its tokens. The seat opens if they left a lobby, or with no `level`."""
+    player, was_seated, has_left = occupant.player, occupant.stay == STAY_SEATED, cause in _MAY_COME_BACK
     seat = change.seat(player)
-    occupant.stay, occupant.token_epoch = ending, ""
+    occupant.stay, occupant.loss, occupant.token_epoch = STAY_LEFT if has_left else STAY_REMOVED, cause, ""
     occupant.ClearField("avoid")
     if not was_seated:
         seat.newcomer = 0
         announce(change, player, pb.SEAT_CHANGE_PROMISE_ENDED, occupant)
         return
     occupant.last_sequence, occupant.last_deal = change.sequence + 1, change.deal_number
-    _replace(change, player, Seat(kind=PLAYER_KIND_OPEN) if has_left and not change.state else bot(player, level))
+    level = None if has_left and not change.state else level
+    _replace(change, player, Seat(kind=PLAYER_KIND_OPEN) if level is None else bot(player, level))
     if change.state:
         seat.departure = seat.departure or (DEPARTURE_LEFT if has_left else DEPARTURE_REMOVED)
     if hosting.is_host(change, occupant):
@@ -99,8 +113,8 @@ def vacate(change: Change, occupant: Occupant, ending: Stay, level: BotLevel = B
     announce(change, player, pb.SEAT_CHANGE_LEFT if has_left else pb.SEAT_CHANGE_REMOVED, occupant)
 
 
-def remove(change: Change, occupant: Occupant, level: BotLevel = BOT_LEVEL_HEURISTIC) -> None:
-    vacate(change, occupant, STAY_REMOVED, level)
+def remove(change: Change, occupant: Occupant, cause: SeatLoss, level: BotLevel | None = BOT_LEVEL_HEURISTIC) -> None:
+    vacate(change, occupant, cause, level)
     if change.snapshot.invite_code:
         # Whoever was removed knows the old code.
         change.snapshot.invite_code = new_invite_code()
@@ -135,7 +149,7 @@ def miss_turn(change: Change, player: Player) -> None:
 def forfeit_if_absent(change: Change, player: Player) -> None:
     seat, most = change.seat(player), change.snapshot.shared.forfeit_after
     if 0 < most <= seat.turns_towards_forfeit and not change.is_over and not forfeits.has_finished(change, player):
-        vacate(change, change.occupant(seat.occupant), STAY_REMOVED)
+        vacate(change, change.occupant(seat.occupant), SEAT_LOSS_MISSED_TURNS)
 
 
 def collect_forfeits(change: Change) -> None:

@@ -20,11 +20,13 @@ from president_service.handlers.call import Call
 from president_service.handlers.cursors import seal, unseal
 from president_service.limits.meters import Metered
 from president_service.limits.rates import Activity
+from president_service.schema.store_pb2 import STAY_LEFT, STAY_REMOVED
 from president_service.store import index
 
 _PAGE_SIZE: Final = 50
 _LARGEST_PAGE: Final = 200
 _LOADED_AT_ONCE: Final = 16
+_GAMES_SEARCHED_FOR_LOST_SEATS: Final = 20
 _LONGEST_IDLE: Final = timedelta(days=3650)
 
 
@@ -60,7 +62,8 @@ async def list_my_games(call: Call, request: pb.ListMyGamesRequest) -> pb.ListMy
     if request.my_turn:
         terms += _status_terms(GAME_STATUS_PLAYING)
     games, token = await _page(call, request, terms, view_if_mine, look_at=_LARGEST_PAGE)
-    return pb.ListMyGamesResponse(games=games, next_page_token=token)
+    lost_seats = await _lost_seats(call) if request.include_lost_seats else []
+    return pb.ListMyGamesResponse(games=games, next_page_token=token, lost_seats=lost_seats)
 
 
 async def list_open_games(call: Call, request: pb.ListOpenGamesRequest) -> pb.ListOpenGamesResponse:
@@ -82,6 +85,21 @@ async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteRe
     if not game.snapshot.shared.allow_spectators:
         game = StoredGame(game.snapshot, state=None)
     return pb.GetInviteResponse(game=game_view(game, spectator(call.caller)))
+
+
+async def _lost_seats(call: Call) -> list[pb.LostSeat]:
+    person = call.caller.user
+    async with call.meter.slow_calls:
+        await call.meter.pace()
+        positions, _ = await call.services.index.newest([index.trace_term(person)], "", _GAMES_SEARCHED_FOR_LOST_SEATS)
+        games = await asyncio.gather(*(Metered(_listed(call, position)) for position in positions))
+    return [
+        pb.LostSeat(game_id=game.game_id, preset=game.snapshot.shared.preset, player=stay.player, cause=stay.loss)
+        for game in games
+        if game and not game.occupant_who_is(person)
+        for stay in game.stays_of(person)[-1:]
+        if stay.stay in (STAY_LEFT, STAY_REMOVED)
+    ]
 
 
 def _status_terms(status: GameStatus) -> list[str]:

@@ -8,7 +8,7 @@ from president_engine.moves import NOBODY, Player
 from president_service import limits
 from president_service.auth.guests import is_guest_id
 from president_service.auth.tokens import host_token, redeem
-from president_service.errors import ApiError, Fault, not_allowed
+from president_service.errors import ApiError, Fault, malformed, not_allowed
 from president_service.game import lobby, pausing, rematches, seats
 from president_service.game.change import Change
 from president_service.game.views import Viewer
@@ -40,7 +40,9 @@ async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameRe
 
 
 async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse:
-    level = fields.bot_level(request.bot)
+    if request.leave_open and (request.bot or not request.player):
+        raise malformed("leave_open", "needs a `player`, and no `bot`")
+    level = None if request.leave_open else fields.bot_level(request.bot)
 
     def act(change: Change, _: Viewer) -> None:
         lobby.seat_bot(change, request.player, level, request.expected_name)

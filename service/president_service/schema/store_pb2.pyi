@@ -30,7 +30,7 @@ STAY_LEFT: Stay
 STAY_REMOVED: Stay
 
 class Snapshot(_message.Message):
-    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "host_lacks", "revision", "host_user", "former_players", "lists_everyone", "tally")
+    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "host_lacks", "last_play_ms", "revision", "host_user", "former_players", "lists_everyone", "tally")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +70,7 @@ class Snapshot(_message.Message):
     END_MS_FIELD_NUMBER: _ClassVar[int]
     PARTY_SIZE_FIELD_NUMBER: _ClassVar[int]
     HOST_LACKS_FIELD_NUMBER: _ClassVar[int]
+    LAST_PLAY_MS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     HOST_USER_FIELD_NUMBER: _ClassVar[int]
     FORMER_PLAYERS_FIELD_NUMBER: _ClassVar[int]
@@ -107,12 +108,13 @@ class Snapshot(_message.Message):
     end_ms: int
     party_size: int
     host_lacks: int
+    last_play_ms: int
     revision: bytes
     host_user: str
     former_players: _containers.RepeatedCompositeFieldContainer[FormerPlayer]
     lists_everyone: bool
     tally: Tally
-    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., host_lacks: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
+    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., host_lacks: _Optional[int] = ..., last_play_ms: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
 
 class Host(_message.Message):
     __slots__ = ("person", "occupant_id")
@@ -123,7 +125,7 @@ class Host(_message.Message):
     def __init__(self, person: _Optional[str] = ..., occupant_id: _Optional[str] = ...) -> None: ...
 
 class Occupant(_message.Message):
-    __slots__ = ("id", "person", "person_id", "name", "metadata", "token_epoch", "stay", "player", "first_sequence", "last_sequence", "last_deal", "address", "previous_id", "changes", "reported", "result_id", "joined_late", "previous_epoch", "declined", "avoid")
+    __slots__ = ("id", "person", "person_id", "name", "metadata", "token_epoch", "stay", "player", "first_sequence", "last_sequence", "last_deal", "address", "previous_id", "changes", "reported", "result_id", "joined_late", "previous_epoch", "declined", "avoid", "loss")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -151,6 +153,7 @@ class Occupant(_message.Message):
     PREVIOUS_EPOCH_FIELD_NUMBER: _ClassVar[int]
     DECLINED_FIELD_NUMBER: _ClassVar[int]
     AVOID_FIELD_NUMBER: _ClassVar[int]
+    LOSS_FIELD_NUMBER: _ClassVar[int]
     id: str
     person: str
     person_id: str
@@ -171,7 +174,8 @@ class Occupant(_message.Message):
     previous_epoch: str
     declined: bool
     avoid: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., person: _Optional[str] = ..., person_id: _Optional[str] = ..., name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., token_epoch: _Optional[str] = ..., stay: _Optional[_Union[Stay, str]] = ..., player: _Optional[int] = ..., first_sequence: _Optional[int] = ..., last_sequence: _Optional[int] = ..., last_deal: _Optional[int] = ..., address: _Optional[str] = ..., previous_id: _Optional[str] = ..., changes: _Optional[int] = ..., reported: _Optional[_Iterable[int]] = ..., result_id: _Optional[str] = ..., joined_late: _Optional[bool] = ..., previous_epoch: _Optional[str] = ..., declined: _Optional[bool] = ..., avoid: _Optional[_Iterable[str]] = ...) -> None: ...
+    loss: _game_service_pb2.SeatLoss
+    def __init__(self, id: _Optional[str] = ..., person: _Optional[str] = ..., person_id: _Optional[str] = ..., name: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., token_epoch: _Optional[str] = ..., stay: _Optional[_Union[Stay, str]] = ..., player: _Optional[int] = ..., first_sequence: _Optional[int] = ..., last_sequence: _Optional[int] = ..., last_deal: _Optional[int] = ..., address: _Optional[str] = ..., previous_id: _Optional[str] = ..., changes: _Optional[int] = ..., reported: _Optional[_Iterable[int]] = ..., result_id: _Optional[str] = ..., joined_late: _Optional[bool] = ..., previous_epoch: _Optional[str] = ..., declined: _Optional[bool] = ..., avoid: _Optional[_Iterable[str]] = ..., loss: _Optional[_Union[_game_service_pb2.SeatLoss, str]] = ...) -> None: ...
 
 class Seat(_message.Message):
     __slots__ = ("kind", "name", "bot", "metadata", "occupant", "starter", "newcomer", "away", "timed_out", "missed_turns", "last_move", "changes", "departure", "moves", "automatic_moves", "turns_towards_forfeit", "forfeit_sequence", "may_forfeit", "external_id", "token_epoch", "late_joiner", "removed_in_deal", "final_epoch")

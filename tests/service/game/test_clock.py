@@ -78,3 +78,27 @@ def test_a_bot_jumps_in_after_its_delay_and_gives_a_person_on_turn_a_head_start(
         assert next_due_ms(after_sevens(second)) == START + due
         assert first_move(after_sevens(second)).cards_played.play.player == 3
     assert first_move(after_sevens("Ben", turn_timeout=2 * SECOND)).passed.player == 2
+
+
+def after_a_seven(*occupants, hands):
+    """Player 1 has played a seven, and the bot in seat 2 is to move."""
+    deal = script(*hands, dealer=3)
+    return played(create(*occupants, deal=deal, rules=preset("american").rules), "7C")
+
+
+def test_bots_wait_once_for_a_lone_person_who_can_jump_in():
+    game = after_a_seven(BOT, BOT, "Cy", hands=("3C 7C", "4C 5C", "7D 7H 7S 9C"))
+    assert next_due_ms(game) == START + 3000
+    assert next_due_ms(after_a_seven(BOT, BOT, "Cy", hands=("3C 7C", "4C 7D", "5C 7H 7S 9C"))) == START
+
+    game = after_a_seven("Ada", BOT, BOT, hands=("3C 7C 7D 7H 7S", "4C 5C", "4D 5D"))
+    passed = changed(game, do_what_is_due, at=START + 3000)
+    assert (passed.turn.player, next_due_ms(passed)) == (3, START + 3000)
+
+
+def test_among_several_people_the_wait_does_not_show_who_can_jump_in():
+    holds_them, does_not = ("3C 7C", "4C 5C", "7D 7H 7S 9C"), ("3C 7C", "7D 7H", "4C 5C 7S 9C")
+    for hands in (holds_them, does_not):
+        assert next_due_ms(after_a_seven("Ada", BOT, "Cy", hands=hands)) == START + 3000
+    one_is_out_of_play = ("3C 7C", "4C 5C", "6C 7H 7S 9C")
+    assert next_due_ms(after_a_seven("Ada", BOT, "Cy", hands=one_is_out_of_play)) == START

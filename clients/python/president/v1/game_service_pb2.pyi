@@ -10,12 +10,30 @@ from president.v1 import moves_pb2 as _moves_pb2
 from president.v1 import record_pb2 as _record_pb2
 from president.v1 import rules_pb2 as _rules_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class SeatLoss(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    SEAT_LOSS_UNSPECIFIED: _ClassVar[SeatLoss]
+    SEAT_LOSS_LEFT: _ClassVar[SeatLoss]
+    SEAT_LOSS_REMOVED: _ClassVar[SeatLoss]
+    SEAT_LOSS_BANNED: _ClassVar[SeatLoss]
+    SEAT_LOSS_MISSED_TURNS: _ClassVar[SeatLoss]
+    SEAT_LOSS_DISCONNECTED: _ClassVar[SeatLoss]
+    SEAT_LOSS_TAKEN: _ClassVar[SeatLoss]
+SEAT_LOSS_UNSPECIFIED: SeatLoss
+SEAT_LOSS_LEFT: SeatLoss
+SEAT_LOSS_REMOVED: SeatLoss
+SEAT_LOSS_BANNED: SeatLoss
+SEAT_LOSS_MISSED_TURNS: SeatLoss
+SEAT_LOSS_DISCONNECTED: SeatLoss
+SEAT_LOSS_TAKEN: SeatLoss
 
 class Credential(_message.Message):
     __slots__ = ("player", "token", "watch_token")
@@ -201,18 +219,20 @@ class LeaveGameResponse(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class SeatBotRequest(_message.Message):
-    __slots__ = ("game_id", "player", "bot", "request_id", "expected_name")
+    __slots__ = ("game_id", "player", "bot", "request_id", "expected_name", "leave_open")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_NAME_FIELD_NUMBER: _ClassVar[int]
+    LEAVE_OPEN_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     player: int
     bot: _game_pb2.BotLevel
     request_id: str
     expected_name: str
-    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ..., expected_name: _Optional[str] = ...) -> None: ...
+    leave_open: bool
+    def __init__(self, game_id: _Optional[str] = ..., player: _Optional[int] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., request_id: _Optional[str] = ..., expected_name: _Optional[str] = ..., leave_open: _Optional[bool] = ...) -> None: ...
 
 class SeatBotResponse(_message.Message):
     __slots__ = ("game",)
@@ -526,24 +546,40 @@ class QuickJoinResponse(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., credential: _Optional[_Union[Credential, _Mapping]] = ..., invite_code: _Optional[str] = ...) -> None: ...
 
 class ListMyGamesRequest(_message.Message):
-    __slots__ = ("status", "my_turn", "page_size", "page_token")
+    __slots__ = ("status", "my_turn", "page_size", "page_token", "include_lost_seats")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     MY_TURN_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_LOST_SEATS_FIELD_NUMBER: _ClassVar[int]
     status: _game_pb2.GameStatus
     my_turn: bool
     page_size: int
     page_token: str
-    def __init__(self, status: _Optional[_Union[_game_pb2.GameStatus, str]] = ..., my_turn: _Optional[bool] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    include_lost_seats: bool
+    def __init__(self, status: _Optional[_Union[_game_pb2.GameStatus, str]] = ..., my_turn: _Optional[bool] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., include_lost_seats: _Optional[bool] = ...) -> None: ...
 
 class ListMyGamesResponse(_message.Message):
-    __slots__ = ("games", "next_page_token")
+    __slots__ = ("games", "next_page_token", "lost_seats")
     GAMES_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    LOST_SEATS_FIELD_NUMBER: _ClassVar[int]
     games: _containers.RepeatedCompositeFieldContainer[_game_pb2.Game]
     next_page_token: str
-    def __init__(self, games: _Optional[_Iterable[_Union[_game_pb2.Game, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    lost_seats: _containers.RepeatedCompositeFieldContainer[LostSeat]
+    def __init__(self, games: _Optional[_Iterable[_Union[_game_pb2.Game, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., lost_seats: _Optional[_Iterable[_Union[LostSeat, _Mapping]]] = ...) -> None: ...
+
+class LostSeat(_message.Message):
+    __slots__ = ("game_id", "preset", "player", "cause")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    preset: str
+    player: int
+    cause: SeatLoss
+    def __init__(self, game_id: _Optional[str] = ..., preset: _Optional[str] = ..., player: _Optional[int] = ..., cause: _Optional[_Union[SeatLoss, str]] = ...) -> None: ...
 
 class ListOpenGamesRequest(_message.Message):
     __slots__ = ("preset", "page_size", "page_token")

@@ -58,6 +58,8 @@ def check_room_for(game: StoredGame, person: Occupant, player: Player) -> None:
     occupants = game.snapshot.occupants
     from_address = [each for each in occupants if person.address and each.address == person.address]
     own = game.stays_of(person.person) if person.person else [each for each in from_address if not each.person]
+    if person.previous_id and not person.person:
+        own = [each for each in occupants if each.previous_id == person.previous_id]
     for stays, limit, who in (
         (own, limits.PERSON_STAYS, "one person"),
         (from_address, limits.ADDRESS_STAYS, "people from one address"),

@@ -80,10 +80,13 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
     return plan
 
 
-def offer(change: Change, plan: Snapshot) -> None:
+def offer(change: Change, plan: Snapshot, asker: Occupant) -> None:
+    """Creates the rematch as the change's sequel, and grants the asker's credential in it."""
     change.sequel = Change(StoredGame(Snapshot()), change.now_ms)
     lobby.create(change.sequel, plan)
     _link(change, plan.shared.game_id)
+    asker.declined = False
+    change.grant(change.sequel.occupant(change.sequel.seat(asker.player).occupant))
 
 
 def is_withdrawn(rematch: StoredGame) -> bool:
@@ -108,6 +111,7 @@ def accept(change: Change, before: Occupant) -> None:
     player = stay.player
     if change.last_occupant(player) or (change.state and joining.has_held_other_hand(change, stay.person, player)):
         raise ApiError(Fault.SEAT_TAKEN, "your seat in the rematch has gone to someone else, or you have had another")
+    joining.check_may_return(change, stay.person)
     joining.check_room_for(change, stay, player)
     if stay.stay == STAY_LEFT:
         stay = seats.enrol(change, _invitation(stay, before), player)
@@ -126,6 +130,11 @@ def decline(change: Change, before: Occupant) -> None:
         seats.replace_host(change)
     if change.is_waiting and change.seat(stay.player).kind == PLAYER_KIND_OPEN:
         lobby.seat_bot(change, stay.player, change.snapshot.shared.fill_with)
+
+
+def forget_decline(change: Change, before: Occupant) -> None:
+    """In the game that is over, for a player who has accepted after all."""
+    change.occupant(change.number_of(before)).declined, change.is_edited = False, True
 
 
 def note_new_token(change: Change, before: Occupant) -> None:

@@ -9,7 +9,8 @@ from president_service.schema.store_pb2 import Occupant
 
 def is_avoided(game: StoredGame, person: Occupant) -> bool:
     """Whether the person avoids someone at the table, or the other way round."""
-    return any(each.person_id in person.avoid or person.person_id in each.avoid for each in game.seated())
+    others = (each for each in game.seated() if each.person != person.person)
+    return any(each.person_id in person.avoid or person.person_id in each.avoid for each in others)
 
 
 def would_crowd(game: StoredGame, player: Player, address: str) -> bool:

@@ -17,6 +17,7 @@ from president_service.game.stored import StoredGame
 from president_service.game.views import Viewer, game_view
 from president_service.handlers import fields, planning
 from president_service.handlers.call import Action, Call
+from president_service.limits.rates import Activity
 from president_service.logs import log
 from president_service.runtime.games import Outcome
 from president_service.schema.store_pb2 import Grant, Occupant
@@ -45,7 +46,11 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
 
     await call.identify_people([person])
     game_id = fields.game_id(request.game_id)
-    async with call.seating([person.person]), call.holding(game_id), _one_seat(call, game_id, person.person, act):
+    async with (
+        call.seating([person.person]),
+        call.holding(game_id),
+        _one_seat(call, request, game_id, person.person, act),
+    ):
         outcome = await call.change_seat(game_id, act, request)
     game, credential = await seat_taken(call, outcome)
     return pb.JoinGameResponse(game=game, credential=credential)
@@ -75,19 +80,24 @@ def _note_shown(grant: Grant, key_name: str, change: Change) -> None:
 
 
 @asynccontextmanager
-async def _one_seat(call: Call, game_id: str, person: str, act: Action) -> AsyncIterator[None]:
+async def _one_seat(
+    call: Call, request: pb.JoinGameRequest, game_id: str, person: str, act: Action
+) -> AsyncIterator[None]:
     """Joining a party, or coming back to a quick match, moves a person from any other, as QuickJoin does."""
-    games = call.services.games
-    game = await games.load(game_id) if person else None
-    if not game or not game.snapshot.pool_id or game.occupant_who_is(person):
+    games, key = call.services.games, call.idempotency_key(request)
+    match = (games.cached(game_id) or await games.load(game_id)).snapshot if person else None
+    if not match or not match.pool_id:
         yield
         return
-    # A trial, so that a join that is refused costs nobody their seat.
-    with suppress(AttendanceNeeded):
-        act(trial := Change(game, games.server_time().ToMilliseconds()), call.admit(trial))
-    async with call.services.quick_match.one_seat.search(game.snapshot, person) as search:
-        await search.keep_or_leave(lambda current: current.game_id == game_id)
-        await search.aim_at(game_id)
+    async with call.services.quick_match.one_seat.search(match, person) as search:
+        game = await games.load(game_id)
+        if not game.occupant_who_is(person) and not (key and await games.recall(game_id, key)):
+            # A trial, so that a join that is refused costs nobody their seat.
+            await call.spend(Activity.SEAT_CHANGE, cost=0)
+            with suppress(AttendanceNeeded):
+                act(trial := Change(game, games.server_time().ToMilliseconds()), call.admit(trial))
+            await search.look(lambda *_: False)
+            await search.move_to(game_id)
         yield
 
 

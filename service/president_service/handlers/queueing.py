@@ -22,6 +22,7 @@ from president_service.handlers.matches import Match, plan_match
 from president_service.limits.rates import Activity
 from president_service.matching.quick_match import Request
 from president_service.settings import Scope
+from president_service.store.person_ids import PERSON_ID_LENGTH
 from president_service.store.pools import Table
 
 _PERSON_ID: Final = re.compile(r"[\w-]{1,64}", re.ASCII)
@@ -42,7 +43,7 @@ async def quick_join(call: Call, request: pb.QuickJoinRequest) -> pb.QuickJoinRe
     key, match = call.idempotency_key(request), _match(call, request)
     person = planning.person(call.caller, request, call.caller.user)
     planning.require_name(person)
-    person.avoid.extend(_avoided(request)[: match.description.max_avoid])
+    person.avoid.extend(_avoided(request, match))
     plan = deepcopy(match.plan)
     plan.party_size = plan.shared.party_size = _party_size(request, match)
 
@@ -79,14 +80,14 @@ def _match(call: Call, request: pb.QuickJoinRequest) -> Match:
     raise ApiError(Fault.UNKNOWN_QUEUE, f"there is no queue named {quoted(request.queue)}: {known}")
 
 
-def _avoided(request: pb.QuickJoinRequest) -> list[str]:
-    """An empty entry is a bot's `person_id`, and is dropped."""
+def _avoided(request: pb.QuickJoinRequest, match: Match) -> list[str]:
+    """Drops an empty entry, which is a bot's `person_id`, and one whose length shows that it is nobody's."""
     if len(request.avoid) > limits.AVOID:
         raise malformed("avoid", f"has {len(request.avoid)} entries, but may have at most {limits.AVOID}")
     avoided = list(dict.fromkeys(filter(None, map(str.strip, request.avoid))))
     if not all(map(_PERSON_ID.fullmatch, avoided)):
         raise malformed("avoid", "must hold players' `person_id`s")
-    return avoided
+    return [each for each in avoided[: match.description.max_avoid] if len(each) == PERSON_ID_LENGTH]
 
 
 def _party_size(request: pb.QuickJoinRequest, match: Match) -> int:

@@ -5,31 +5,31 @@ from functools import partial
 
 from president.v1 import game_service_pb2 as pb
 from president_service.auth.tokens import redeem
-from president_service.errors import ApiError
+from president_service.errors import ApiError, Fault
 from president_service.game import codes, rematches
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
 from president_service.game.views import game_view
 from president_service.handlers.call import Call, count_change
 from president_service.limits.rates import Activity
-from president_service.runtime.games import Decision, Outcome
-from president_service.schema.store_pb2 import Occupant, Snapshot
+from president_service.runtime.games import Decision, IdempotencyKey, Outcome
+from president_service.schema.store_pb2 import Grant, Occupant
 from president_service.store.keys import shard_of
 
 
 async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
-    call.idempotency_key(request)
+    key, games = call.idempotency_key(request), call.services.games
     while True:
         old, viewer = await call.load(request.game_id)
-        draft, own = rematches.plan(old, viewer.player, banned=()), old.occupant(old.seat(viewer.player).occupant)
-        async with call.services.bans.seating(each.person for each in old.seated()) as banned:
-            if own.person in banned:
-                raise call.banned(own.person)
-            outcome = await _offer_and_accept(call, old, own, draft, banned)
-        if outcome.grants:
-            issued, viewer = redeem(outcome.game, outcome.grants[0], call.caller)
-            return pb.RematchResponse(game=game_view(outcome.game, viewer), credential=issued)
-        await call.services.games.change(old.game_id, partial(rematches.withdraw, rematch_id=outcome.game.game_id))
+        if key and (repeat := await games.recall(old.game_id, key)):
+            offered = repeat.game.snapshot.shared.next_game_id
+            if not offered:
+                raise ApiError(Fault.BAD_CREDENTIAL, "the rematch that this request accepted has been withdrawn")
+            return _answer(call, await games.load(offered), repeat.grants[0])
+        own = old.occupant(old.seat(viewer.player).occupant)
+        outcome = await (_accept if old.snapshot.shared.next_game_id else _offer)(call, old, own, key)
+        if outcome:
+            return _answer(call, outcome.game, outcome.grants[0])
 
 
 async def tell_rematch(call: Call, old: StoredGame, decide: Decision) -> None:
@@ -47,29 +47,53 @@ async def pass_on_withdrawal(call: Call, game: StoredGame) -> None:
             await call.services.games.change(game.snapshot.previous_game_id, withdraw)
 
 
-async def _offer_and_accept(call: Call, old: StoredGame, own: Occupant, draft: Snapshot, banned: set[str]) -> Outcome:
-    games, offered = call.services.games, old.snapshot.shared.next_game_id
-    game_id = offered or _new_id_beside(old.game_id)
+async def _offer(call: Call, old: StoredGame, own: Occupant, key: IdempotencyKey | None) -> Outcome | None:
+    """Creates the rematch with the caller seated, in one step. None if another call got there first."""
+    draft, game_id = rematches.plan(old, own.player, banned=()), _new_id_beside(old.game_id)
 
-    def offer(change: Change) -> None:
+    def decide(change: Change) -> None:
         # Planned again from the game as it is now, so that an erasure is never undone.
-        viewer = call.admit(change)
+        player = call.admit(change).player
         if not change.snapshot.shared.next_game_id:
-            plan = rematches.plan(change, viewer.player, banned)
+            plan = rematches.plan(change, player, banned)
             plan.shared.game_id, plan.payer = game_id, draft.payer
             plan.shared.feed_turns |= call.services.settings.feed_turns
-            rematches.offer(change, plan)
-            asker = change.occupant(change.seat(viewer.player).occupant)
-            asker.declined = False
-            count_change(asker, viewer.player)
+            asker = change.occupant(change.seat(player).occupant)
+            rematches.offer(change, plan, asker)
+            count_change(asker, player)
 
-    # The rematch of a key's game has no payer either.
-    async with call.holding(game_id, creates=draft if old.snapshot.payer and not offered else None) as holding:
-        if not offered:
+    async with call.services.bans.seating(each.person for each in old.seated()) as banned:
+        if own.person in banned:
+            raise call.banned(own.person)
+        # The rematch of a key's game has no payer either.
+        async with call.holding(game_id, creates=draft if old.snapshot.payer else None) as holding:
             await call.spend(Activity.CREATE)
-            old = (await games.change(old.game_id, offer)).game
-            holding.game_id = old.snapshot.shared.next_game_id
-        return await games.change(holding.game_id, partial(rematches.accept, before=own))
+            outcome = await call.services.games.change(old.game_id, decide, key)
+            holding.game_id = outcome.game.snapshot.shared.next_game_id or game_id
+    offered = outcome.game.sequel if isinstance(outcome.game, Change) else None
+    return Outcome(offered, outcome.grants, changed=True) if offered else None
+
+
+async def _accept(call: Call, old: StoredGame, own: Occupant, key: IdempotencyKey | None) -> Outcome | None:
+    """None if the offer has been withdrawn."""
+    games, game_id = call.services.games, old.snapshot.shared.next_game_id
+    async with call.seating([own.person]), call.holding(game_id):
+        outcome = await games.change(game_id, partial(rematches.accept, before=own))
+    if not outcome.grants:
+        await games.change(old.game_id, partial(rematches.withdraw, rematch_id=game_id))
+        return None
+    # The seat is theirs already, so nothing may refuse the call now.
+    with suppress(ApiError):
+        if own.declined:
+            await games.change(old.game_id, partial(rematches.forget_decline, before=own))
+        if key and outcome.changed:
+            await games.remember(Outcome(old, outcome.grants, changed=False), key)
+    return outcome
+
+
+def _answer(call: Call, game: StoredGame, grant: Grant) -> pb.RematchResponse:
+    issued, viewer = redeem(game, grant, call.caller)
+    return pb.RematchResponse(game=game_view(game, viewer), credential=issued)
 
 
 def _new_id_beside(game_id: str) -> str:

@@ -1,5 +1,6 @@
 """Calls that change the seats of a game's players, and that start, pause or end it."""
 
+from contextlib import suppress
 from functools import partial
 
 from president.v1 import game_service_pb2 as pb
@@ -7,7 +8,7 @@ from president.v1.game_pb2 import END_REASON_HOST
 from president_engine.moves import NOBODY, Player
 from president_service import limits
 from president_service.auth.guests import is_guest_id
-from president_service.auth.tokens import host_token, redeem
+from president_service.auth.tokens import host_token, identify, redeem
 from president_service.errors import ApiError, Fault, malformed, not_allowed
 from president_service.game import lobby, pausing, rematches, seats
 from president_service.game.change import Change
@@ -19,22 +20,21 @@ from president_service.schema.store_pb2 import Occupant
 
 
 async def leave_game(call: Call, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
-    decliner = None
-
     def act(change: Change, viewer: Viewer) -> None:
-        nonlocal decliner
         assert viewer.occupant
         if request.only_if_waiting and change.state:
             raise ApiError(Fault.GAME_ALREADY_STARTED, "the game has started, and you are still in it")
         if change.is_over and change.state and viewer.player:
-            decliner, change.is_edited = viewer.occupant, not viewer.occupant.declined
-            decliner.declined = True
+            change.is_edited = not viewer.occupant.declined
+            viewer.occupant.declined = True
         else:
             lobby.leave(change, viewer.occupant)
 
     game = (await call.change(request.game_id, act, request)).game
-    if decliner:
-        await tell_rematch(call, game, partial(rematches.decline, before=decliner))
+    # Read from the game, so that a repeat finishes what a crash left, and does not undo a later acceptance.
+    with suppress(ApiError):
+        if (own := identify(game, call.caller).occupant) and own.declined:
+            await tell_rematch(call, game, partial(rematches.decline, before=own))
     await pass_on_withdrawal(call, game)
     return pb.LeaveGameResponse(game=call.view_after_leaving(game))
 
@@ -48,6 +48,7 @@ async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse
         lobby.seat_bot(change, request.player, level, request.expected_name)
 
     outcome = await call.change_seat(request.game_id, act, request)
+    await pass_on_withdrawal(call, outcome.game)
     return pb.SeatBotResponse(game=call.view_after_leaving(outcome.game))
 
 
@@ -89,7 +90,7 @@ async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb
     outcome = await call.change_seat(request.game_id, act, request)
     game = outcome.game
     issued, viewer = redeem(game, outcome.grants[0], call.caller)
-    if outcome.changed and viewer.occupant:
+    if viewer.occupant:
         await tell_rematch(call, game, partial(rematches.note_new_token, before=viewer.occupant))
     is_host = viewer.player and viewer.player == issued.player == game.host_player
     return pb.IssueCredentialResponse(

@@ -42,6 +42,12 @@ class Storage:
         if (is_new or units) and not commit.removes_game:
             await self._note_growth(change, units)
 
+    async def check_room_for(self, game_id: str, payer: str) -> None:
+        """Raises as a new game's first commit would."""
+        await self._check_room(game_id)
+        if payer:
+            await self._holdings.claim(payer, game_id, Claim(Stage.OVER, _LEAST_BYTES))
+
     async def _note_growth(self, change: Change, units: int) -> None:
         snapshot, commit = change.snapshot, change.commit
         claim = Claim(Stage.OVER, max(snapshot.stored_bytes, _LEAST_BYTES))

@@ -5,6 +5,7 @@ table, and they take it by an ordinary commit, which checks everything again. Ea
 """
 
 import asyncio
+import secrets
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 from copy import deepcopy
@@ -15,17 +16,20 @@ from weakref import WeakValueDictionary
 
 from president.v1.game_pb2 import PLAYER_KIND_PERSON
 from president_engine.moves import NOBODY
-from president_service.errors import ApiError, Fault, StoreUnavailable
+from president_service.errors import ApiError, Fault
 from president_service.game import codes, joining, lobby
 from president_service.game.change import Change
 from president_service.game.stored import StoredGame
-from president_service.matching.one_seat import OneSeat
+from president_service.game.strangers import is_avoided
+from president_service.limits.refusals import limited
+from president_service.matching.one_seat import GONE, OneSeat, Search
 from president_service.runtime.games import Games, IdempotencyKey, Outcome
 from president_service.schema.store_pb2 import Commit, Occupant, Snapshot
-from president_service.store.pools import Pools, Table
+from president_service.store.pools import Pools, SearchId, Table
 
 _MISFITS: Final = (Fault.GAME_FULL, Fault.NOT_ALLOWED, Fault.TOO_MANY_SEAT_CHANGES)
 """The refusals that send a person on to another table."""
+_ATTEMPTS: Final = 20
 
 
 @dataclass(frozen=True)
@@ -50,28 +54,18 @@ class QuickMatch:
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def seat(self, request: Request) -> Outcome:
-        plan, key = request.plan, request.key
-        name = key.receipt_name if key else ""
+        plan, name = request.plan, request.key.receipt_name if request.key else ""
+        search_id = SearchId(plan.pool_id, name or f"call:{secrets.token_hex(8)}", is_repeatable=bool(name))
         async with self.one_seat.search(plan, request.person.person, name) as search:
-            earlier = key and await self._pools.table_of(plan.pool_id, name)
-            if key and earlier and (repeat := await self._games.recall(earlier, key)):
-                return repeat
-            if kept := await search.keep_or_leave(partial(_is_same_match, plan)):
-                if key and request.may_get_kept_seat:
-                    await self._games.remember(kept, key)
-                    await self._pools.note_table(plan.pool_id, name, kept.game.game_id)
-                return kept
-            tried: list[str] = []
-            while True:
-                table, person = Table(codes.new_game_id(), is_new=True), deepcopy(request.person)
-                person.id = codes.new_token_epoch()
-                if not plan.shared.party_size:
-                    table = await self._pools.choose(plan, person, tried, table.game_id)
-                noted = [self._pools.note_table(plan.pool_id, name, table.game_id)] if key else []
-                await asyncio.gather(search.aim_at(table.game_id), *noted)
-                if outcome := await self._try_table(request, table, person):
-                    return outcome
-                tried.append(table.game_id)
+            if held := await self._recall(request, search_id) or await self._keep(request, search, search_id):
+                # The process that seated them may have died before it told the pool.
+                self._in_background(self._pools.update(held.game.snapshot))
+                return held
+            try:
+                return await self._find_seat(request, search, search_id)
+            except (ApiError, asyncio.CancelledError):
+                self._in_background(self._give_up_place(search_id))
+                raise
 
     def note_commit(self, game: StoredGame, commit: Commit) -> None:
         """Keeps the pool up to date. If this process dies first, the next person who is sent to the table does."""
@@ -84,29 +78,63 @@ class QuickMatch:
         if (game := self._games.cached(game_id)) and game.is_waiting and game.snapshot.is_live:
             self._in_background(self._games.change(game_id, lobby.check_on_players))
 
-    async def _try_table(self, request: Request, table: Table, person: Occupant) -> Outcome | None:
-        pool_id, game_id = request.plan.pool_id, table.game_id
+    async def _recall(self, request: Request, search_id: SearchId) -> Outcome | None:
+        if not request.key or not (game_id := await self._pools.last_table(search_id)):
+            return None
         try:
-            # A process seats one person at a table at a time, since their commits could only conflict.
-            async with request.within_limits(table), self._turns.setdefault(game_id, asyncio.Lock()):
-                if table.is_new and not self._games.cached(game_id):
-                    opened = await self._games.create(
-                        game_id, partial(_open, game_id, request.plan, person), request.key
-                    )
-                    if opened.grants:
-                        return opened
-                return await self._games.change(game_id, partial(_sit, person), request.key)
-        except StoreUnavailable:
-            raise
+            return await self._games.recall(game_id, request.key)
         except ApiError as error:
-            if error.reason in (Fault.GAME_NOT_FOUND, Fault.GAME_CORRUPT):
-                await self._pools.drop(pool_id, game_id)
-            elif error.reason in _MISFITS and (game := self._games.cached(game_id)):
-                await self._pools.update(game.snapshot, without=person.id)
+            if error.reason in GONE:
+                return None
+            raise
+
+    async def _keep(self, request: Request, search: Search, search_id: SearchId) -> Outcome | None:
+        kept = await search.look(partial(_keeps_seat, request))
+        if kept and request.key and request.may_get_kept_seat:
+            await self._games.remember(kept, request.key)
+            await self._pools.note_table(search_id, kept.game.game_id)
+        return kept and Outcome(kept.game, kept.grants, changed=False)
+
+    async def _find_seat(self, request: Request, search: Search, search_id: SearchId) -> Outcome:
+        person, tried = request.person, [search.table_to_leave]
+        for _ in range(_ATTEMPTS):
+            table, person.id = Table(codes.new_game_id(), is_new=True), codes.new_token_epoch()
+            if request.plan.shared.party_size:
+                await self._pools.note_table(search_id, table.game_id)
             else:
-                await self._pools.give_up_place(pool_id, game_id, person.id)
+                table = await self._pools.choose(search_id, request.plan, person, tried, table.game_id)
+            async with request.within_limits(table):
+                if table.is_new and search.table_to_leave:
+                    await self._games.check_room_for(table.game_id, request.plan.payer)
+                # A process seats one person at a table at a time, since their commits could only conflict.
+                async with self._turns.setdefault(table.game_id, asyncio.Lock()):
+                    await search.move_to(table.game_id)
+                    if outcome := await self._try_table(request, table):
+                        return outcome
+            tried.append(table.game_id)
+        raise limited("quick_match", "no table had room after all; send the same request again", 1, Fault.OVERLOADED)
+
+    async def _try_table(self, request: Request, table: Table) -> Outcome | None:
+        game_id, plan, person = table.game_id, request.plan, request.person
+        try:
+            if table.is_new and not self._games.cached(game_id):
+                opened = await self._games.create(game_id, partial(_open, game_id, plan, person), request.key)
+                if opened.grants:
+                    return opened
+            return await self._games.change(game_id, partial(_sit, person), request.key)
+        except ApiError as error:
+            if error.reason in GONE:
+                await self._pools.drop(plan.pool_id, game_id)
+            elif error.reason not in _MISFITS:
                 raise
+            elif game := self._games.cached(game_id):
+                await self._pools.update(game.snapshot)
         return None
+
+    async def _give_up_place(self, search_id: SearchId) -> None:
+        if game_id := await self._pools.give_up_place(search_id):
+            # A call that failed or was cancelled may have seated its person all the same.
+            await self._pools.update((await self._games.load(game_id)).snapshot)
 
     def _in_background(self, work: Coroutine[Any, Any, object]) -> None:
         async def run() -> None:
@@ -117,11 +145,18 @@ class QuickMatch:
         task.add_done_callback(self._tasks.remove)
 
 
-def _is_same_match(plan: Snapshot, game: StoredGame) -> bool:
-    """Someone who waits alone, and then asks for a party, needs a new table."""
-    queue, party_size = plan.shared.queue, plan.shared.party_size
-    is_same = game.snapshot.pool_id == plan.pool_id or (bool(queue) and game.snapshot.shared.queue == queue)
-    return is_same and (not game.is_waiting or party_size in (0, game.snapshot.party_size))
+def _keeps_seat(request: Request, change: Change, own: Occupant) -> bool:
+    """Someone who waits needs another table if they now ask for a party, or avoid a person at this one."""
+    plan, snapshot = request.plan, change.snapshot
+    if snapshot.pool_id != plan.pool_id and not (plan.shared.queue and snapshot.shared.queue == plan.shared.queue):
+        return False
+    if not change.is_waiting:
+        return True
+    if plan.shared.party_size not in (0, snapshot.party_size) or is_avoided(change, request.person):
+        return False
+    if request.person.avoid and request.person.avoid != own.avoid:
+        own.avoid[:], change.is_edited = request.person.avoid, True
+    return True
 
 
 def _starts_game(commit: Commit) -> bool:

@@ -62,6 +62,7 @@ class Games:
         self._store = store
         self._attendance = attendance
         self.read_log, self.history = store.read_log, store.history
+        self.check_room_for = storage.check_room_for
         self.periods = periods
         self.uptime = Uptime()
         self._now_ms = timekeeper.now_ms

@@ -11,6 +11,7 @@ from president_service.store.keys import Keys
 from president_service.store.link import Link
 
 _ID_BYTES: Final = 12
+PERSON_ID_LENGTH: Final = _ID_BYTES * 4 // 3
 _CACHE_SECONDS: Final = 10
 
 

@@ -5,7 +5,7 @@ from president_engine.refusals import Reason
 from president_service.errors import ApiError, Fault
 from president_service.game import lobby, rematches, seats
 from president_service.game.change import Change
-from tests.service.game.games import BOT, OPEN, changed, create, join, names, refused
+from tests.service.game.games import BOT, OPEN, changed, create, join, names, occupant_in, refused
 
 
 def test_a_game_starts_when_its_last_seat_is_taken():
@@ -57,7 +57,7 @@ def test_only_a_game_that_was_played_and_is_over_has_a_rematch():
 def test_a_rematch_has_the_same_people_but_no_scripted_deals():
     game = changed(create("Ada", "Ben", BOT), seats.set_away, 1, True)
     game = changed(game, Change.end_game, pb.END_REASON_HOST)
-    rematch = changed(game, rematches.offer, rematches.plan(game, 1, banned=())).sequel
+    rematch = changed(game, rematches.offer, rematches.plan(game, 1, banned=()), occupant_in(game, 1)).sequel
     assert names(rematch) == ["Ada", "Ben", "Bot 3"]
     assert [each.person for each in rematch.seated()] == ["id-Ada", "id-Ben"]
     assert not rematch.seat(1).away

@@ -8,16 +8,14 @@ import pytest
 from president.v1 import game_pb2 as pb
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_CREATED
 from president_service import limits
-from president_service.store.keys import Keys, shard_of
+from president_service.limits.accounts import person_payer
+from president_service.store.keys import shard_of
+from tests.service.matching.pools import FOR_TWO, KEYS, Pool
 from tests.support.api import refusal
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
 from tests.support.replicas import two_replicas
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, request_id, script
-
-KEYS = Keys("president")
-PATIENT = {"start_after": timedelta(hours=1), "turn_timeout": timedelta(hours=1)}
-FOR_TWO = {"players": [OPEN, OPEN, BOT]}
 
 
 @pytest.fixture(scope="module")
@@ -25,42 +23,6 @@ def service(tmp_path_factory, provider):
     flags = (*provider.flags, "--api-key", KEY, "--public", "--finished-expiry", "1s", "--create-rate", "20")
     with two_replicas(tmp_path_factory, *flags) as started:
         yield started
-
-
-class Pool:
-    """A pool of a test's own. Its calls go to each replica in turn, over gRPC and REST."""
-
-    def __init__(self, service, provider):
-        self.store, self.replica, other = service
-        self.name, self._provider = request_id(), provider
-        self._clients = [self.replica.rpc, other.rest]
-
-    def token(self, who):
-        """A user's, unless `who` is the key or nobody."""
-        return who if who in ("", KEY) else self._provider.token(f"{who} of {self.name}")
-
-    def call(self, method, who, **fields):
-        self._clients = self._clients[::-1]
-        return self._clients[0].call(method, self.token(who), **fields)
-
-    def join(self, who, game=None, **fields):
-        return self.call(
-            "QuickJoin", who, **{"name": "Ada", "pool": self.name, "game": PATIENT | (game or {})} | fields
-        )
-
-    def seat(self, who, game=None, **fields):
-        joined = self.join(who, game, **fields)
-        assert joined.game.you.player == joined.credential.player
-        return joined.game.game_id, joined.credential.player
-
-    def view(self, game_id):
-        return self.call("GetGame", KEY, game_id=game_id).game
-
-    def key(self, game_id, part):
-        """One of the Redis keys of the pool that is filling this table."""
-        with self.store.client() as client:
-            (key,) = (key for key in client.keys("*:pool:*:table") if client.get(key) == game_id.encode())
-        return key.decode().removesuffix("table") + part
 
 
 @pytest.fixture
@@ -136,16 +98,17 @@ def test_nobody_is_its_host_and_no_code_joins_it(pool):
 @pytest.mark.parametrize("callers", [("ada", "bo"), ("", ""), (KEY, KEY)], ids=["users", "anonymous", "key"])
 def test_a_retry_gives_the_same_seat_even_once_the_pool_has_moved_on(pool, callers):
     requests = [(who, request_id()) for who in callers]
+    for_two = {"players": [OPEN, OPEN, BOT, BOT]}
 
     def credential(who, id_):
-        joined = pool.join(who, FOR_TWO, request_id=id_)
+        joined = pool.join(who, for_two, request_id=id_)
         return joined.game.game_id, joined.credential
 
     first = credential(*requests[0])
     assert credential(*requests[0]) == first
     second = credential(*requests[1])
     assert (second[0], second[1].player) == (first[0], 2)
-    assert pool.seat(callers[0], FOR_TWO)[0] != first[0]
+    assert pool.seat(callers[0], for_two)[0] != first[0]
     assert [credential(*request) for request in requests] == [first, second]
 
 
@@ -190,13 +153,13 @@ def test_a_leavers_seat_is_filled_again_and_their_retry_does_not_seat_them(pool)
     assert [pool.seat("cy"), pool.seat("ada")] == [(game_id, 1), (game_id, 3)]
 
 
-def test_coming_and_going_without_end_starts_the_table_and_does_not_shut_the_pool(pool):
-    rpc, request = pool.replica.rpc, {"name": "Eve", "pool": pool.name, "game": PATIENT}
+def test_coming_and_going_without_end_shuts_only_that_person_out_of_the_table(pool):
     game_id, _ = pool.seat(KEY)
-    while (joined := rpc.call("QuickJoin", KEY, **request)).game.status == pb.GAME_STATUS_WAITING:
-        assert joined.game.sequence <= limits.SEAT_CHANGES
-        rpc.call("LeaveGame", joined.credential.token, game_id=game_id)
-    assert joined.game.game_id == game_id != pool.seat(KEY)[0]
+    for _ in range(limits.PERSON_STAYS):
+        joined = pool.join(KEY, external_id="eve")
+        pool.replica.call("LeaveGame", joined.credential.token, game_id=game_id)
+    assert pool.seat(KEY, external_id="eve")[0] != game_id
+    assert pool.seat(KEY, external_id="bo") == (game_id, 2)
 
 
 def test_a_lone_player_gets_bots(pool):
@@ -228,15 +191,46 @@ def test_a_table_that_is_no_more_is_never_made_again(pool, fate):
     assert [entry.game_id for entry in feed if entry.kind == FEED_ENTRY_KIND_GAME_CREATED].count(game_id) == 1
 
 
-@pytest.mark.parametrize("damage", [("SET", b"\xff\x00"), ("SET", ""), ("SET", "NOSUCHGAME"), ("RPUSH", "a list")])
-def test_a_pool_whose_keys_are_damaged_starts_a_new_table(pool, damage):
+DAMAGE = [("SET", b"\xff\x00"), ("SET", ""), ("RPUSH", "a list"), ("ZADD", 1, "NOSUCHGAME"), ("HSET", "waiting", "x")]
+
+
+@pytest.mark.parametrize("part", ["summaries", "with_room", "checks"])
+@pytest.mark.parametrize("damage", [*DAMAGE, ("DEL",)], ids=str)
+def test_strangers_still_meet_in_a_pool_with_a_damaged_key(pool, part, damage):
     game_id, _ = pool.seat("ada")
-    for key in [pool.key(game_id, part) for part in ("table", "unmade")]:
+    key = pool.key(game_id, part)
+    pool.store.send("DEL", key)
+    pool.store.send(damage[0], key, *damage[1:])
+    assert pool.seat("bo")[0] == pool.seat("cy")[0]
+    assert pool.seat("ada") == (game_id, 1)
+
+
+@pytest.mark.parametrize("summary", ["", "null", "[]", '{"seated": 7}'])
+def test_a_table_whose_summary_is_damaged_comes_back_when_its_player_asks_again(pool, summary):
+    game_id, _ = pool.seat("ada")
+    pool.store.send("HSET", pool.key(game_id, "summaries"), game_id, summary)
+    pool.seat("ada")
+    assert pool.seat("bo") == (game_id, 2)
+
+
+@pytest.mark.parametrize("damage", DAMAGE, ids=str)
+def test_a_person_whose_ticket_and_request_are_damaged_is_seated_once(pool, damage):
+    used = request_id()
+    game_id, _ = pool.seat("ada", request_id=used)
+    keys = pool.store.send("KEYS", KEYS.person(pool.user("ada"), "ticket:*"))
+    keys += pool.store.send("KEYS", pool.key(game_id, "receipt:*"))
+    assert len(keys) == 2
+    for key in keys:
         pool.store.send("DEL", key)
-        pool.store.send(damage[0], key, damage[1])
-    next_id, _ = pool.seat("bo")
-    assert pool.seat("cy") == (next_id, 2)
-    assert pool.view(next_id).status == pb.GAME_STATUS_WAITING
+        pool.store.send(damage[0], key, *damage[1:])
+    assert pool.seat("ada", request_id=used) == (game_id, 1)
+
+
+def test_one_callers_damaged_record_does_not_empty_the_pool(pool):
+    game_id, _ = pool.seat("ada")
+    pool.store.send("SET", KEYS.holder(person_payer(pool.user("eve"))), "damaged")
+    assert refusal(pool.join, "eve").reason == "GAME_CORRUPT"
+    assert pool.seat("bo") == (game_id, 2)
 
 
 def test_one_pools_games_spread_over_the_shards_and_its_keys_all_expire(pool):
@@ -244,7 +238,7 @@ def test_one_pools_games_spread_over_the_shards_and_its_keys_all_expire(pool):
     # They are expected on 25 of the 64.
     assert len(set(map(shard_of, games))) > 8
     keys = pool.store.send("KEYS", pool.key(games[-1], "*"))
-    assert len(keys) == 33
+    assert len(keys) == 32 + len(["summaries", "checks"])
     assert all(pool.store.send("TTL", key) > 0 for key in keys)
 
 
@@ -265,6 +259,13 @@ def test_only_a_new_table_counts_as_a_new_game_and_a_caller_at_that_limit_holds_
         ({}, {"request_id": "short"}, "MALFORMED_REQUEST", "request_id"),
         ({}, {"external_id": "someone else"}, "NOT_ALLOWED", "external_id"),
         ({"labels": {"rated": "yes"}}, {}, "NOT_ALLOWED", "labels"),
+        ({}, {"party_size": 3}, "MALFORMED_REQUEST", "party_size is 3, but may be at most 2"),
+        ({}, {"party_size": -1}, "MALFORMED_REQUEST", "party_size"),
+        ({"players": [OPEN, *[BOT] * 3]}, {"party_size": 2}, "MALFORMED_REQUEST", "at most 1"),
+        ({}, {"avoid": ["x"] * 201}, "MALFORMED_REQUEST", "avoid has 201 entries, but may have at most 200"),
+        ({}, {"avoid": ["Ada Lovelace"]}, "MALFORMED_REQUEST", "person_id"),
+        ({}, {"queue": "ranked"}, "MALFORMED_REQUEST", "leave out `pool` and `game`"),
+        ({"hold": True}, {}, "MALFORMED_REQUEST", "game.hold"),
         ({"listed": True}, {}, "MALFORMED_REQUEST", "game.listed"),
         ({"allow_late_join": True}, {}, "MALFORMED_REQUEST", "game.allow_late_join"),
         ({"scripted_deals": [script(*SHORT_HANDS)]}, {}, "MALFORMED_REQUEST", "game.scripted_deals"),

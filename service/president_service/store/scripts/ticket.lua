@@ -1,19 +1,23 @@
 #!lua flags=allow-oom
--- Takes, renews or, with a `lease_ms` of 0, ends a call's lease on a ticket, and sets its game if one is given.
+-- Takes a ticket, keeps it or, with a `lease_ms` of 0, releases it, and sets its game if one is given.
 --
--- Returns the ticket's game, or nothing if another call holds the lease.
-local lease, ticket = unpack(KEYS)
-local call, lease_ms, game_id, ticket_ms = unpack(ARGV)
+-- Returns the ticket's game. Returns nothing if another call has its lease, or has taken it since this call did.
+local ticket = KEYS[1]
+local action, call, lease_ms, game_id, lifetime_ms = unpack(ARGV)
+local time = redis.call('TIME')
+local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
 
-if (redis.call('GET', lease) or call) ~= call then
+local stored = redis.pcall('HMGET', ticket, 'call', 'lease_end_ms', 'game')
+if stored.err then
+  redis.call('DEL', ticket)
+end
+local holder, lease_left_ms, game = stored[1], (tonumber(stored[2]) or 0) - now_ms, stored[3] or ''
+-- A lease that ends further off than it can is left from a clock that was wrong.
+local is_leased = 0 < lease_left_ms and lease_left_ms <= tonumber(lease_ms)
+if holder and holder ~= call and (action ~= 'take' or is_leased) then
   return nil
 end
-if lease_ms == '0' then
-  redis.call('DEL', lease)
-else
-  redis.call('SET', lease, call, 'PX', lease_ms)
-end
-if game_id ~= '' then
-  redis.call('SET', ticket, game_id, 'PX', ticket_ms)
-end
-return redis.call('GET', ticket) or ''
+game = game_id ~= '' and game_id or game
+redis.call('HSET', ticket, 'call', call, 'lease_end_ms', now_ms + lease_ms, 'game', game)
+redis.call('PEXPIRE', ticket, game ~= '' and lifetime_ms or 60000)
+return game

@@ -2,7 +2,8 @@
 
 /** @import { Settings } from "./settings.js" */
 
-import { noAnswer, NotAllowed, Unavailable } from "./errors.js";
+import { NotAllowed, Unavailable } from "./errors.js";
+import { checked, ownerOf, TokenSource } from "./tokens.js";
 import { sleep } from "./waiting.js";
 
 const FIRST_PAUSE_MS = 200;
@@ -10,14 +11,19 @@ const LONGEST_PAUSE_MS = 3000;
 
 export class Attempts {
   #settings;
+  #source;
+  #caller;
   #retries = 0;
   #needsRefresh = false;
+  #refreshesSeen = 0;
   /** @type {number | undefined} */
   #giveUpAt;
 
   /** @param {Settings} settings */
   constructor(settings) {
     this.#settings = settings;
+    this.#source = typeof settings.token === "function" ? TokenSource.of(settings.token) : undefined;
+    this.#caller = settings.caller ?? {};
   }
 
   /** Starts afresh, after a success. */
@@ -27,32 +33,32 @@ export class Attempts {
     this.#giveUpAt = undefined;
   }
 
-  /** The token for the next attempt, or "" for none. */
+  /** The token for the next attempt, or "" for none. Throws if it is not the first token's owner's. */
   async token() {
-    let { token } = this.#settings;
-    try {
-      if (typeof token === "function") token = await token(this.#needsRefresh);
-    } catch (cause) {
-      // An identity provider cannot refresh a token while the device is offline.
-      throw noAnswer(`the token function failed: ${cause}`, cause);
-    }
-    // Checked here, because `fetch` throws the same error for a bad header as for a lost connection.
-    if (typeof token !== "string" || /[^ -~]/.test(token.trim())) {
-      throw new TypeError("a token must be a string of printable ASCII characters");
-    }
-    return token.trim();
+    const source = this.#source;
+    if (!source) return checked(this.#settings.token);
+    if (!this.#needsRefresh) this.#refreshesSeen = source.refreshes;
+    const { timeoutMs } = this.#settings;
+    const given = this.#needsRefresh ? source.refresh(this.#refreshesSeen, timeoutMs) : source.getToken(false);
+    const token = checked(await given);
+    source.lastOwner = ownerOf(token);
+    if ((this.#caller.owner ??= source.lastOwner) === source.lastOwner) return token;
+    const message = "the user who began this has signed out, and it is not to go on as someone else";
+    throw new NotAllowed(message, { code: "UNAUTHENTICATED", reason: "USER_CHANGED" });
   }
 
   /**
    * Waits until it is time for the next attempt. Throws `error` if there is to be none.
    * @param {unknown} error
    */
-  async pauseAfter(error) {
-    const { token, patienceMs, onRetry, signal } = this.#settings;
+  async pauseAfter(error, signal = this.#settings.signal) {
+    const { patienceMs, onRetry } = this.#settings;
     const hasExpired = error instanceof NotAllowed && error.reason === "CREDENTIAL_EXPIRED";
-    this.#needsRefresh = hasExpired && typeof token === "function" && !this.#needsRefresh;
+    this.#needsRefresh = hasExpired && !!this.#source && !this.#needsRefresh;
     if (this.#needsRefresh) return;
     if (!(error instanceof Unavailable)) throw error;
+    // If no token has come yet, as when offline, this is for whoever was last signed in.
+    this.#caller.owner ??= this.#source?.lastOwner;
 
     // Jitter keeps a restarted server's clients from all coming back at once.
     const backoffMs = Math.min(FIRST_PAUSE_MS * 2 ** this.#retries, LONGEST_PAUSE_MS) * (1 - Math.random() / 2);

@@ -1,6 +1,6 @@
 // Calls over REST.
 
-/** @import { Calls } from "../types/index.js" */
+/** @import { Calls, Fetch } from "../types/index.js" */
 /** @import { Settings } from "./settings.js" */
 /** @typedef {keyof typeof ROUTES} CallName */
 
@@ -24,15 +24,22 @@ export async function call(name, request, settings, attempts = new Attempts(sett
   if (takesId) fields.requestId ||= newRequestId();
   const { target, body } = encode(verb, path, fields);
   const timeoutMs = settings.timeoutMs + Math.max(0, parseFloat(fields.wait) || 0) * 1000;
+  const fetch = fetchOf(settings);
   for (;;) {
     try {
       return await withTimeout(timeoutMs, settings.signal, async (signal) =>
-        send(settings.url + target, await attempts.token(), { method: verb, body, signal }),
+        send(fetch, settings.url + target, await attempts.token(), { method: verb, body, signal }),
       );
     } catch (error) {
       await attempts.pauseAfter(error);
     }
   }
+}
+
+/** @type {(settings: Settings) => Fetch} */
+export function fetchOf({ fetch = globalThis.fetch }) {
+  if (!fetch) throw new TypeError("there is no global `fetch`: supply one with the `fetch` option");
+  return fetch;
 }
 
 /** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
@@ -55,8 +62,13 @@ function encode(verb, path, fields) {
   return { target: query ? `${target}?${query}` : target };
 }
 
-/** @type {(url: string, token: string, request: RequestInit) => Promise<any>} */
-async function send(url, token, request) {
+/**
+ * @param {Fetch} fetch
+ * @param {string} url
+ * @param {string} token
+ * @param {Omit<Parameters<Fetch>[1], "headers">} request
+ */
+async function send(fetch, url, token, request) {
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(request.body && { "Content-Type": "application/json" }),
@@ -65,6 +77,6 @@ async function send(url, token, request) {
     throw noAnswer("the server cannot be reached", cause);
   });
   const answer = await response.json().catch(() => undefined);
-  if (response.ok && answer) return answer;
+  if (response.status === 200 && answer) return answer;
   throw answer?.error?.details ? errorFrom(answer.error) : noAnswer(`HTTP ${response.status} brought no answer`);
 }

@@ -2,27 +2,44 @@
 
 /** @import * as sdk from "../types/index.js" */
 
+// Each name is spelled out, since a bundler renames classes.
 export class PresidentError extends Error {
+  name = "PresidentError";
+
   /**
    * @param {string} message
    * @param {ConstructorParameters<typeof sdk.PresidentError>[1]} details
    */
-  constructor(message, { code, reason, retryAfterMs }) {
+  constructor(message, { code, reason, retryAfterMs, metadata = {} } = { code: "UNAVAILABLE", reason: "UNAVAILABLE" }) {
     super(message);
-    this.name = this.constructor.name;
     this.code = code;
     this.reason = reason;
     this.retryAfterMs = retryAfterMs;
+    this.metadata = metadata;
   }
 }
 
-export class Refused extends PresidentError {}
-export class InvalidRequest extends Refused {}
-export class NotAllowed extends Refused {}
-export class NotFound extends Refused {}
-export class Conflict extends Refused {}
-export class Unavailable extends PresidentError {}
-export class ServerError extends PresidentError {}
+export class Refused extends PresidentError {
+  name = "Refused";
+}
+export class InvalidRequest extends Refused {
+  name = "InvalidRequest";
+}
+export class NotAllowed extends Refused {
+  name = "NotAllowed";
+}
+export class NotFound extends Refused {
+  name = "NotFound";
+}
+export class Conflict extends Refused {
+  name = "Conflict";
+}
+export class Unavailable extends PresidentError {
+  name = "Unavailable";
+}
+export class ServerError extends PresidentError {
+  name = "ServerError";
+}
 
 /** @type {[number: number, name: string, kind: typeof PresidentError][]} */
 const CODES = [
@@ -46,16 +63,15 @@ const CODES = [
  * @param {sdk.Status & { status?: string }} error
  */
 export function errorFrom({ code, status, message, details }) {
-  const reason = details?.find((detail) => detail.reason)?.reason;
+  const { reason, metadata } = details?.find((detail) => detail.reason) ?? {};
   // The server always gives a reason, so this came from a proxy.
   if (!reason) return noAnswer(message);
   const [, name = "UNKNOWN", Kind = ServerError] =
     CODES.find(([number, name]) => number === code || name === status) ?? [];
   const delay = details.find((detail) => detail.retryDelay)?.retryDelay;
-  if (delay) return new Unavailable(message, { code: name, reason, retryAfterMs: parseFloat(delay) * 1000 });
-  return new Kind(message, { code: name, reason });
+  if (delay) return new Unavailable(message, { code: name, reason, metadata, retryAfterMs: parseFloat(delay) * 1000 });
+  return new Kind(message, { code: name, reason, metadata });
 }
 
 /** @type {(message: string, cause?: unknown) => Unavailable} */
-export const noAnswer = (message, cause) =>
-  Object.assign(new Unavailable(message, { code: "UNAVAILABLE", reason: "UNAVAILABLE" }), cause && { cause });
+export const noAnswer = (message, cause) => Object.assign(new Unavailable(message), cause && { cause });

@@ -16,6 +16,11 @@ export class Queue {
     this.#wake();
   }
 
+  /** Takes back the newest item. */
+  pop() {
+    return this.#items.pop();
+  }
+
   /** @param {unknown} [error] Is thrown to the reader after the last item. */
   end(error) {
     this.#end ??= { error };

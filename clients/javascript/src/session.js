@@ -5,121 +5,129 @@
 
 import { Attempts } from "./attempts.js";
 import { call } from "./calls.js";
-import { Queue } from "./queue.js";
+import { Conflict } from "./errors.js";
 import { Stream } from "./stream.js";
+import { isPersonal } from "./tokens.js";
+import { Updates } from "./updates.js";
+import { linkedTo } from "./waiting.js";
 
 /** A signal is retried only briefly, since a late emote or line of chat is confusing. */
 const SIGNAL_PATIENCE_MS = 2000;
 
-/** @implements {sdk.Session} */
-export class Session {
-  #settings;
-  #stream;
-  #closing = new AbortController();
-  #lastMove = Promise.resolve();
+/**
+ * The session is a plain object that never uses `this`, so it works behind a proxy, and its methods work unbound.
+ * @type {(gameId: string, options: Settings) => sdk.Session}
+ */
+export function openSession(gameId, options) {
+  if (!options.WebSocket) {
+    throw new TypeError("there is no WebSocket: use Node 22, --experimental-websocket, or the `WebSocket` option");
+  }
+  const closing = new AbortController();
+  const settings = { caller: {}, ...options, signal: closing.signal };
+  const updates = new Updates(closing);
+  const stream = new Stream(gameId, settings, (update) => updates.push(update));
+  stream.run().then(() => updates.end(stream.state.error));
+  let lastMove = Promise.resolve();
+
+  const fetchGame = async () => (await call("getGame", { gameId }, settings)).game;
 
   /**
-   * @param {string} gameId
-   * @param {Settings} settings
-   */
-  constructor(gameId, settings) {
-    if (!settings.WebSocket) {
-      throw new TypeError("there is no WebSocket: use Node 22, --experimental-websocket, or the `WebSocket` option");
-    }
-    /** @type {Queue<sdk.Update>} */
-    const unread = new Queue();
-    this.gameId = gameId;
-    this.updates = this.#read(unread);
-    this.#settings = { ...settings, signal: this.#closing.signal };
-    this.#stream = new Stream(gameId, this.#settings, (update) => unread.push(update));
-    this.#stream.run().then(
-      () => unread.end(),
-      (error) => unread.end(this.#closing.signal.aborted ? undefined : error),
-    );
-  }
-
-  get game() {
-    return this.#stream.latest?.game;
-  }
-
-  get connection() {
-    return this.#stream.connection;
-  }
-
-  serverTime() {
-    return Date.now() + this.#stream.serverAheadMs;
-  }
-
-  /** @type {sdk.Session["move"]} */
-  move({ turnNumber, move }) {
-    // One at a time, since the server recognises a repeat only of a player's latest move.
-    const moved = this.#lastMove.then(() => this.#move({ turnNumber, move }));
-    this.#lastMove = moved.catch(() => {});
-    return moved;
-  }
-
-  /** @type {sdk.Session["sendSignal"]} */
-  async sendSignal(kind, text) {
-    // Over REST, since the socket does not say that a signal was accepted, nor which one it refused.
-    const patienceMs = Math.min(this.#settings.patienceMs, SIGNAL_PATIENCE_MS);
-    await call("sendSignal", { gameId: this.gameId, kind, text }, { ...this.#settings, patienceMs });
-  }
-
-  async waitForRematch() {
-    // A stream ends with its game, so this is a long poll.
-    for (;;) {
-      const { nextGameId, sequence } = await this.#fetchGame();
-      if (nextGameId) return nextGameId;
-      await call("listEvents", { gameId: this.gameId, afterSequence: sequence, wait: "25s" }, this.#settings);
-    }
-  }
-
-  async rematch() {
-    const settings = { ...this.#settings, afterSequence: undefined };
-    if (!(await this.#fetchGame()).you) return new Session(await this.waitForRematch(), settings);
-    const { game, credential } = await call("rematch", { gameId: this.gameId }, settings);
-    // A user stays signed in. No game's token has a dot, and a JWT does.
-    const isUser = typeof settings.token === "function" || settings.token?.includes(".");
-    return new Session(game.gameId, isUser ? settings : { ...settings, token: credential.token });
-  }
-
-  reconnect() {
-    this.#stream.reconnect();
-  }
-
-  close() {
-    this.#closing.abort();
-  }
-
-  /**
-   * Hermes has no `Symbol.asyncIterator`, but Babel can compile a `for await` over a generator without it.
-   * @param {Queue<sdk.Update>} unread
-   */
-  async *#read(unread) {
-    for (;;) {
-      const update = await unread.next();
-      if (!update || this.#closing.signal.aborted) return;
-      let isReading = false;
-      try {
-        yield update;
-        isReading = true;
-      } finally {
-        if (!isReading) this.close();
-      }
-    }
-  }
-
-  /**
-   * Sends the move on the socket. If the outcome is unknown, repeats it over REST, which works even after the end.
+   * Sends the move on the socket. If no answer comes, repeats it over REST, which works even after the end.
    * @param {sdk.TurnMoveInput} request
    */
-  async #move(request) {
-    const attempts = new Attempts(this.#settings);
-    const isAccepted = await this.#stream.tryMove(request).catch((error) => attempts.pauseAfter(error));
-    if (!isAccepted) await call("makeMove", { gameId: this.gameId, ...request }, this.#settings, attempts);
+  async function move(request) {
+    const attempts = new Attempts(settings);
+    const isAccepted = await stream.tryMove(request).catch((error) => attempts.pauseAfter(error));
+    if (!isAccepted) await call("makeMove", { gameId, ...request }, settings, attempts);
   }
 
-  async #fetchGame() {
-    return (await call("getGame", { gameId: this.gameId }, this.#settings)).game;
+  async function waitForRematch() {
+    const offered = (await rematchOn(stream)) || (await watchForRematch(gameId, settings));
+    if (offered) return offered;
+    // No stream stays open for more than five minutes after the end.
+    for (;;) {
+      const { nextGameId, sequence } = await fetchGame();
+      if (nextGameId) return nextGameId;
+      await call("listEvents", { gameId, afterSequence: sequence, wait: "25s" }, settings);
+    }
   }
+
+  return {
+    gameId,
+    get updates() {
+      return updates.iterator;
+    },
+    get game() {
+      return stream.state.game;
+    },
+    get presence() {
+      return stream.state.presence;
+    },
+    get connection() {
+      return stream.state.connection;
+    },
+    get error() {
+      return stream.state.error;
+    },
+    subscribe(listener) {
+      updates.mayGoUnread = true;
+      return stream.subscribe(listener);
+    },
+    serverTime: () => Date.now() + stream.serverAheadMs,
+    move(request) {
+      const copy = { turnNumber: request.turnNumber, move: request.move };
+      // One at a time, since the server recognises a repeat only of a player's latest move.
+      const moved = lastMove.then(() => move(copy));
+      lastMove = moved.catch(() => {});
+      return moved;
+    },
+    async sendSignal(kind, text) {
+      // Over REST, since the socket does not say that a signal was accepted, nor which one it refused.
+      const patienceMs = Math.min(settings.patienceMs, SIGNAL_PATIENCE_MS);
+      await call("sendSignal", { gameId, kind, text }, { ...settings, patienceMs });
+    },
+    waitForRematch,
+    async rematch() {
+      const next = { ...settings, afterSequence: settings.afterSequence === 0 ? 0 : undefined };
+      if (!(await fetchGame()).you) return openSession(await waitForRematch(), next);
+      const { game, credential } = await call("rematch", { gameId }, settings);
+      const keepsToken = typeof next.token === "function" || isPersonal(next.token ?? "");
+      return openSession(game.gameId, keepsToken ? next : { ...next, token: credential.token });
+    },
+    async declineRematch() {
+      // Before the end, the same call would give up the seat.
+      if ((await fetchGame()).endReason === "END_REASON_UNSPECIFIED") {
+        throw new Conflict("this game is not over", { code: "FAILED_PRECONDITION", reason: "GAME_NOT_OVER" });
+      }
+      await call("leaveGame", { gameId }, settings);
+    },
+    reconnect: () => stream.reconnect(),
+    close: () => closing.abort(),
+  };
+}
+
+/**
+ * Resolves to the rematch's id, or to nothing once the stream is closed.
+ * @param {Stream} stream
+ * @returns {Promise<string | undefined>}
+ */
+function rematchOn(stream) {
+  let unsubscribe = () => {};
+  return new Promise((resolve) => {
+    unsubscribe = stream.subscribe(({ game, connection }) => {
+      if (connection === "closed") resolve(undefined);
+      else if (connection === "connected" && game?.nextGameId) resolve(game.nextGameId);
+    });
+  }).finally(() => unsubscribe());
+}
+
+/** @type {(gameId: string, settings: Settings) => Promise<string | undefined>} */
+async function watchForRematch(gameId, settings) {
+  const watching = linkedTo(settings.signal);
+  const quiet = { afterSequence: undefined, includeSignals: false, onConnection: undefined };
+  const stream = new Stream(gameId, { ...settings, ...quiet, stayAfterEnd: true, signal: watching.signal }, () => {});
+  stream.run();
+  const offered = await rematchOn(stream).finally(() => watching.abort());
+  if (stream.state.error) throw stream.state.error;
+  return offered;
 }

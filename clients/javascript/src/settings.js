@@ -1,7 +1,12 @@
 // The options in force for a client, a call or a session.
 
-/** @import { CallOptions, ClientOptions, SessionOptions } from "../types/index.js" */
-/** @typedef {Required<ClientOptions> & CallOptions & SessionOptions & { url: string }} Settings */
+/** @import { CallOptions, Options, SessionOptions } from "../types/index.js" */
+/**
+ * @typedef {Required<Omit<Options, "fetch">> & CallOptions & SessionOptions & Internal} Settings
+ * @typedef {object} Internal
+ * @property {string} url
+ * @property {{ owner?: string }} [caller] Whose tokens a session sends, which all its calls share.
+ */
 
 /** @type {(url: string) => Settings} */
 export function defaultsFor(url) {

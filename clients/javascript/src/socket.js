@@ -19,13 +19,13 @@ export class Socket {
    * @param {string} token
    * @param {Settings} settings
    */
-  constructor(gameId, token, { url, WebSocket, includeSignals, signal }) {
+  constructor(gameId, token, { url, WebSocket, includeSignals, stayAfterEnd, signal }) {
     const address = `${url.replace("http", "ws")}/v1/games/${encodeURIComponent(gameId)}:play`;
     this.#signal = signal;
     this.#webSocket = /** @type {globalThis.WebSocket} */ (new WebSocket(address));
     this.#webSocket.onopen = () => {
       this.hasOpened = true;
-      this.send({ token, watch: { includeSignals } });
+      this.send({ token, watch: { includeSignals, stayAfterEnd } });
     };
     this.#webSocket.onmessage = ({ data }) => this.#frames.push(data);
     this.#webSocket.onerror = this.#webSocket.onclose = () => this.#frames.end(noAnswer("the connection was lost"));

@@ -4,7 +4,7 @@
 // failover has changed the game meanwhile. The events that were missed come from ListEvents, which refuses
 // a cursor whose commit was lost.
 
-/** @import { Connection, Event, Game, PlayGameResponse, TurnMoveInput, Update } from "../types/index.js" */
+/** @import { Connection, Event, Game, PlayGameResponse, State, TurnMoveInput, Update } from "../types/index.js" */
 /** @import { Settings } from "./settings.js" */
 /** @typedef {Partial<Update> & { game: Game, commitId?: string }} Change */
 
@@ -15,19 +15,23 @@ import { deepFreeze } from "./freeze.js";
 import { SentMove } from "./sent-move.js";
 import { Socket } from "./socket.js";
 import { applyEvent } from "./view.js";
-import { withTimeout } from "./waiting.js";
+import { linkedTo, withTimeout } from "./waiting.js";
+
+const NO_NEWS = { events: [], reset: false, signal: undefined };
 
 export class Stream {
-  /** @type {Update | undefined} */
-  latest;
-  /** @type {Connection} */
-  connection = "connecting";
+  /** @type {State} What a new subscriber is told. It has no events and no signal. */
+  state = deepFreeze({ ...NO_NEWS, game: undefined, presence: undefined, connection: "connecting", error: undefined });
   serverAheadMs = 0;
-  /** The one that goes with the sequence of `latest`. */
+  /** The one that goes with the sequence of the view. */
   #commitId = "";
   #gameId;
   #settings;
   #onUpdate;
+  /** @type {Set<(state: State) => void>} */
+  #listeners = new Set();
+  /** Ends one socket, or the pause after it. */
+  #round = new AbortController();
   /** @type {Socket | undefined} */
   #socket;
   /** @type {SentMove | undefined} */
@@ -44,21 +48,34 @@ export class Stream {
     this.#onUpdate = onUpdate;
   }
 
-  /** Resolves when the game is over. */
+  /** Resolves when the stream has closed. Any error is then in `state`. */
   async run() {
+    const { signal } = this.#settings;
     const attempts = new Attempts(this.#settings);
-    try {
-      for (;;) {
-        try {
-          return await this.#follow(attempts);
-        } catch (error) {
-          if (error instanceof Unavailable) this.#setConnection("reconnecting");
-          await attempts.pauseAfter(error);
-        }
+    let failure;
+    while (!signal?.aborted) {
+      const round = (this.#round = linkedTo(signal));
+      if (this.state.connection === "connected") this.#tell({ connection: "reconnecting" });
+      try {
+        if (await this.#followOrPause(attempts, round.signal)) break;
+      } catch (error) {
+        if (round.signal.aborted) continue;
+        failure = error ?? new TypeError("the token function failed, and gave no error");
+        break;
+      } finally {
+        round.abort();
       }
-    } finally {
-      this.#setConnection("closed");
     }
+    this.#tell({ connection: "closed", error: /** @type {Error | undefined} */ (failure) });
+  }
+
+  /** @param {(state: State) => void} listener */
+  subscribe(listener) {
+    /** @param {State} state */
+    const guarded = (state) => callAside(() => listener(state));
+    this.#listeners.add(guarded);
+    if (this.state.connection !== "connecting") guarded(this.state);
+    return () => void this.#listeners.delete(guarded);
   }
 
   /**
@@ -67,7 +84,7 @@ export class Stream {
    */
   async tryMove(request) {
     const socket = this.#socket;
-    const { turn, you } = this.latest?.game ?? {};
+    const { turn, you } = this.state.game ?? {};
     if (!socket || !you || !turn || turn.number !== request.turnNumber) return false;
     socket.send({ move: request });
     const { isAccepted } = (this.#sentMove = new SentMove(turn, request.move));
@@ -83,21 +100,32 @@ export class Stream {
   }
 
   reconnect() {
-    this.#socket?.close();
+    this.#round.abort();
   }
 
-  /**
-   * Reads one socket to its end.
-   * @param {Attempts} attempts
-   */
-  async #follow(attempts) {
-    const { timeoutMs, silenceMs, signal } = this.#settings;
-    const token = await withTimeout(timeoutMs, signal, () => attempts.token());
-    const socket = new Socket(this.#gameId, token, this.#settings);
+  /** @type {(attempts: Attempts, signal: AbortSignal) => Promise<boolean>} Resolves to true if the stream is over. */
+  async #followOrPause(attempts, signal) {
     try {
-      this.#publish(await this.#resume(await socket.receive(timeoutMs)));
+      await this.#follow(attempts, signal);
+      return true;
+    } catch (error) {
+      if (error instanceof Unavailable && this.state.connection !== "reconnecting") {
+        this.#tell({ connection: "reconnecting" });
+      }
+      await attempts.pauseAfter(error, signal);
+      return false;
+    }
+  }
+
+  /** @type {(attempts: Attempts, signal: AbortSignal) => Promise<void>} Reads one socket to its end. */
+  async #follow(attempts, signal) {
+    const { timeoutMs, silenceMs } = this.#settings;
+    const token = await withTimeout(timeoutMs, signal, () => attempts.token());
+    const socket = new Socket(this.#gameId, token, { ...this.#settings, signal });
+    try {
+      const first = await this.#resume(await socket.receive(timeoutMs));
       this.#socket = socket;
-      this.#setConnection("connected");
+      this.#publish(first);
       attempts.reset();
       for (;;) {
         const message = await socket.receive(silenceMs);
@@ -120,7 +148,7 @@ export class Stream {
   async #resume(first) {
     this.#noteTime(first);
     const game = /** @type {Game} */ (first.game);
-    const cursor = this.latest?.game.sequence ?? this.#settings.afterSequence ?? game.sequence;
+    const cursor = this.state.game?.sequence ?? this.#settings.afterSequence ?? game.sequence;
     const { commitId } = first;
     if (cursor < game.sequence) return (await this.#fetchAfter(cursor)) ?? { game, commitId, reset: true };
     return { game, commitId, reset: cursor > game.sequence || !["", commitId].includes(this.#commitId) };
@@ -128,7 +156,7 @@ export class Stream {
 
   /** @param {PlayGameResponse} message */
   async #take(message) {
-    const { game } = /** @type {Update} */ (this.latest);
+    const game = /** @type {Game} */ (this.state.game);
     // Skips events that ListEvents has already delivered.
     const events = message.events.filter((event) => event.sequence > game.sequence);
     const { commitId } = message;
@@ -174,27 +202,48 @@ export class Stream {
    * @param {Name} name
    */
   #callOnce(name, fields = {}) {
-    return call(name, { gameId: this.#gameId, ...fields }, { ...this.#settings, patienceMs: 0 });
+    const settings = { ...this.#settings, patienceMs: 0, signal: this.#round.signal };
+    return call(name, { gameId: this.#gameId, ...fields }, settings);
   }
 
   /** @param {Change} change */
-  #publish({ game, commitId = this.#commitId, events = [], reset = false, presence = this.latest?.presence, signal }) {
+  #publish({ game, commitId = this.#commitId, events = [], reset = false, presence = this.state.presence, signal }) {
+    const update = deepFreeze({ game, events, reset, presence, signal });
     this.#commitId = commitId;
-    this.latest = deepFreeze({ game, events, reset, presence, signal });
-    this.#sentMove?.takeUpdate(this.latest);
-    this.#onUpdate(this.latest);
+    this.#sentMove?.takeUpdate(update);
+    this.#onUpdate(update);
+    this.#tell({ ...update, connection: "connected" });
+  }
+
+  /** @param {Partial<State> & { connection: Connection }} news */
+  #tell(news) {
+    const told = Object.freeze({ ...this.state, ...news });
+    const hasChanged = told.connection !== this.state.connection;
+    this.state = Object.freeze({ ...told, ...NO_NEWS });
+    if (hasChanged) callAside(() => this.#settings.onConnection?.(told.connection));
+    for (const listener of [...this.#listeners]) {
+      // An earlier listener may have ended this one's subscription.
+      if (this.#listeners.has(listener)) listener(told);
+    }
   }
 
   /** @param {PlayGameResponse} message */
   #noteTime({ serverTime }) {
     if (serverTime) this.serverAheadMs = Date.parse(serverTime) - Date.now();
   }
+}
 
-  /** @param {Connection} connection */
-  #setConnection(connection) {
-    if (connection === this.connection) return;
-    this.connection = connection;
-    this.#settings.onConnection?.(connection);
+/**
+ * Reports an error in the app's listener as uncaught, so that it stops neither the stream nor the other listeners.
+ * @param {() => void} listener
+ */
+function callAside(listener) {
+  try {
+    listener();
+  } catch (error) {
+    setTimeout(() => {
+      throw error;
+    });
   }
 }
 

@@ -20,8 +20,8 @@ class CannotApply extends Error {}
 /** @type {typeof sdk.applyEvent} */
 export const applyEvent = (game, event) => {
   const kind = /** @type {(keyof Payloads)[]} */ (Object.keys(event)).find((key) => key in CHANGES);
-  if (!kind || event.sequence !== game.sequence + 1) return undefined;
-  const [draft, payload] = JSON.parse(JSON.stringify([game, event[kind]]));
+  if (!kind || event.sequence !== (game?.sequence ?? 0) + 1 || (!game && kind !== "gameCreated")) return undefined;
+  const [draft, payload] = JSON.parse(JSON.stringify([game ?? {}, event[kind]]));
   try {
     CHANGES[kind](draft, payload);
   } catch (error) {
@@ -113,18 +113,23 @@ const CHANGES = {
       player.title = nth(titles, player.number);
     }
   },
-  gameCreated() {
-    throw new CannotApply();
+  gameCreated(game, created) {
+    assign(game, created.game);
   },
-  seatChanged(game, { player, change, kind, name, bot, away, externalId, metadata, inviteCode }) {
+  seatChanged(game, { player, change, newcomer, host, inviteCode, ...holder }) {
+    const { kind, name, bot, away, externalId, metadata, personId, forfeited } = holder;
     const isLost = change === "SEAT_CHANGE_LEFT" || change === "SEAT_CHANGE_REMOVED";
     if (isLost && player === game.you?.player) throw new CannotApply();
-    assign(seat(game, player), { kind, name, bot, away, externalId, metadata });
+    assign(seat(game, player), { kind, name, bot, away, externalId, metadata, personId, forfeited });
+    if (newcomer) seat(game, player).newcomer = newcomer;
+    else delete seat(game, player).newcomer;
+    game.host = host;
     if (inviteCode) game.inviteCode = inviteCode;
   },
   gameStarted(game, { lobbyNumbers }) {
     game.players = lobbyNumbers.map((number, index) => ({ ...seat(game, number), number: index + 1 }));
     if (game.you) game.you.player = lobbyNumbers.indexOf(game.you.player) + 1;
+    game.host = lobbyNumbers.indexOf(game.host) + 1;
     assign(game, { status: "GAME_STATUS_PLAYING", seating: game.players.map((player) => player.number) });
   },
   gameEnded(game, { status, reason }) {
@@ -139,6 +144,9 @@ const CHANGES = {
     game.paused = paused;
     delete game.turn?.deadline;
     if (game.turn && deadline) game.turn.deadline = deadline;
+  },
+  partyGathered(game, { startTime }) {
+    assign(game, { startTime, partySize: 0, inviteCode: "" });
   },
 };
 

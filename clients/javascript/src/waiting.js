@@ -11,7 +11,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export const withTimeout = (ms, signal, work) =>
   cancellable(signal, (resolve, reject) => {
     const working = new AbortController();
-    const timer = setTimeout(() => reject(noAnswer(`nothing came for ${ms} ms`)), Math.min(ms, LONGEST_TIMER_MS));
+    const expire = () => reject(noAnswer(`nothing came for ${ms} ms`));
+    const timer = ms > LONGEST_TIMER_MS ? undefined : setTimeout(expire, ms);
     work(working.signal).then(resolve, reject);
     return () => {
       clearTimeout(timer);
@@ -25,6 +26,19 @@ export const sleep = (ms, signal) =>
     const timer = setTimeout(resolve, ms);
     return () => clearTimeout(timer);
   });
+
+/**
+ * A controller that also aborts when `signal` does. Abort it after use, so that `signal` lets go of it.
+ * @param {AbortSignal | undefined} signal
+ */
+export function linkedTo(signal) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  controller.signal.addEventListener("abort", () => signal?.removeEventListener("abort", abort));
+  if (signal?.aborted) abort();
+  else signal?.addEventListener("abort", abort);
+  return controller;
+}
 
 /**
  * A promise that rejects when `signal` aborts. `start` returns what cleans up after it.

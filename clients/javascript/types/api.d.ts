@@ -2280,6 +2280,7 @@ export interface Status {
     readonly "@type": string;
     readonly reason?: Reason;
     readonly domain?: string;
+    readonly metadata?: Readonly<Record<string, string>>;
     readonly retryDelay?: Duration;
   }[];
 }

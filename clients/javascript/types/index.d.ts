@@ -8,7 +8,7 @@ export * from "./api.js";
  * Makes a client for the server at `url`, such as "http://localhost:8080". It connects when it is first used.
  *
  * @example
- * const client = createClient("https://games.example", { token: (refresh) => user.getIdToken(refresh) });
+ * const client = createClient("https://games.example", { guest: localStorage });
  * const { game } = await client.quickJoin({ name: "Ada" });
  */
 export function createClient(url: string, options?: ClientOptions): Client;
@@ -24,15 +24,46 @@ export interface Client extends Calls<CallOptions> {
   session(gameId: string, options?: SessionOptions): Session;
 }
 
-/** A client's options. A call or a session can override each. */
-export interface ClientOptions {
+/** A client's options. */
+export interface ClientOptions extends Options {
   /**
-   * A user's JWT, an API key or a game's token. Without one, the caller is a spectator.
-   *
-   * A function gives a user's JWT. It is asked before each attempt, with `refresh` set if the server has just said that
-   * the last one has expired. If it throws, as it may while offline, it is asked again later.
+   * Makes the caller a guest, unless there is a `token`. The guest is made at the first call, and their token is kept
+   * here until `forgetMe`.
    */
-  token?: string | ((refresh: boolean) => string | Promise<string>) | undefined;
+  guest?: GuestStore | undefined;
+}
+
+/** Keeps a guest's token on the device, as `localStorage` and React Native's `AsyncStorage` do. */
+export interface GuestStore {
+  /** Gives what was set, if anything. */
+  getItem(key: string): string | null | undefined | Promise<string | null | undefined>;
+  /** Keeps a value. It may return a promise. */
+  setItem(key: string, value: string): unknown;
+  /** Drops a value. It may return a promise. */
+  removeItem(key: string): unknown;
+}
+
+/**
+ * Gives the signed-in user's JWT, before each attempt. `refresh` is set if the server has just said that the last one
+ * has expired, and calls that learn this together share one refresh.
+ *
+ * If it throws `Unavailable`, as it should while offline, it is asked again later. Any other error fails the call or
+ * the session. So does another user's token, with the reason "USER_CHANGED".
+ */
+export type TokenFunction = (refresh: boolean) => string | Promise<string>;
+
+/** As much of `fetch` as the SDK uses. */
+export type Fetch = (
+  /** The whole URL. */
+  url: string,
+  /** The request. Its `body` is JSON. */
+  init: { method: string; headers: Record<string, string>; body?: string; signal: AbortSignal },
+) => Promise<{ status: number; json(): Promise<any> }>;
+
+/** The client's options that a call or a session can override. */
+export interface Options {
+  /** A user's JWT, a guest's token, an API key or a game's token. Without one, the caller is a spectator. */
+  token?: string | TokenFunction | undefined;
   /** The limit for one attempt: 10 s by default. A long poll's `wait` is added. */
   timeoutMs?: number;
   /** How long a stream may be quiet before it is reopened: 45 s by default. Keep it above the server's heartbeat. */
@@ -43,20 +74,27 @@ export interface ClientOptions {
   onRetry?: (error: Unavailable, retry: number) => void;
   /** Takes the place of the global `WebSocket`, which Node has only from version 22. */
   WebSocket?: new (url: string) => { send(data: string): void; close(): void };
+  /** Takes the place of the global `fetch`, which some game engines lack. */
+  fetch?: Fetch;
 }
 
 /** One call's options. */
-export interface CallOptions extends ClientOptions {
-  /** Cancels the call, which rejects with the signal's reason. A change may still take effect. */
+export interface CallOptions extends Options {
+  /**
+   * Cancels the call, which rejects with the signal's reason. A change may still take effect, but a seat that
+   * `quickJoin` has taken is given up.
+   */
   signal?: AbortSignal;
 }
 
 /** One session's options. */
-export interface SessionOptions extends ClientOptions {
+export interface SessionOptions extends Options {
   /** Gives the first update the events after this one; 0 for all. By default it has none. */
   afterSequence?: number;
   /** Adds an update for each signal and each change of presence. */
   includeSignals?: boolean;
+  /** Goes on for five minutes after the game's end, with presence, signals and `game.nextGameId`. */
+  stayAfterEnd?: boolean;
   /** Is told at once when `connection` changes, even if updates are waiting to be read. */
   onConnection?: (connection: Connection) => void;
 }
@@ -68,12 +106,25 @@ export interface Session {
   /**
    * An update for each connection and each change, which waits until it is read. Leaving the loop early closes the
    * session. The loop ends with the game, and throws if the game cannot be watched, or `patienceMs` runs out.
+   * It has one reader at a time: a second gets a TypeError.
    */
   readonly updates: AsyncIterableIterator<Update>;
+  /**
+   * Calls `listener` with each update and each change of `connection`, and at once unless the session is still
+   * "connecting". Returns the function that ends the subscription, which leaves the session open.
+   *
+   * @example
+   * const game = useSyncExternalStore(session.subscribe, () => session.game);
+   */
+  readonly subscribe: (listener: (state: State) => void) => () => void;
   /** The newest view, which may be ahead of the updates read so far. Undefined until the first connection. */
   readonly game: Game | undefined;
   /** Whether `game` is live. */
   readonly connection: Connection;
+  /** With `includeSignals`, the latest list of connected players, once the server has sent one. */
+  readonly presence: Presence | undefined;
+  /** What closed the session, if it failed: a `PresidentError`, or what the token function threw. */
+  readonly error: Error | undefined;
   /** The server's clock, as `Date.now()` would give it there. Until the first connection, it is this device's. */
   serverTime(): number;
   /**
@@ -90,9 +141,11 @@ export interface Session {
    * it, and rejects with `Conflict` if the game is not over. A spectator or the host waits until a player asks.
    */
   rematch(): Promise<Session>;
+  /** Tells the others not to wait for this player. Rejects with `Conflict` if the game is not over. */
+  declineRematch(): Promise<void>;
   /**
-   * Replaces the socket, with nothing lost. Call it when the device wakes or changes networks: the old socket may be
-   * dead, which the session would otherwise notice only after `silenceMs`.
+   * Replaces the socket at once, with nothing lost. Call it when the device wakes or changes networks: the old
+   * socket may be dead, which the session would otherwise notice only after `silenceMs`.
    */
   reconnect(): void;
   /** Ends `updates`, and rejects what is pending with an AbortError. A move that was sent may still take effect. */
@@ -116,11 +169,23 @@ export interface Update {
   readonly signal: Signal | undefined;
 }
 
+/** What a subscriber is told: an update, or a change of `connection`, which has no events. */
+export interface State extends Omit<Update, "game"> {
+  /** The view after `events`. Undefined if the session has never connected. */
+  readonly game: Game | undefined;
+  /** As in the session. */
+  readonly connection: Connection;
+  /** As in the session. */
+  readonly error: Error | undefined;
+}
+
 /**
- * Returns the view after one more event, to show an update's events one at a time. Only an update's last event is sure
- * to bring `turn` and `choices` up to date. Undefined if the event is unknown, is not the next, or is not enough.
+ * Returns the view after one more event, to show an update's events one at a time. A game's first event needs no view.
+ *
+ * Only an update's last event is sure to bring `turn` and `choices` up to date. Undefined if the event is unknown, is
+ * not the next, or is not enough.
  */
-export function applyEvent(game: Game, event: Event): Game | undefined;
+export function applyEvent(game: Game | undefined, event: Event): Game | undefined;
 
 /**
  * Says whether the selected cards, or a blind draw's positions, make one of the choice's moves.
@@ -135,12 +200,14 @@ export function moveFrom(choice: Choice, selection?: readonly string[] | readonl
 
 /** A call or a stream failed. Its `message` is for people. */
 export class PresidentError extends Error {
-  /** For an app's tests: the SDK makes its own. */
-  constructor(message: string, details: Pick<PresidentError, "code" | "reason"> & { retryAfterMs?: number });
+  /** For a token function and an app's tests. Without `details`, the code and the reason are "UNAVAILABLE". */
+  constructor(message: string, details?: Pick<PresidentError, "code" | "reason"> & Partial<PresidentError>);
   /** The gRPC code's name, such as "FAILED_PRECONDITION". */
   readonly code: string;
-  /** The server's stable reason, or "UNAVAILABLE" if no answer came from it. */
-  readonly reason: Reason | "UNAVAILABLE";
+  /** The server's stable reason, "UNAVAILABLE" if no answer came from it, or the token function's "USER_CHANGED". */
+  readonly reason: Reason | "UNAVAILABLE" | "USER_CHANGED";
+  /** What goes with the reason, such as `game_id` with "ALREADY_PLAYING". */
+  readonly metadata: Readonly<Record<string, string>>;
   /** The wait that the server asked for. */
   readonly retryAfterMs: number | undefined;
 }
@@ -151,7 +218,7 @@ export class Refused extends PresidentError {}
 /** The request is malformed, too large, or has a cursor that is out of range. */
 export class InvalidRequest extends Refused {}
 
-/** The credential is missing, wrong, expired or revoked, or does not permit this. */
+/** The credential is missing, wrong, expired or revoked, or does not permit this. Or the person is banned. */
 export class NotAllowed extends Refused {}
 
 /** There is no such game, or it has expired. */

@@ -3,10 +3,10 @@
 import copy
 import logging
 import math
-import re
 import secrets
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Final, Generic, ParamSpec, Self, TypeAlias, TypeVar, overload
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import TYPE_CHECKING, Any, Final, Generic, ParamSpec, Self, TypeVar, overload
+from weakref import WeakValueDictionary
 
 import grpc
 from google.protobuf.message import Message
@@ -15,14 +15,14 @@ from president.v1 import game_service_pb2 as games
 from president.v1 import platform_service_pb2 as platform
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
+from president_client._attempts import Attempts, Metadata, OnRetry
 from president_client._errors import Unavailable
-from president_client._retries import OnRetry, Retries
+from president_client._tokens import Caller, Token, TokenSource, checked, is_personal
 
 if TYPE_CHECKING:
     from president_client._async import AsyncClient
     from president_client._sync import Client
 
-Token: TypeAlias = str | Callable[[], str | Awaitable[str]]
 Fields = ParamSpec("Fields")
 Response = TypeVar("Response")
 
@@ -74,10 +74,15 @@ class BaseClient:
     get_invite = _Call(games.GetInviteRequest, games.GetInviteResponse)
     send_signal = _Call(games.SendSignalRequest, games.SendSignalResponse)
     set_paused = _Call(games.SetPausedRequest, games.SetPausedResponse)
+    list_queues = _Call(games.ListQueuesRequest, games.ListQueuesResponse)
+    create_guest = _Call(games.CreateGuestRequest, games.CreateGuestResponse)
+    forget_me = _Call(games.ForgetMeRequest, games.ForgetMeResponse)
+    report_player = _Call(games.ReportPlayerRequest, games.ReportPlayerResponse)
     list_games = _Call(platform.ListGamesRequest, platform.ListGamesResponse)
     delete_game = _Call(platform.DeleteGameRequest, platform.DeleteGameResponse)
     read_feed = _Call(platform.ReadFeedRequest, platform.ReadFeedResponse)
     forget_player = _Call(platform.ForgetPlayerRequest, platform.ForgetPlayerResponse)
+    set_banned = _Call(platform.SetBannedRequest, platform.SetBannedResponse)
 
     _grpc: Any
 
@@ -91,13 +96,20 @@ class BaseClient:
         silence: float = 45,
         patience: float = math.inf,
         on_retry: OnRetry = _log_retry,
+        guest: MutableMapping[str, str] | None = None,
     ) -> None:
         """Connects when it is first used. Times are in seconds.
 
-        `token` is a user's JWT, an API key or a game's token. It may be a function, which is called for each attempt;
-        a rejected token, such as an expired JWT, then gets one more attempt. `timeout` limits one attempt. A stream
-        that sends nothing for `silence` is reopened. `patience` is how long to keep retrying. `on_retry` is called with
-        each retry's error and its number, from 1; by default a warning is logged.
+        `token` is a user's JWT, a guest's token, an API key or a game's token. It may be a function, which is called
+        for each attempt. If that takes an argument, `refresh`, it gets True after its last JWT has expired. If it
+        raises `Unavailable` it is asked again later; any other error, or another user's token, fails the call.
+
+        With `guest`, such as a `shelve`, and no `token`, the caller is a guest. The guest is made at the first call,
+        and their token is kept there until `forget_me`.
+
+        `timeout` limits one attempt. A stream that sends nothing for `silence` is reopened. `patience` is how long to
+        keep retrying. `on_retry` is called with each retry's error and its number, from 1; by default a warning is
+        logged.
         """
         options = {
             # Pings close a connection that has died silently. Without them, retries would keep using it.
@@ -113,8 +125,14 @@ class BaseClient:
             self._grpc.secure_channel(address, tls, options) if tls else self._grpc.insecure_channel(address, options)
         )
         self._methods = vars(GameServiceStub(self._channel)) | vars(PlatformServiceStub(self._channel))  # type: ignore[no-untyped-call]
-        self._token, self._timeout, self._silence = token, timeout, silence
-        self._patience, self._on_retry = patience, on_retry
+        self._timeout, self._silence, self._patience, self._on_retry = timeout, silence, patience, on_retry
+        self._sources: WeakValueDictionary[tuple[int, int], TokenSource] = WeakValueDictionary()
+        self._caller: Caller | None = None
+        """Set for a session, whose calls must all be one user's."""
+        # The key names the server, so that no other is sent the token.
+        self._guests, self._guest_key = {} if guest is None else guest, f"president-guest {address}"
+        self._is_guest = guest is not None and not token
+        self._token = self._source_of(self._guest_token if self._is_guest else token)
 
     def with_options(
         self,
@@ -125,34 +143,48 @@ class BaseClient:
     ) -> Self:
         """Returns a client on the same connection, with these options changed. Closing either closes both."""
         client = copy.copy(self)
-        client._token = self._token if token is None else token
+        if token is not None:
+            client._token, client._caller, client._is_guest = self._source_of(token), None, False
         client._patience = self._patience if patience is None else patience
         client._on_retry = on_retry or self._on_retry
         return client
+
+    def _guest_token(self) -> str | Awaitable[str]:
+        raise NotImplementedError
 
     def _for_signals(self) -> Self:
         """Retries only briefly: a late signal is of little use, and a session reads no updates while it retries."""
         return self.with_options(patience=min(self._patience, _SIGNAL_PATIENCE))
 
-    def _retries(self) -> Retries:
-        return Retries(self._patience, self._on_retry, can_refresh_token=callable(self._token))
+    def _for_session(self, token: Token | None) -> Self:
+        client = self.with_options(token=token)
+        client._caller = client._caller or Caller()
+        return client
 
-    def _prepare(self, request: Any) -> Callable[[object], Any]:
-        """Returns a function that makes one attempt with a token. All attempts have the same request id."""
+    def _rematch_token(self, seat_token: str) -> str | None:
+        """None for a user or guest, who keeps their own."""
+        is_person = self._caller.owner if self._caller and isinstance(self._token, TokenSource) else None
+        return None if is_person or (isinstance(self._token, str) and is_personal(checked(self._token))) else seat_token
+
+    def _source_of(self, token: Token) -> str | TokenSource:
+        if not callable(token):
+            return token
+        # A bound method is a new object each time that it is named.
+        key = id(getattr(token, "__self__", None)), id(getattr(token, "__func__", token))
+        return self._sources.setdefault(key, TokenSource(token))
+
+    def _attempts(self) -> Attempts:
+        return Attempts(self._token, self._caller or Caller(), self._patience, self._on_retry)
+
+    def _prepare(self, request: Any) -> Callable[[Metadata], Any]:
+        """Returns a function that makes one attempt. All attempts have the same request id."""
         method = self._methods[request.DESCRIPTOR.name.removesuffix("Request")]
         if not getattr(request, "request_id", True):
             request = copy.copy(request)
             request.request_id = secrets.token_urlsafe(24)
         wait = min(max(0, request.wait.seconds), _LONGEST_POLL) if hasattr(request, "wait") else 0
-        return lambda token: method(request, metadata=bearer(token), timeout=self._timeout + wait)
+        return lambda metadata: method(request, metadata=metadata, timeout=self._timeout + wait)
 
-
-def is_jwt(token: object) -> bool:
-    """A JWT contains dots, and a game's tokens never do."""
-    return isinstance(token, str) and "." in token
-
-
-def bearer(token: object) -> tuple[tuple[str, str], ...]:
-    if not isinstance(token, str) or not re.fullmatch(r"[ -~]*", token := token.strip()):
-        raise ValueError("a token must be a string of printable ASCII characters")
-    return (("authorization", f"Bearer {token}"),) if token else ()
+    def _note_success(self, request: Message) -> None:
+        if self._is_guest and isinstance(request, games.ForgetMeRequest):
+            self._guests.pop(self._guest_key, None)

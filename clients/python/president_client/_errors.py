@@ -1,5 +1,6 @@
 """The errors that the SDK raises, and which of them a retry can help."""
 
+from collections.abc import Mapping
 from typing import Any, Final
 
 import grpc
@@ -13,10 +14,19 @@ class PresidentError(Exception):
 
     `code` is the gRPC code's name. `reason` is the server's stable reason, such as "RANK_TOO_LOW", or the code again
     if the server gave none. `message` is for people. `retry_after` is the wait that the server asked for, in seconds.
+    `metadata` has what goes with the reason, such as "game_id" with "ALREADY_PLAYING".
     """
 
-    def __init__(self, code: str, message: str, reason: str = "", retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        reason: str = "",
+        retry_after: float | None = None,
+        metadata: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(code, message, reason, retry_after)
+        self.metadata = dict(metadata or {})
         self.code, self.message, self.reason, self.retry_after = code, message, reason or code, retry_after
 
     def __str__(self) -> str:
@@ -35,7 +45,7 @@ class PresidentError(Exception):
         if not info.reason and code in ("INTERNAL", "UNKNOWN"):
             code = "UNAVAILABLE"
         kind = Unavailable if retry_after is not None else _KINDS.get(code, ServerError)
-        return kind(code, status.message, info.reason, retry_after)
+        return kind(code, status.message, info.reason, retry_after, info.metadata)
 
     @staticmethod
     def from_rpc(error: grpc.RpcError) -> "PresidentError":
@@ -56,7 +66,7 @@ class InvalidRequest(Refused):
 
 
 class NotAllowed(Refused):
-    """The credential is missing, wrong, expired or revoked, or does not permit this."""
+    """The credential is missing, wrong, expired or revoked, or does not permit this. Or the person is banned."""
 
 
 class NotFound(Refused):

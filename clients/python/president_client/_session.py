@@ -6,13 +6,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from president.v1.events_pb2 import Event
 from president.v1.game_pb2 import Game
 from president.v1.game_service_pb2 import GetGameResponse, Presence, Signal, WatchGameRequest, WatchGameResponse
+from president_client._errors import Conflict
 from president_client._view import apply_event
 
 AnyClient = TypeVar("AnyClient")
@@ -36,14 +37,32 @@ class Update:
     signal: Signal | None = None
 
 
+@dataclass(slots=True)
+class Cursor:
+    """How far one loop over a session has read."""
+
+    sequence: int | None
+    commit_id: str = ""
+    """The one that goes with `sequence`, once the server has named it."""
+
+
 class BaseSession(Generic[AnyClient]):
     def __init__(
-        self, client: AnyClient, game_id: str, after_sequence: int | None = None, *, include_signals: bool = False
+        self,
+        client: AnyClient,
+        game_id: str,
+        after_sequence: int | None = None,
+        *,
+        include_signals: bool = False,
+        stay_after_end: bool = False,
     ) -> None:
-        self._client, self._game, self._cursor = client, Game(game_id=game_id), after_sequence
-        self._commit_id = ""
-        """The one that goes with the cursor, once the server has named it."""
-        self._include_signals = include_signals
+        self._client, self._game, self._cursor = client, Game(game_id=game_id), Cursor(after_sequence)
+        self._include_signals, self._stay_after_end = include_signals, stay_after_end
+        self._rematch_options: dict[str, Any] = {
+            "after_sequence": 0 if after_sequence == 0 else None,
+            "include_signals": include_signals,
+            "stay_after_end": stay_after_end,
+        }
         self._presence: Presence | None = None
         self._lock = threading.Lock()
         self._connected_at = 0
@@ -63,7 +82,12 @@ class BaseSession(Generic[AnyClient]):
         seconds = time.time() if self._clock_offset is None else time.monotonic() + self._clock_offset
         return datetime.fromtimestamp(seconds, UTC)
 
-    def _connect(self, fetched: GetGameResponse) -> Update | None:
+    def _start_reading(self) -> Cursor:
+        """A loop goes on from where the latest one is. It has its own cursor, so that each gets every event."""
+        self._cursor = copy.copy(self._cursor)
+        return self._cursor
+
+    def _connect(self, cursor: Cursor, fetched: GetGameResponse) -> Update | None:
         """Replaces the view with a fetched one, since a failover can reuse sequence numbers for other moves.
 
         Returns None if events were missed: the stream delivers them, and the first update with them.
@@ -71,26 +95,25 @@ class BaseSession(Generic[AnyClient]):
         game = fetched.game
         self._clock_offset = _offset_of(fetched.server_time)
         self._game, self._connected_at = game, game.sequence
-        if self._cursor is not None and self._cursor < game.sequence:
+        if cursor.sequence is not None and cursor.sequence < game.sequence:
             return None
-        reset = self._cursor not in (None, game.sequence) or self._commit_id not in ("", fetched.commit_id)
-        self._cursor, self._commit_id = game.sequence, fetched.commit_id
+        reset = cursor.sequence not in (None, game.sequence) or cursor.commit_id not in ("", fetched.commit_id)
+        cursor.sequence, cursor.commit_id = game.sequence, fetched.commit_id
         return Update(game, reset=reset, presence=self._presence)
 
-    def _watch_request(self) -> WatchGameRequest:
+    def _watch_request(self, cursor: Cursor) -> WatchGameRequest:
         return WatchGameRequest(
             game_id=self._game.game_id,
-            after_sequence=self._cursor,
-            after_commit_id=self._commit_id,
+            after_sequence=cursor.sequence,
+            after_commit_id=cursor.commit_id,
             include_signals=self._include_signals,
+            stay_after_end=self._stay_after_end,
         )
 
     def _take(self, message: WatchGameResponse) -> bool:
         """Applies a stream's message. False if the game must be fetched."""
         with self._lock:
-            if message.reset:
-                self._game, self._cursor = message.game, message.game.sequence
-            elif message.HasField("game") and message.game.sequence >= self._game.sequence:
+            if message.reset or (message.HasField("game") and message.game.sequence >= self._game.sequence):
                 self._game = message.game
             game = copy.copy(self._game)
             for event in message.events:
@@ -99,13 +122,15 @@ class BaseSession(Generic[AnyClient]):
             self._game = game
             return True
 
-    def _report(self, message: WatchGameResponse) -> Update | None:
+    def _report(self, cursor: Cursor, message: WatchGameResponse) -> Update | None:
         """Returns None for a heartbeat."""
         if message.HasField("server_time"):
             self._note_time(message.server_time)
-        self._commit_id = message.commit_id or self._commit_id
+        cursor.commit_id = message.commit_id or cursor.commit_id
+        if message.reset:
+            cursor.sequence = message.game.sequence
         for event in message.events[-1:]:
-            self._cursor = event.sequence
+            cursor.sequence = event.sequence
             if event.sequence > self._connected_at:
                 self._note_time(event.time)
         if message.HasField("presence"):
@@ -126,6 +151,12 @@ class BaseSession(Generic[AnyClient]):
             if game.sequence >= self._game.sequence:
                 self._game = game
             return self._game
+
+
+def require_over(game: Game) -> None:
+    """Before the end, the call that declines a rematch would give up the seat."""
+    if not game.end_reason:
+        raise Conflict("FAILED_PRECONDITION", "this game is not over", "GAME_NOT_OVER")
 
 
 def _offset_of(server_time: Timestamp) -> float:

@@ -11,9 +11,10 @@ from google.protobuf.message import Message
 from president.v1.game_pb2 import Game
 from president.v1.game_service_pb2 import GetGameResponse, WatchGameRequest, WatchGameResponse
 from president.v1.moves_pb2 import Move
-from president_client._client import BaseClient, Token, bearer, is_jwt
-from president_client._errors import PresidentError
-from president_client._session import BaseSession, Update
+from president_client._attempts import FAILURES, Attempts
+from president_client._client import BaseClient
+from president_client._session import BaseSession, Update, require_over
+from president_client._tokens import Token
 
 
 class Client(BaseClient):
@@ -28,12 +29,15 @@ class Client(BaseClient):
 
     def send(self, request: Message) -> Any:
         """Makes the call that a ready-made request is for, and returns its response."""
-        attempt, retries = self._prepare(request), self._retries()
+        attempt, attempts = self._prepare(request), self._attempts()
         while True:
             try:
-                return attempt(self._current_token())
-            except grpc.RpcError as error:
-                time.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+                response = attempt(attempts.metadata(attempts.token()))
+            except FAILURES as error:
+                time.sleep(attempts.pause_after(error))
+            else:
+                self._note_success(request)
+                return response
 
     def session(
         self,
@@ -42,12 +46,15 @@ class Client(BaseClient):
         *,
         after_sequence: int | None = None,
         include_signals: bool = False,
+        stay_after_end: bool = False,
     ) -> "Session":
         """Returns a session for a game, with `token` or else this client's.
 
-        `after_sequence=0` gives all events. `include_signals` adds updates for presence and signals.
+        `after_sequence=0` gives all events. `include_signals` adds updates for presence and signals. With
+        `stay_after_end`, updates go on for five minutes after the end, and bring the rematch's id.
         """
-        return Session(self.with_options(token=token), game_id, after_sequence, include_signals=include_signals)
+        client = self._for_session(token)
+        return Session(client, game_id, after_sequence, include_signals=include_signals, stay_after_end=stay_after_end)
 
     def close(self) -> None:
         """Closes the connection. A call or a session that is still running raises ValueError."""
@@ -59,11 +66,15 @@ class Client(BaseClient):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _current_token(self) -> object:
-        return self._token() if callable(self._token) else self._token
+    def _guest_token(self) -> str:
+        if token := self._guests.get(self._guest_key):
+            return token
+        # The call that needs the token does the retrying.
+        made = self.with_options(token="", patience=0).create_guest()
+        return self._guests.setdefault(self._guest_key, made.token)
 
-    def _watch(self, request: WatchGameRequest) -> Iterator[WatchGameResponse]:
-        stream = self._methods["WatchGame"](request, metadata=bearer(self._current_token()))
+    def _watch(self, request: WatchGameRequest, attempts: Attempts) -> Iterator[WatchGameResponse]:
+        stream = self._methods["WatchGame"](request, metadata=attempts.metadata(attempts.token()))
         try:
             while True:
                 watchdog = threading.Timer(self._silence, stream.cancel)
@@ -93,20 +104,20 @@ class Session(BaseSession[Client]):
     """
 
     def __iter__(self) -> Iterator[Update]:
-        retries = self._client._retries()
+        attempts, cursor = self._client._attempts(), self._start_reading()
         while True:
-            if update := self._connect(self._fetch()):
+            if update := self._connect(cursor, self._fetch()):
                 yield update
             try:
-                for message in self._client._watch(self._watch_request()):
-                    retries = self._client._retries()
+                for message in self._client._watch(self._watch_request(cursor), attempts):
+                    attempts.reset()
                     if not self._take(message):
                         self._adopt(self._fetch().game)
-                    if update := self._report(message):
+                    if update := self._report(cursor, message):
                         yield update
                 return
-            except grpc.RpcError as error:
-                time.sleep(retries.pause_after(PresidentError.from_rpc(error)))
+            except FAILURES as error:
+                time.sleep(attempts.pause_after(error))
 
     def move(self, move: Move, turn_number: int | None = None) -> Game:
         """Answers `turn_number`, or else the view's turn, and returns the new view.
@@ -127,16 +138,31 @@ class Session(BaseSession[Client]):
     def rematch(self) -> "Session":
         """Asks to play again, and returns the session of the next game. Raises `Conflict` if this one is not over."""
         rematch = self._client.rematch(game_id=self.game.game_id)
-        token = None if is_jwt(self._client._current_token()) else rematch.credential.token
-        return self._client.session(rematch.game.game_id, token, include_signals=self._include_signals)
+        token = self._client._rematch_token(rematch.credential.token)
+        return self._client.session(rematch.game.game_id, token, **self._rematch_options)
+
+    def decline_rematch(self) -> None:
+        """Tells the others not to wait for this player. Raises `Conflict` if the game is not over."""
+        require_over(self._fetch().game)
+        self._client.leave_game(game_id=self.game.game_id)
+
+    def wait_for_rematch(self) -> str:
+        """Waits until a player asks for a rematch, and returns its id. This is not consent."""
+        watcher = self._client.session(self.game.game_id, stay_after_end=True)
+        any(update.game.next_game_id for update in watcher)
+        game = watcher.game
+        # No stream stays open for more than five minutes after the end.
+        while not game.next_game_id:
+            self._client.list_events(game_id=game.game_id, after_sequence=game.sequence, wait={"seconds": 25})
+            game = self._fetch().game
+        return self._adopt(game).next_game_id
 
     def follow_rematch(self) -> "Session":
-        """Waits until a player asks for a rematch, and returns its session."""
-        while not self._adopt(self._fetch().game).next_game_id:
-            self._client.list_events(game_id=self.game.game_id, after_sequence=self.game.sequence, wait={"seconds": 25})
+        """Waits until a player asks for a rematch, and returns its session. For a player, this is consent."""
+        next_game_id = self.wait_for_rematch()
         if self.game.you.player:
             return self.rematch()
-        return self._client.session(self.game.next_game_id, include_signals=self._include_signals)
+        return self._client.session(next_game_id, **self._rematch_options)
 
     def _fetch(self) -> GetGameResponse:
         return self._client.get_game(game_id=self.game.game_id)

@@ -1,10 +1,10 @@
 """How each event changes a view. It does what the event's comment in the protos says, and knows no rules."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from typing import Final
 
 from president.v1 import events_pb2 as events
-from president.v1.game_pb2 import GAME_STATUS_PLAYING, Game
+from president.v1.game_pb2 import GAME_STATUS_PLAYING, Game, Player
 from president.v1.rules_pb2 import RANK_ORDER_ACE_HIGH
 
 _ACE_HIGH: Final = [rank + suit for rank in (*map(str, range(2, 11)), *"JQKA") for suit in "CDHS"]
@@ -18,7 +18,7 @@ def apply_event(game: Game, event: events.Event) -> bool:
         if kind is None or event.sequence != game.sequence + 1 or not _apply(game, getattr(event, kind)):
             return False
     except ValueError:
-        # The event's cards do not match the hand. They are hidden from a user who has since lost the seat.
+        # The event does not fit the view. Its cards are hidden from a user who has since lost the seat.
         return False
     game.sequence = event.sequence
     game.update_time.CopyFrom(event.time)
@@ -41,7 +41,7 @@ def _apply(game: Game, event: object) -> bool:
                 _lose(game, play.player, len(play.cards), play.cards)
             _set_passed(game, event.passed)
         case events.Passed() | events.TurnSkipped():
-            game.players[event.player - 1].passed = True
+            _seat(game, event.player).passed = True
         case events.TrickEnded():
             del game.table[:], game.locked_suits[:]
             game.reversed = event.reversed
@@ -58,7 +58,7 @@ def _apply(game: Game, event: object) -> bool:
         case events.PileWon():
             del game.table[:], game.contenders[:]
             for share in event.shares:
-                game.players[share.player - 1].won_count += len(share.cards)
+                _seat(game, share.player).won_count += len(share.cards)
                 if share.player == game.you.player:
                     game.you.won_cards.extend(share.cards)
         case events.CardsMoved():
@@ -85,27 +85,32 @@ def _apply(game: Game, event: object) -> bool:
             if game.you.player:
                 del game.you.won_cards[:]
         case events.PlayerFinished():
-            game.players[event.player - 1].place = event.place
+            _seat(game, event.player).place = event.place
             if event.discarded:
                 _lose(game, event.player, event.discarded, list(game.you.hand))
         case events.DealEnded(result=result):
             game.results.append(result)
             game.seating[:] = event.seating
             for number, points in zip(result.finish_order, result.points, strict=True):
-                game.players[number - 1].points += points
+                _seat(game, number).points += points
             for player, title in zip(game.players, event.titles, strict=True):
                 player.title = title
+        case events.GameCreated():
+            game.CopyFrom(event.game)
         case events.SeatChanged(change=events.SEAT_CHANGE_LEFT | events.SEAT_CHANGE_REMOVED) if (
             event.player == game.you.player
         ):
             return False
         case events.SeatChanged():
-            player = game.players[event.player - 1]
-            for field in ("kind", "name", "bot", "away", "external_id"):
+            player = _seat(game, event.player)
+            for field in ("kind", "name", "bot", "away", "external_id", "person_id", "forfeited"):
                 setattr(player, field, getattr(event, field))
             player.ClearField("metadata")
             player.metadata.update(event.metadata)
-            game.invite_code = event.invite_code or game.invite_code
+            player.ClearField("newcomer")
+            if event.HasField("newcomer"):
+                player.newcomer.CopyFrom(event.newcomer)
+            game.host, game.invite_code = event.host, event.invite_code or game.invite_code
         case events.GameStarted():
             for dropped in [player for player in game.players if player.number not in event.lobby_numbers]:
                 game.players.remove(dropped)
@@ -113,6 +118,8 @@ def _apply(game: Game, event: object) -> bool:
                 player.number = number
             if game.you.player:
                 game.you.player = list(event.lobby_numbers).index(game.you.player) + 1
+            if game.host:
+                game.host = list(event.lobby_numbers).index(game.host) + 1
             game.seating[:] = range(1, len(game.players) + 1)
             game.status = GAME_STATUS_PLAYING
         case events.GameEnded():
@@ -128,23 +135,39 @@ def _apply(game: Game, event: object) -> bool:
             game.turn.ClearField("deadline")
             if event.HasField("deadline"):
                 game.turn.deadline.CopyFrom(event.deadline)
+        case events.PartyGathered():
+            game.start_time.CopyFrom(event.start_time)
+            game.party_size, game.invite_code = 0, ""
         case _:
             return False
     return True
 
 
-def _gain(game: Game, player: int, count: int, cards: Iterable[str]) -> None:
-    game.players[player - 1].card_count += count
+def _gain(game: Game, player: int, count: int, cards: Sequence[str]) -> None:
+    _seat(game, player).card_count += count
     if player == game.you.player:
+        _require_shown(count, cards)
         weakest_first = [*(_ACE_HIGH if game.rules.rank_order == RANK_ORDER_ACE_HIGH else _TWO_HIGH), "JK"]
         game.you.hand[:] = sorted([*game.you.hand, *cards], key=weakest_first.index)
 
 
-def _lose(game: Game, player: int, count: int, cards: Iterable[str]) -> None:
-    game.players[player - 1].card_count -= count
+def _lose(game: Game, player: int, count: int, cards: Sequence[str]) -> None:
+    _seat(game, player).card_count -= count
     if player == game.you.player:
+        _require_shown(count, cards)
         for card in cards:
             game.you.hand.remove(card)
+
+
+def _require_shown(count: int, cards: Sequence[str]) -> None:
+    if len(cards) != count:
+        raise ValueError("the viewer's own cards are hidden")
+
+
+def _seat(game: Game, number: int) -> Player:
+    if not 1 <= number <= len(game.players):
+        raise ValueError("there is no such seat")
+    return game.players[number - 1]
 
 
 def _set_passed(game: Game, numbers: Container[int]) -> None:

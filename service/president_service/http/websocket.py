@@ -57,7 +57,7 @@ def accept(request_headers: Mapping[str, str], subprotocol: str) -> Response:
 
 class WebSocket:
     def __init__(self, connection: Connection, pace: Callable[[], Awaitable[None]]) -> None:
-        """`pace` is awaited for pings and fragments beyond one a second, which no call's limits would see."""
+        """`pace` is awaited within a large frame, and for pings and fragments beyond one a second."""
         self.has_caller = False
         """Set it once the client has been admitted. Until then the socket may be closed to make room."""
         self.is_writable, self.drain = connection.is_writable, connection.drain
@@ -66,7 +66,7 @@ class WebSocket:
         self._protocol = Protocol(SERVER, max_size=limits.REQUEST_BYTES, logger=_NO_LOG)
         self._unparsed = bytearray()
         self._parsed_bytes = 0
-        """Of the frame that is arriving."""
+        """Of the frame that is arriving, and of a large one before it, which the parser keeps until the next."""
         self._frames: list[Frame] = []
         self._fragments = bytearray()
         self._next_free_frame = 0.0
@@ -78,6 +78,7 @@ class WebSocket:
     def start(self, answer: Response, serve: Coroutine[None, None, None]) -> None:
         """Sends the handshake's answer, and runs `serve` until it ends or the client goes."""
         self._task = asyncio.create_task(Metered(serve))
+        self._task.add_done_callback(self._free_parser)
         self._connection.session = self
         self._check_silence()
         self._connection.note_unserved()
@@ -135,7 +136,12 @@ class WebSocket:
         del self._unparsed[:_SLICE_BYTES]
         self._protocol.receive_data(data)
         self._frames = self._protocol.events_received()  # type: ignore[assignment]
-        self._parsed_bytes = 0 if self._frames else self._parsed_bytes + len(data)
+        self._parsed_bytes += len(data)
+        if self._frames:
+            size = len(self._frames[-1].data)
+            self._parsed_bytes = size if size > limits.SMALL_MESSAGE_BYTES else 0
+        elif self._parsed_bytes % limits.SMALL_MESSAGE_BYTES < len(data):
+            await self._pace()
 
     def _flush(self) -> None:
         """Sends the pongs that are due. A close frame waits until the last message has gone."""
@@ -164,6 +170,11 @@ class WebSocket:
             self._connection.set_timer(patience, partial(self._check_silence, now))
             self._ping()
 
+    def _free_parser(self, _: object) -> None:
+        """The parser and its error refer back to the protocol, and would keep its buffer until a full collection."""
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
+
     def _wake(self) -> None:
         if self._arrival and not self._arrival.done():
             self._arrival.set_result(None)
@@ -178,7 +189,8 @@ class WebSocket:
         self._wake()
 
     def held_bytes(self) -> int:
-        return len(self._unparsed) + self._parsed_bytes + len(self._fragments)
+        # A buffer that grows, or is emptied from its front, takes up to twice its length.
+        return 2 * (len(self._unparsed) + self._parsed_bytes + len(self._fragments))
 
     def is_served(self) -> bool:
         return self.has_caller

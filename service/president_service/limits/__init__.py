@@ -23,8 +23,9 @@ SMALL_MESSAGE_BYTES: Final = 16 * 1024
 LOOP_PERCENT: Final = 25
 RATE_BYTES: Final = 2 * 1024 * 1024
 """A caller may use that much of a process's time, or this much a second received, sent and stored, or a mix."""
+WAITING_CALLS: Final = 200
 TURN_WAIT: Final = timedelta(seconds=5)
-"""The longest that a call waits for its caller's debt."""
+"""So many calls of a caller who is past that share may wait, for so long."""
 
 PERSON_LISTED: Final = 3
 PERSON_LOBBIES: Final = 50

@@ -17,6 +17,8 @@ from president_service.store.keys import digest
 
 _MOST_DEBT: Final = CREDIT + 2
 """So an address's debt stops delaying it within two seconds of its last request."""
+_TURNS_ONLY: Final = CREDIT / 2
+"""A debt that stops here makes work take turns, and never delays it."""
 _TIDY_INTERVAL: Final = 10.0
 _PERSON: Final = "user:"
 
@@ -88,12 +90,12 @@ class Account:
     @cached_property
     def unverified(self) -> Debt:
         """For calls whose credential is not checked yet. They take turns, but are never delayed."""
-        return Debt(CREDIT)
+        return Debt(_TURNS_ONLY)
 
     @cached_property
     def requests(self) -> Debt:
         """Files and handshakes only take turns too, since a whole school may load the web table at once."""
-        return Debt(CREDIT if self.is_limited else 0)
+        return Debt(_TURNS_ONLY if self.is_limited else 0)
 
     @cached_property
     def _parts(self) -> WeakValueDictionary[str, Debt]:

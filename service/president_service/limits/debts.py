@@ -17,10 +17,10 @@ _BURST: Final = 0.004
 class Debt:
     """Use adds seconds of debt, and time pays them off. Debt past `most` is forgiven."""
 
-    __slots__ = ("__weakref__", "_most", "_paid_at", "_turn", "slow_calls", "waiting")
+    __slots__ = ("__weakref__", "_most", "_paid_at", "_turn", "slow_calls", "waiting_calls")
 
     def __init__(self, most: float = math.inf) -> None:
-        self.waiting = 0
+        self.waiting_calls = 0
         self.slow_calls: asyncio.Semaphore | None = None
         self._most = most
         self._paid_at = 0.0
@@ -35,6 +35,11 @@ class Debt:
         return self._paid_at - _BURST > monotonic()
 
     @property
+    def is_deep(self) -> bool:
+        """Whether most of the credit is gone. `delay` cannot tell, since it is about 0 while work is being paced."""
+        return self.delay > -CREDIT / 4
+
+    @property
     def delay(self) -> float:
         """How long the next work must wait. Negative while there is credit left."""
         return self._paid_at - CREDIT - monotonic()
@@ -47,20 +52,16 @@ class Debt:
     async def take_turn(self) -> None:
         """Releases one waiter in a pass of the event loop, so that other callers never queue behind a burst."""
         self._turn = self._turn or asyncio.Lock()
-        self.waiting += 1
-        try:
-            async with self._turn:
-                if (delay := self.delay) > 0:
-                    count_limited("pace")
-                await asyncio.sleep(delay)
-        finally:
-            self.waiting -= 1
+        async with self._turn:
+            if (delay := self.delay) > 0:
+                count_limited("pace")
+            await asyncio.sleep(delay)
 
 
 class PartOfDebt(Debt):
     """What one seat, or one game's bots, adds to a caller's debt.
 
-    While the caller has no credit, each of its `parts` gets an equal share of the caller's allowance. So a seat that
+    While the caller is deep in debt, each of its `parts` gets an equal share of the caller's allowance. So a seat that
     uses little is never delayed by its neighbours, and a caller gains nothing from having many seats.
     """
 
@@ -73,4 +74,4 @@ class PartOfDebt(Debt):
 
     def charge(self, seconds: float) -> None:
         self._whole.charge(seconds)
-        super().charge(seconds * len(self._parts) if self._whole.delay > 0 else seconds)
+        super().charge(seconds * len(self._parts) if self._whole.is_deep else seconds)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine, Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from time import thread_time
 from typing import Any, Final, TypeVar
@@ -11,13 +11,18 @@ from president_service import limits
 from president_service.auth.caller import Caller
 from president_service.game.views import Viewer
 from president_service.limits.accounts import Account, Accounts, is_person, payer_of
-from president_service.limits.debts import Debt
+from president_service.limits.debts import CREDIT, Debt
 from president_service.limits.refusals import limited
 from president_service.schema.store_pb2 import Snapshot
 
 Result = TypeVar("Result")
 
 _DEBT_FOR_A_SECOND: Final = 100 / limits.LOOP_PERCENT
+_LONG_STEP: Final = 0.004
+_SURCHARGE: Final = 50
+"""A long step holds up every other caller, so its excess costs this many times more. That keeps such steps rare."""
+_MOST_FOR_A_STEP: Final = CREDIT / _DEBT_FOR_A_SECOND / 2
+"""So that one stall of the machine leaves a caller in credit."""
 _NOTHING_HELD: Final = nullcontext()
 
 running: Final = ContextVar["Meter | None"]("meter", default=None)
@@ -77,6 +82,9 @@ class Meter:
             self._move_to(self.account.debt)
 
     def charge_time(self, seconds: float) -> None:
+        """For one step of a task."""
+        if seconds > _LONG_STEP:
+            seconds = min(seconds + _SURCHARGE * (seconds - _LONG_STEP), max(seconds, _MOST_FOR_A_STEP))
         self._charge(seconds * _DEBT_FOR_A_SECOND)
 
     def charge_bytes(self, size: int) -> None:
@@ -89,17 +97,23 @@ class Meter:
             await self.debt.take_turn()
 
     async def pace_or_refuse(self) -> None:
-        """Like `pace`, but a long wait ends in a refusal."""
-        if self.debt.must_take_turns:
+        """Like `pace`, but a long queue or a long wait ends in a refusal."""
+        if not self.debt.must_take_turns:
+            return None
+        debt = self.debt
+        if debt.waiting_calls < limits.WAITING_CALLS or not debt.is_deep:
+            debt.waiting_calls += 1
             try:
-                async with asyncio.timeout(limits.TURN_WAIT.total_seconds()):
-                    await self.debt.take_turn()
-            except TimeoutError:
-                raise limited("address_calls", "this caller has used its share of the server's time", 1) from None
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(limits.TURN_WAIT.total_seconds()):
+                        return await debt.take_turn()
+            finally:
+                debt.waiting_calls -= 1
+        raise limited("address_calls", f"this caller has used its {limits.LOOP_PERCENT}% of the server's time", 1)
 
     def check_room(self) -> None:
         """Seats that are not queueing have room even when the rest of their address has none."""
-        self.account.check_room_for_call(is_reserved=self.debt is not self.account.debt and not self.debt.waiting)
+        self.account.check_room_for_call(is_reserved=self.debt is not self.account.debt and not self.debt.waiting_calls)
 
     def __enter__(self) -> None:
         self.check_room()

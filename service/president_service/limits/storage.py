@@ -9,7 +9,7 @@ from president_service.limits.accounts import Accounts
 from president_service.limits.holdings import Holdings
 from president_service.limits.meters import running
 from president_service.limits.rates import RateLimiter
-from president_service.limits.refusals import limited
+from president_service.limits.refusals import count_limited, limited
 from president_service.store.holdings import Claim, HoldingStore, Stage
 
 _LEAST_BYTES: Final = limits.GAME_BYTES // 2
@@ -37,6 +37,7 @@ class Storage:
         if meter := running.get():
             meter.charge_bytes(size)
         if snapshot.move_due_ms and (delay := self._accounts.debt_of_bots(snapshot).delay) > 0:
+            count_limited("pace")
             snapshot.move_due_ms = max(snapshot.move_due_ms, change.now_ms + round(delay * 1000))
         units = after // limits.GAME_BYTES - before // limits.GAME_BYTES
         if (is_new or units) and not commit.removes_game:

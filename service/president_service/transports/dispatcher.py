@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from president_service.auth.users import Users
 
 _PROMPT_SECONDS: Final = 0.25
+_TRANSPORT_SECONDS: Final = 0.0003
+"""About what gRPC or the HTTP server spends on a call outside its task, where no meter sees it."""
 _SANE_REQUEST_ID: Final = re.compile(r"[\w.-]{1,64}", re.ASCII)
 
 
@@ -244,6 +246,7 @@ async def _admit(method: Method, call: Call, info: RequestInfo) -> None:
     """All that comes before the request is parsed."""
     await call.meter.pace_or_refuse()
     call.meter.charge_bytes(info.size)
+    call.meter.charge_time(_TRANSPORT_SECONDS)
     check_caller(method.role, call.caller, call.services.settings)
     if call.caller.has_key:
         check_scopes(method.name, call.caller.scopes)

@@ -69,6 +69,6 @@ def test_a_seat_cannot_be_changed_without_end_and_the_others_are_not_held_back(r
         assert refusal(table.call, method, 1, **fields).reason == "TOO_MANY_SEAT_CHANGES"
     table.call("SetAutoplay", 2, enabled=True)
     table.call("LeaveGame", 1)
-    assert refusal(table.join, player=1).reason == "TOO_MANY_SEAT_CHANGES"
+    assert table.join(player=1).credential.player == 1
     assert table.call("SeatBot", table.host, player=1).game.players[0].bot
     assert table.join().game.HasField("turn")

@@ -71,4 +71,4 @@ def test_a_seat_cannot_be_changed_without_end_and_the_others_are_not_held_back(r
     table.call("LeaveGame", 1)
     assert table.join(player=1).credential.player == 1
     assert table.call("SeatBot", table.host, player=1).game.players[0].bot
-    assert table.join().game.HasField("turn")
+    assert table.join(token=table.host, invite_code="").game.HasField("turn")

@@ -33,3 +33,4 @@ def pass_on(change: Change) -> Occupant | None:
 
 def end_token(change: Change) -> None:
     change.snapshot.host_epoch = new_token_epoch()
+    change.commit.changes_seats = True

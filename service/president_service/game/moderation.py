@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from president.v1.game_pb2 import ReportReason
+from president.v1.game_pb2 import PLAYER_KIND_OPEN, ReportReason
 from president.v1.game_service_pb2 import SEAT_LOSS_BANNED, SEAT_LOSS_REMOVED
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_PLAYER_REPORTED, Report
 from president_engine.moves import Player
@@ -33,6 +33,7 @@ def report(change: Change, senders_seat: Player, player: Player, reason: ReportR
 def ban(change: Change, person: str) -> None:
     if change.is_over:
         return
+    _stop_waiting_for(change, person)
     for occupant in change.stays_of(person):
         if occupant.stay in (STAY_SEATED, STAY_PROMISED):
             seats.remove(change, occupant, SEAT_LOSS_BANNED)
@@ -48,6 +49,7 @@ def erase(change: Change, person: str, keep_results: bool) -> None:
     stays = [
         each for each in snapshot.occupants if each.person == person or (each.result_id == person and not keeps_id)
     ]
+    _stop_waiting_for(change, person)
     for occupant in stays:
         if occupant.stay in (STAY_SEATED, STAY_PROMISED) and not change.is_over:
             seats.vacate(change, occupant, SEAT_LOSS_REMOVED)
@@ -60,6 +62,13 @@ def erase(change: Change, person: str, keep_results: bool) -> None:
         snapshot.erasures += 1
         change.is_edited = True
     _finish(change, person)
+
+
+def _stop_waiting_for(change: Change, person: str) -> None:
+    """Gives a bot the seat that a rematch keeps for them."""
+    for occupant in change.invited() if change.is_waiting else ():
+        if occupant.person == person and change.seat(occupant.player).kind == PLAYER_KIND_OPEN:
+            seats.seat_bot(change, occupant.player, seats.bot(occupant.player, change.snapshot.shared.fill_with))
 
 
 def _finish(change: Change, person: str) -> None:

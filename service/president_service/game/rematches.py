@@ -17,6 +17,7 @@ from president_engine.moves import Player
 from president_service.errors import ApiError, Fault, not_allowed
 from president_service.game import joining, lobby, seats
 from president_service.game.change import Change
+from president_service.game.codes import new_token_epoch
 from president_service.game.stored import StoredGame
 from president_service.schema.store_pb2 import (
     STAY_INVITED,
@@ -64,6 +65,9 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
         previous_game_id=game.game_id,
         pool=old.pool if old.HasField("pool") else None,
     )
+    if old.host.person in banned:
+        plan.host.Clear()
+        plan.host_epoch = new_token_epoch()
     for player, seat in enumerate(old.seats, 1):
         occupant = game.occupant(seat.occupant)
         if seat.kind == PLAYER_KIND_BOT:

@@ -92,18 +92,17 @@ class Call:
 
     async def load(self, game_id: str) -> tuple[StoredGame, Viewer]:
         game = await self.services.games.load(fields.game_id(game_id))
-        if not game.occupant_who_is(self.caller.user):
-            self.services.rate_limiter.refuse_if_locked_out(self.caller)
+        self._refuse_if_guessing(game)
         return game, self.admit(game)
 
     async def change(self, game_id: str, act: Action, request: IdempotentRequest | None = None) -> Outcome:
         """A repeated `request` is answered from its idempotency record, without running `act` or any check."""
-        if not self.caller.user and not getattr(request, "invite_code", ""):
-            self.services.rate_limiter.refuse_if_locked_out(self.caller)
-        is_by_host = False
+        is_by_host, has_code = False, bool(getattr(request, "invite_code", ""))
 
         def decide(change: Change) -> None:
             nonlocal is_by_host
+            if not has_code:
+                self._refuse_if_guessing(change)
             viewer = self.admit(change)
             is_by_host = self.role is not Role.PLAYER and self.role is not Role.OCCUPANT and viewer.is_host
             act(change, viewer)
@@ -196,6 +195,15 @@ class Call:
 
     async def spend(self, activity: Activity, cost: int = 1) -> None:
         await self.services.rate_limiter.spend(activity, self.caller, cost)
+
+    def _refuse_if_guessing(self, game: StoredGame) -> None:
+        """After too many wrong ids, a caller reaches only their own games."""
+        try:
+            self.services.rate_limiter.refuse_if_locked_out(self.caller)
+        except ApiError:
+            person = self.caller.user
+            if not (game.stays_of(person) or (person and person == game.snapshot.host.person)):
+                raise
 
 
 def _count_changes(change: Change, viewer: Viewer) -> None:

@@ -62,7 +62,8 @@ async def _offer(call: Call, old: StoredGame, own: Occupant, key: IdempotencyKey
             rematches.offer(change, plan, asker)
             count_change(asker, player)
 
-    async with call.services.bans.seating(each.person for each in old.seated()) as banned:
+    people = (old.snapshot.host.person, *(each.person for each in old.seated()))
+    async with call.services.bans.seating(people) as banned:
         if own.person in banned:
             raise call.banned(own.person)
         # The rematch of a key's game has no payer either.

@@ -55,7 +55,7 @@ async def seat_bot(call: Call, request: pb.SeatBotRequest) -> pb.SeatBotResponse
 async def start_game(call: Call, request: pb.StartGameRequest) -> pb.StartGameResponse:
     fields.bot_level(request.bot)
     outcome = await call.change(request.game_id, lambda change, _: lobby.start_now(change, request.bot), request)
-    return pb.StartGameResponse(game=call.view(outcome.game))
+    return pb.StartGameResponse(game=call.view_after_leaving(outcome.game))
 
 
 async def end_game(call: Call, request: pb.EndGameRequest) -> pb.EndGameResponse:

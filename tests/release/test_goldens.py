@@ -162,7 +162,7 @@ def test_a_finished_game_can_have_a_rematch_and_be_deleted(golden, rpc, redis):
 @pytest.mark.parametrize("is_migrated", [False, True], ids=["as stored", "after the lobbies have changed"])
 def test_a_person_is_erased_from_every_game(golden, rpc, redis, is_migrated):
     def left_in_answers():
-        messages = feed(rpc)
+        messages = feed(rpc, include_notices=True)
         for table in tables:
             messages += [table.view(KEY), *table.events(KEY), table.call("ExportGame", KEY, include_external_ids=True)]
         return left_in(b"".join(message.SerializeToString() for message in messages))

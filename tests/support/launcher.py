@@ -17,9 +17,16 @@ _CONSTANTS = {
     "presence_lease": ("president_service.streams.presence", "_LEASE_SECONDS"),
     "scrub_interval": ("president_service.store.scrubber", "_INTERVAL"),
 }
+_INTERNAL = {
+    "claim_lease_ms": ("president_service.store.bans", "_LEASE_MS"),
+    "host_check_ms": ("president_service.game.clock", "HOST_CHECK_MS"),
+    "host_absence_ms": ("president_service.game.pausing", "_HOST_ABSENCE_MS"),
+    "person_key_cache": ("president_service.store.person_ids", "_CACHE_SECONDS"),
+}
 
 
 def defaults():
+    """Those that are checked against the manual."""
     constants = {wait: getattr(import_module(module), name) for wait, (module, name) in _CONSTANTS.items()}
     return {wait: getattr(Settings, wait) for wait in _SETTINGS} | constants
 
@@ -28,7 +35,7 @@ def _shorten(wait, value):
     if wait in _SETTINGS:
         serve.callback = partial(serve.callback, **{wait: value})
     else:
-        module, name = _CONSTANTS[wait]
+        module, name = (_CONSTANTS | _INTERNAL)[wait]
         setattr(import_module(module), name, value)
 
 

@@ -21,10 +21,10 @@ def match(api, *hands, **settings):
     return table
 
 
-def feed(api, cursor=""):
-    page = api.call("ReadFeed", KEY, cursor=cursor, page_size=1000)
-    return [*page.entries, *feed(api, page.cursor)] if page.entries else []
+def feed(api, cursor="", **fields):
+    page = api.call("ReadFeed", KEY, cursor=cursor, page_size=1000, **fields)
+    return [*page.entries, *feed(api, page.cursor, **fields)] if page.entries else []
 
 
-def entries(table):
-    return [entry for entry in feed(table.api) if entry.game_id == table.id]
+def entries(table, **fields):
+    return [entry for entry in feed(table.api, **fields) if entry.game_id == table.id]

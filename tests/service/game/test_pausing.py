@@ -3,11 +3,11 @@ from datetime import timedelta
 from president.v1.game_pb2 import END_REASON_EXPIRED, END_REASON_HOST
 from president_service import limits
 from president_service.game.change import Change
-from president_service.game.clock import next_due_ms
+from president_service.game.clock import HOST_CHECK_MS, next_due_ms
 from president_service.game.due import do_what_is_due
 from president_service.game.pausing import set_paused
 from president_service.game.views import Viewer, game_view
-from tests.service.game.games import BOT, OPEN, PERIODS, START, changed, create, leave, played, refused
+from tests.service.game.games import BOT, OPEN, PERIODS, START, changed, create, leave, occupant_in, played, refused
 
 SECOND = timedelta(seconds=1)
 
@@ -57,3 +57,13 @@ def test_pauses_are_limited_but_the_last_can_be_ended():
         game = changed(changed(game, set_paused, True), set_paused, False)
     with refused("NOT_ALLOWED"):
         changed(game, set_paused, True)
+
+
+def test_a_pause_lifts_after_five_minutes_in_which_its_host_was_never_online():
+    game = create("Ada", "Ben", "Cy")
+    game.snapshot.host.occupant_id = host = occupant_in(game, 1).id
+    game = changed(game, set_paused, True)
+    while game.snapshot.shared.paused:
+        is_online = next_due_ms(game) == START + 4 * 60_000
+        game = changed(game, do_what_is_due, at=next_due_ms(game), connected=[host] if is_online else [])
+    assert game.now_ms == START + 4 * 60_000 + HOST_CHECK_MS + 5 * 60_000

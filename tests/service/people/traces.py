@@ -20,7 +20,11 @@ class Subject:
 
 def answers(api, tables):
     """What every call that returns games, events, records or entries gives to every credential of these games."""
-    messages = [*feed(api), api.call("ListGames", KEY, page_size=200), api.call("ListOpenGames", KEY, page_size=200)]
+    messages = [
+        *feed(api, include_notices=True),
+        api.call("ListGames", KEY, page_size=200),
+        api.call("ListOpenGames", KEY, page_size=200),
+    ]
     for table in (each.via(api) for each in tables):
         messages.append(table.call("ExportGame", KEY, include_external_ids=True))
         for token in (KEY, "", table.host, *table.tokens.values()):

@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
 from president_client import PresidentError
 from tests.support.api import refusal
+from tests.support.replicas import Replica
 from tests.support.tables import BOT, OPEN, PASS, SHORT_HANDS, Table, people, play, request_id
+from tests.support.tools import ROOT
 
 
 def race(count, attempt):
@@ -114,3 +116,11 @@ def test_a_repeat_never_revives_a_revoked_credential(api):
         table.call("IssueCredential", table.host, player=player)
     assert refusal(table.join, request_id=once).reason == "BAD_CREDENTIAL"
     assert refusal(Table(api, **create).view, 1).reason == "BAD_CREDENTIAL"
+
+
+def test_a_creation_is_repeated_after_its_preset_was_removed(start, store):
+    presets = ROOT / "tests/release/presets.toml"
+    before, after = (start(Replica, "--redis-url", store.url, *flags) for flags in (("--presets", presets), ()))
+    request = {"preset": "club", "request_id": request_id()}
+    assert before.create(**request).created == after.create(**request).created
+    assert refusal(after.create, preset="club").reason == "UNKNOWN_PRESET"

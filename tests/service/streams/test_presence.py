@@ -71,8 +71,7 @@ def test_every_transport_makes_its_player_present_and_is_told_at_the_start_and_o
 def test_a_stream_that_did_not_ask_is_told_nothing_but_its_player_is_present(here, there, listen):
     table = table_on(here)
     plain = [listen(there, table, *each, include_signals=False) for each in enumerate(TRANSPORTS, 1)]
-    spectator = listen(there, table).sees(1, 2, 3, 4)
-    flush(table, 1, spectator)
+    flush(table, 1, listen(there, table, table.host).sees(1, 2, 3, 4))
     sequence = table.take_hint().sequence
     for each in plain:
         each.wait(lambda: each.events and each.events[-1].sequence == sequence)  # noqa: B023
@@ -127,7 +126,7 @@ def test_a_user_is_present_only_while_they_have_a_seat_and_their_successor_is_no
     here, there, listen, provider
 ):
     table, ada = table_on(here, [{"name": "Bo"}, OPEN, OPEN]), provider.token("ada")
-    spectator, own = listen(here, table), listen(there, table, ada)
+    spectator, own = listen(here, table, table.host), listen(there, table, ada)
     table.join(token=ada)
     spectator.sees(2), own.sees(2)
     table.call("LeaveGame", ada)
@@ -185,7 +184,7 @@ def test_idle_streams_write_nothing(store, here, there, listen):
 def test_damaged_values_and_messages_harm_no_stream(store, here, there, listen, damage):
     table = table_on(here)
     listen(there, table, 1)
-    spectator = listen(here, table).sees(1)
+    spectator = listen(here, table, table.host).sees(1)
     store.send("HSET", KEYS.game(table.id), "presence", damage)
     store.send("ZADD", KEYS.leases, 2**50, damage)
     for channel in (KEYS.presence_channel, KEYS.signal_channel):

@@ -99,7 +99,7 @@ def test_presence_outlasts_a_redis_that_restarts_and_forgets(start, store, repli
     table, deserted = replica.create(*[PERSON] * 4), replica.create()
     _, second, _ = (listen(*each) for each in ((other, table, 1), (other, table, 2), (replica, table, 3)))
     last = listen(other, deserted, 1)
-    spectator, bystander = listen(replica, table).sees(1, 2, 3), listen(replica, deserted).sees(1)
+    spectator, bystander = listen(replica, table, table.host).sees(1, 2, 3), listen(replica, deserted).sees(1)
     stale = announced(store, deserted)
     last.close()
 

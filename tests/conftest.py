@@ -9,6 +9,7 @@ from tests.support.platform import KEY as PLATFORM_KEY
 from tests.support.processes import RedisServer, Server, with_defaults
 from tests.support.proxy import Proxy
 from tests.support.replicas import Replica
+from tests.support.scopes import keys_flags, queues_flags
 from tests.support.stores import ClusterNode, Node, Security, form_cluster
 from tests.support.tables import request_id
 from tests.support.websocket import WebSocket
@@ -136,6 +137,22 @@ def platform_server(serving):
     flags = ("--api-key", PLATFORM_KEY, "--public", "--lookup-rate", "0", "--create-rate", "0")
     with serving(*flags) as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def ranked_server(serving, provider, tmp_path_factory):
+    """Has `provider`'s users, the key KEY, the keys and queues of `scopes.py`, and no custom games."""
+    folder = tmp_path_factory.mktemp("ranked")
+    flags = (*keys_flags(folder), *queues_flags(folder), "--no-custom-games", "--log-streams", "--lookup-rate", "0")
+    with serving(*provider.flags, "--api-key", KEY, "--join-rate", "0", *flags) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def ranked(ranked_server):
+    """A gRPC client of the server that has keys with scopes."""
+    with closing(Grpc(ranked_server)) as client:
+        yield client
 
 
 @pytest.fixture

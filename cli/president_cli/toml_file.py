@@ -1,5 +1,6 @@
 """Reads an operator's TOML file of named tables, and reports a fault with its line."""
 
+import re
 import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,8 +22,8 @@ class Fault(Exception):
         self.problem, self.keys = problem, keys
 
 
-def read_tables(path: str, take: Callable[[str, dict[str, Any]], object]) -> None:
-    """Passes each table to `take`, which may raise `Fault`. Raises `ValueError`."""
+def read_tables(path: str, take: Callable[[str, dict[str, Any]], object], is_secret: bool = False) -> None:
+    """Passes each table to `take`, which may raise `Fault`. Raises `ValueError`, which quotes no secret file."""
     text = _text(Path(path))
     try:
         for name, table in tomllib.loads(text).items():
@@ -30,11 +31,12 @@ def read_tables(path: str, take: Callable[[str, dict[str, Any]], object]) -> Non
                 raise Fault("each entry is a table, which begins with its name in square brackets", name)
             take(name, table)
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not TOML: {error}") from None
+        problem = re.sub(r".*\(at (.*)\)", r"see \1", str(error), flags=re.DOTALL) if is_secret else error
+        raise ValueError(f"{path} is not TOML: {problem}") from None
     except RecursionError:
         raise ValueError(f"{path} is nested too deeply") from None
     except Fault as fault:
-        place = f"{path}, line {_line_of(fault.keys, text)}, in {quoted(fault.keys[0])}"
+        place = f"{path}, line {_line_of(fault.keys, text)}" + ("" if is_secret else f", in {quoted(fault.keys[0])}")
         raise ValueError(f"{place}: {fault.problem}") from None
 
 

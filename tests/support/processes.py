@@ -109,6 +109,11 @@ class Server(Process):
     def is_ready(self):
         return b"President is ready" in self._log.read_bytes()[self._log_start :]
 
+    def logged(self, event, **fields):
+        """The log's lines for this event that have these fields."""
+        lines = (json.loads(line) for line in self.output().splitlines(keepends=True) if line.endswith("}\n"))
+        return [line for line in lines if (fields | {"event": event}).items() <= line.items()]
+
     def metric(self, name, **labels):
         families = text_string_to_metric_families(urlopen(f"{self.http_url}/metrics", timeout=60).read().decode())
         samples = (each for family in families for each in family.samples if each.name == name)

@@ -269,7 +269,8 @@ export interface CreateGameRequest {
   readonly awayTurnTimeout?: Duration;
   /**
    * If not 0, a person forfeits by missing this many turns in a row, or by losing their seat in any way, unless they
-   * have gone out in the last deal. A bot takes the seat for good, and the game is never abandoned.
+   * have gone out in the last deal. A bot takes the seat for good, and the game is never abandoned. With no
+   * `turn_timeout`, the person on turn forfeits when the game would expire.
    */
   readonly forfeitAfter?: number;
   /** Keeps the game waiting when it is full, until StartGame or `start_after`. */

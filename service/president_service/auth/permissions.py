@@ -42,13 +42,14 @@ ROLE_FOR: Final = {call: role for role, calls in CALLS.items() for call in calls
 SCOPES_FOR: Final = {
     "ReadFeed": Scope.FEED,
     **dict.fromkeys(("ListGames", "ListOpenGames", "GetInvite", "PlayGame", *CALLS[Role.VIEWER]), Scope.READ),
+    "ExportGame": Scope.READ | Scope.CARDS,
     **dict.fromkeys(("CreateGame", "QuickJoin"), Scope.CREATE),
     "JoinGame": Scope.CREATE | Scope.CARDS,
     **dict.fromkeys(("SetBanned", *CALLS[Role.HOST]), Scope.MANAGE),
     "IssueCredential": Scope.CARDS,
     **dict.fromkeys(("DeleteGame", "ForgetPlayer"), Scope.ERASE),
 }
-"""A key, or the host token of its game, needs one of these. For JoinGame, the game's status decides which."""
+"""A key, or the host token of its game, needs one of these. Where there are two, the call's handler says which."""
 
 
 def check_scopes(call: str, held: Scope) -> None:

@@ -7,6 +7,7 @@ from president.v1.events_pb2 import (
     SEAT_CHANGE_BOT_SEATED,
     SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST,
     SEAT_CHANGE_CREDENTIAL_RENEWED,
+    SEAT_CHANGE_CREDENTIAL_SHOWN,
     SEAT_CHANGE_JOINED,
     SEAT_CHANGE_LEFT,
     SEAT_CHANGE_REMOVED,
@@ -22,7 +23,11 @@ from president_service.schema.store_pb2 import Commit, LoggedEvent, Occupant
 
 RECORD_FORMAT: Final = 1
 DEPARTURES: Final = {SEAT_CHANGE_LEFT: DEPARTURE_LEFT, SEAT_CHANGE_REMOVED: DEPARTURE_REMOVED}
-_NEW_CREDENTIAL: Final = (SEAT_CHANGE_CREDENTIAL_RENEWED, SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST)
+_CREDENTIALS: Final = (
+    SEAT_CHANGE_CREDENTIAL_RENEWED,
+    SEAT_CHANGE_CREDENTIAL_ISSUED_BY_HOST,
+    SEAT_CHANGE_CREDENTIAL_SHOWN,
+)
 _NEW_HOLDER: Final = (SEAT_CHANGE_JOINED, SEAT_CHANGE_BOT_SEATED, *DEPARTURES)
 
 
@@ -101,7 +106,7 @@ class Recorder:
 
     def _change_seat(self, logged: LoggedEvent, event: Event) -> None:
         changed = event.seat_changed
-        if changed.change in _NEW_CREDENTIAL or (logged.key and self._deal_number):
+        if changed.change in _CREDENTIALS or (logged.key and self._deal_number):
             incident = self._add_incident(logged, event)
             incident.player, incident.seat_change = changed.player, changed.change
         if changed.forfeited:

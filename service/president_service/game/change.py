@@ -72,6 +72,11 @@ class Change(StoredGame):
         """Notes that the caller gets this occupant's credential."""
         self.grants.append(Grant(player=occupant.player, token_epoch=occupant.token_epoch))
 
+    def sign(self, key_name: str) -> None:
+        """Notes which API key caused the events so far."""
+        for logged in self.commit.events:
+            logged.key = key_name
+
     def report(self, kind: FeedEntryKind) -> FeedEntry:
         """Puts the latest event in the platform's feed."""
         snapshot, shared = self.snapshot, self.snapshot.shared

@@ -1,6 +1,7 @@
 """What the server does by itself: start a lobby, move for a bot or a person, and remove an expired game."""
 
 from president.v1.game_pb2 import END_REASON_EXPIRED
+from president.v1.game_service_pb2 import SEAT_LOSS_MISSED_TURNS
 from president_bridge.enums import BOT_LEVELS
 from president_engine.game import apply, choices
 from president_engine.moves import Action, Move
@@ -15,13 +16,23 @@ def do_what_is_due(change: Change, searched_move: Move | None = None, is_excused
     if change.now_ms < clock.next_due_ms(change):
         return
     if not change.snapshot.move_due_ms:
-        change.remove_game(END_REASON_EXPIRED)
+        _expire(change, is_excused)
     elif change.is_waiting:
         lobby.settle(change, is_due=True)
     elif change.snapshot.shared.paused:
         pausing.check_on_host(change)
     else:
-        _move(change, searched_move, is_excused and bool(change.snapshot.shared.forfeit_after))
+        _move(change, searched_move, is_excused)
+
+
+def _expire(change: Change, is_excused: bool) -> None:
+    """With no turn clock, a loser could wait until the game expires. With `forfeit_after`, they forfeit instead."""
+    shared = change.snapshot.shared
+    if shared.forfeit_after and change.turn and not shared.paused and not is_excused:
+        seats.vacate(change, change.occupant(change.seat(change.turn.player).occupant), SEAT_LOSS_MISSED_TURNS)
+        seats.end_if_deserted(change)
+    else:
+        change.remove_game(END_REASON_EXPIRED)
 
 
 def _move(change: Change, searched_move: Move | None, is_excused: bool) -> None:

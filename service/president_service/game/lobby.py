@@ -79,7 +79,8 @@ def settle(change: Change, is_due: bool = False) -> None:
         _open_to_strangers(change)
     if is_due or is_full:
         _drop_ghosts(change)
-    is_deserted = not change.seated() and (is_due or (change.before.seated() and _needs_people(change)))
+    has_waited_in_vain = is_due and not (shared.hold and is_full)
+    is_deserted = not change.seated() and (has_waited_in_vain or (change.before.seated() and _needs_people(change)))
     if is_deserted or (is_due and shared.party_size):
         change.end_game(END_REASON_ABANDONED)
     elif is_due or not (shared.hold or change.players_of_kind(PLAYER_KIND_OPEN)):

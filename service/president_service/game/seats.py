@@ -153,12 +153,14 @@ def forfeit_if_absent(change: Change, player: Player) -> None:
 
 
 def collect_forfeits(change: Change) -> None:
-    """For a new deal."""
-    for player, seat in enumerate(change.snapshot.seats, 1):
-        if seat.may_forfeit:
-            seat.may_forfeit, seat.forfeit_sequence = False, change.sequence + 1
-            announce(change, player, pb.SEAT_CHANGE_FORFEITED, change.last_occupant(player) or Occupant())
-    end_if_deserted(change)
+    """For a new deal. Those who went out and left forfeit in the order in which they left, until one person remains."""
+    leavers = (change.last_occupant(player) for player, seat in enumerate(change.snapshot.seats, 1) if seat.may_forfeit)
+    for leaver in sorted(filter(None, leavers), key=lambda each: each.last_sequence):
+        if not change.is_over:
+            seat = change.seat(leaver.player)
+            seat.may_forfeit, seat.forfeit_sequence = False, leaver.last_sequence
+            announce(change, leaver.player, pb.SEAT_CHANGE_FORFEITED, leaver)
+            forfeits.end_if_decided(change)
 
 
 def end_if_deserted(change: Change) -> None:

@@ -107,8 +107,7 @@ class Call:
             is_by_host = self.role is not Role.PLAYER and self.role is not Role.OCCUPANT and viewer.is_host
             act(change, viewer)
             if self.caller.has_key:
-                for logged in change.commit.events:
-                    logged.key = self.caller.key_name
+                change.sign(self.caller.key_name)
 
         key = self.idempotency_key(request) if request else None
         outcome = await self.services.games.change(fields.game_id(game_id), decide, key)

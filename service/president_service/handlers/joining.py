@@ -66,17 +66,16 @@ async def seat_taken(call: Call, outcome: Outcome) -> tuple[Game, pb.Credential 
         log.info(
             "credential_shown", method=call.method, game_id=game.game_id, key=caller.key_name, player=issued.player
         )
-        if game.turn:
-            note = partial(_note_shown, outcome.grants[0], caller.key_name)
-            game = (await call.services.games.change(game.game_id, note)).game
-            issued, viewer = redeem(game, outcome.grants[0], caller)
+        note = partial(_note_shown, outcome.grants[0], caller.key_name)
+        game = (await call.services.games.change(game.game_id, note)).game
+        issued, viewer = redeem(game, outcome.grants[0], caller)
     return game_view(game, viewer), issued
 
 
 def _note_shown(grant: Grant, key_name: str, change: Change) -> None:
-    if not change.is_over and (occupant := change.occupant_with(grant.token_epoch)):
+    if occupant := change.occupant_with(grant.token_epoch):
         seats.announce(change, occupant.player, SEAT_CHANGE_CREDENTIAL_SHOWN, occupant)
-        change.commit.events[-1].key = key_name
+        change.sign(key_name)
 
 
 @asynccontextmanager

@@ -44,16 +44,16 @@ async def set_banned(call: Call, request: platform_pb.SetBannedRequest) -> platf
     if not request.banned:
         if request.HasField("until"):
             raise malformed("until", "is for a ban, but `banned` is false")
-        await call.services.bans.lift(person)
+        await call.services.bans.lift(person, call.caller.key_name)
     elif request.HasField("until") and until_ms <= call.services.games.server_time().ToMilliseconds():
         raise malformed("until", "must be in the future")
     else:
-        await call.services.bans.ban(person, until_ms)
+        await call.services.bans.ban(person, until_ms, call.caller.key_name)
     return platform_pb.SetBannedResponse()
 
 
 async def forget_player(call: Call, request: platform_pb.ForgetPlayerRequest) -> platform_pb.ForgetPlayerResponse:
-    await call.services.eraser.erase(_person_in(call, request), by_platform=True)
+    await call.services.eraser.erase(_person_in(call, request), by_platform=True, key_name=call.caller.key_name)
     return platform_pb.ForgetPlayerResponse()
 
 

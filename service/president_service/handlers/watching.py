@@ -9,6 +9,7 @@ from president.v1 import game_service_pb2 as pb
 from president_engine.playing_cards import card_names
 from president_service import limits
 from president_service.auth.permissions import require_key_for, require_scope
+from president_service.auth.tokens import scopes_of
 from president_service.convert.events import events_for
 from president_service.convert.record import Recorder
 from president_service.errors import ApiError, Fault, not_allowed
@@ -124,10 +125,14 @@ async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGam
         raise not_allowed("only the host may export a scripted game: others may still play its deals")
     if request.include_external_ids:
         require_key_for("include_external_ids", call.caller)
+    shows_hands = request.include_unfinished_deal and game.snapshot.shared.paused and call.caller.has_key
+    if request.include_external_ids or not shows_hands:
+        require_scope(Scope.READ, scopes_of(game, call.caller), "ExportGame")
     if request.include_unfinished_deal:
         require_key_for("include_unfinished_deal", call.caller)
-        if game.snapshot.shared.paused and call.caller.has_key:
+        if shows_hands:
             require_scope(Scope.CARDS, call.caller.scopes, "the unfinished deal of a paused game")
+            log.info("hands_shown", game_id=game.game_id, key=call.caller.key_name)
         elif not game.is_over:
             problem = "has to wait until the game is over or, with an API key, paused"
             raise ApiError(Fault.GAME_NOT_OVER, f"`include_unfinished_deal` {problem}")

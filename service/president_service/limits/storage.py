@@ -54,7 +54,8 @@ class Storage:
         claim = Claim(Stage.OVER, max(snapshot.stored_bytes, _LEAST_BYTES))
         if not commit.parent:
             await self._holdings.claim(snapshot.payer, change.game_id, claim)
-        elif snapshot.stored_bytes >= limits.LARGE_GAME_BYTES and not change.is_over:
+        # A queue's game is never stopped, or a loser who pays for it could freeze it by filling their own cap.
+        elif snapshot.stored_bytes >= limits.LARGE_GAME_BYTES and not change.is_over and not snapshot.shared.queue:
             await self._check_room(change.game_id)
             await self._holdings.claim(snapshot.payer, change.game_id, claim)
         else:

@@ -28,16 +28,16 @@ class Bans:
         self._games = games
         self._index = index
 
-    async def ban(self, person: str, until_ms: int) -> None:
+    async def ban(self, person: str, until_ms: int, key_name: str) -> None:
         """An `until_ms` of 0 is never."""
         await self._store.ban(person, until_ms)
         while await self._store.is_claimed(person):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
-        log.info("player_banned", games=await self._unseat(person))
+        log.info("player_banned", games=await self._unseat(person, key_name), key=key_name)
 
-    async def lift(self, person: str) -> None:
+    async def lift(self, person: str, key_name: str) -> None:
         await self._store.lift(person)
-        log.info("ban_lifted")
+        log.info("ban_lifted", key=key_name)
 
     @asynccontextmanager
     async def seating(self, people: Iterable[str]) -> AsyncIterator[set[str]]:
@@ -55,6 +55,7 @@ class Bans:
         if await self._store.release(person, claim):
             await self._unseat(person)
 
-    async def _unseat(self, person: str) -> int:
-        changed, _ = await change_games_of(person, self._games, self._index, partial(moderation.ban, person=person))
+    async def _unseat(self, person: str, key_name: str = "") -> int:
+        ban = partial(moderation.ban, person=person)
+        changed, _ = await change_games_of(person, self._games, self._index, ban, key_name)
         return changed

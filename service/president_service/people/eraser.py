@@ -31,25 +31,25 @@ class Eraser:
         self._scrubber = scrubber
         self._running: dict[tuple[str, bool], asyncio.Task[None]] = {}
 
-    async def erase(self, person: str, by_platform: bool) -> None:
+    async def erase(self, person: str, by_platform: bool, key_name: str = "") -> None:
         """It can outlast a deadline, so it goes on without its caller, and a retry waits for the same run."""
         if (run := (person, by_platform)) not in self._running:
-            self._running[run] = asyncio.create_task(Metered(self._erase(*run)))
+            self._running[run] = asyncio.create_task(Metered(self._erase(*run, key_name)))
             self._running[run].add_done_callback(lambda _: self._running.pop(run))
         await asyncio.shield(self._running[run])
 
-    async def _erase(self, person: str, by_platform: bool) -> None:
+    async def _erase(self, person: str, by_platform: bool, key_name: str) -> None:
         # An older format's index does not name everyone. It had no guests.
         unconverted = set() if is_guest_id(person) else await self._migrator.store_all()
         erase = partial(moderation.erase, person=person, keep_results=not by_platform)
-        erased, damaged = await change_games_of(person, self._games, self._index, erase)
+        erased, damaged = await change_games_of(person, self._games, self._index, erase, key_name)
         await self._feed.hidden_ids.hide(person, everywhere=by_platform)
         await self._scrubber.request()
         if not by_platform:
             notice = FeedEntry(kind=FEED_ENTRY_KIND_PLAYER_FORGOTTEN, id=secrets.token_hex(8), external_id=person)
             notice.time.CopyFrom(self._games.server_time())
             await self._feed.add(notice)
-        log.info("player_forgotten", games=erased, damaged_games=len(damaged | unconverted))
+        log.info("player_forgotten", games=erased, damaged_games=len(damaged | unconverted), key=key_name)
         if damaged := damaged | (unconverted if by_platform else set()):
             ids = ", ".join(sorted(damaged))
             raise ApiError(

@@ -68,7 +68,8 @@ class DueWork:
             before, searched = change.before, search.move_in(change) if search else None
             is_removable = self._has_expired(change) and not change.snapshot.shared.next_game_id
             if is_removable or (change.snapshot.move_due_ms and not self.hold_ms(change)):
-                do_what_is_due(change, searched, self._had_outage_in_turn(change))
+                is_excused = bool(change.snapshot.shared.forfeit_after) and self._is_excused(change)
+                do_what_is_due(change, searched, is_excused)
 
         outcome = await self._games.change(game_id, decide, can_wait=True)
         if not outcome.changed:
@@ -85,14 +86,17 @@ class DueWork:
 
     def hold_ms(self, game: StoredGame) -> int:
         """How much longer a person's timeout is delayed, because a recent outage may have kept them from moving."""
-        if not awaits_timeout(game):
-            return 0
-        owed_ms = min(game.snapshot.shared.turn_timeout.ToMilliseconds(), _LONGEST_HOLD_MS)
-        return max(0, owed_ms - round(self._games.uptime.seconds(game.game_id) * 1000))
+        return self._owed_ms(game) if awaits_timeout(game) else 0
 
-    def _had_outage_in_turn(self, change: Change) -> bool:
-        turn_ms = change.now_ms - change.snapshot.turn_start_ms
-        return self._games.uptime.seconds(change.game_id) * 1000 < min(turn_ms, _LONGEST_EXCUSE_MS)
+    def _owed_ms(self, game: StoredGame) -> int:
+        """How much is left of the time that people get to come back after an outage."""
+        whole_ms = min(game.snapshot.shared.turn_timeout.ToMilliseconds(), _LONGEST_HOLD_MS)
+        return max(0, whole_ms - round(self._games.uptime.seconds(game.game_id) * 1000))
+
+    def _is_excused(self, change: Change) -> bool:
+        """A bot that plays for someone who timed out does not wait after an outage, so its turns are excused too."""
+        turn_ms = min(change.now_ms - change.snapshot.turn_start_ms, _LONGEST_EXCUSE_MS)
+        return self._games.uptime.seconds(change.game_id) * 1000 < turn_ms or bool(self._owed_ms(change))
 
     def _has_expired(self, game: StoredGame) -> bool:
         return not game.snapshot.move_due_ms and self._time.has_surely_passed(game.snapshot.expiry_ms)

@@ -14,6 +14,7 @@ from benchmarks import (
     abuse,
     background,
     engine_steps,
+    erasure,
     growth,
     memory,
     move_cost,
@@ -43,7 +44,9 @@ _BENCHMARKS: dict[str, _Benchmark] = {
     "bots": background.among_bots,
     "abuse": abuse.beside_an_abuser,
     "sizes": sizes.at_ten_times,
-    "user-moves": user_moves.against_a_seat_token,
+    "user-moves": user_moves.of_users,
+    "guest-moves": user_moves.of_guests,
+    "erasure": erasure.in_a_long_game,
     "user-calls": user_calls.with_stored_games,
     "presence": presence.of_idle_streams,
 }

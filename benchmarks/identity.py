@@ -33,6 +33,11 @@ def server_with_users(options: Options, *flags: str) -> Iterator[servers.Server]
             yield server
 
 
+def bearer(token: str) -> list[tuple[str, str]]:
+    """As gRPC metadata."""
+    return [("authorization", f"Bearer {token}")]
+
+
 @cache
 def token_of(user: str) -> str:
     now = int(time.time())

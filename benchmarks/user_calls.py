@@ -12,7 +12,7 @@ import uvloop
 
 from benchmarks.bursts import Comparison, Cost, compare, cost_of
 from benchmarks.growth import FEW_GAMES, MANY_GAMES
-from benchmarks.identity import API_KEY, server_with_users, token_of
+from benchmarks.identity import API_KEY, bearer, server_with_users, token_of
 from benchmarks.rows import Options, Row
 from benchmarks.servers import Server
 from president.v1 import game_service_pb2 as pb
@@ -95,20 +95,20 @@ class _Store:
 
     async def _create_game(self, circle: int, _: int) -> None:
         players = [pb.NewPlayer(name=user, external_id=user) for user in _users(circle)]
-        await self._games.CreateGame(pb.CreateGameRequest(players=players), metadata=_bearer(API_KEY))
+        await self._games.CreateGame(pb.CreateGameRequest(players=players), metadata=bearer(API_KEY))
 
     async def _quick_match(self, circle: int, lane: int) -> str:
         """Each lane has its own pool, so that a circle's four users get the same game."""
         for user in _users(circle):
             request = pb.QuickJoinRequest(name=user, pool=str(lane), game=_UNTIMED, request_id=secrets.token_hex(16))
-            joined = await self._games.QuickJoin(request, metadata=_bearer(token_of(user)))
+            joined = await self._games.QuickJoin(request, metadata=bearer(token_of(user)))
         return str(joined.game.game_id)
 
     async def _delete(self, game_id: str, _: int) -> None:
-        await self._platform.DeleteGame(DeleteGameRequest(game_id=game_id), metadata=_bearer(API_KEY))
+        await self._platform.DeleteGame(DeleteGameRequest(game_id=game_id), metadata=bearer(API_KEY))
 
     async def _list(self, user: str, _: int) -> None:
-        page = await self._games.ListMyGames(pb.ListMyGamesRequest(), metadata=_bearer(token_of(user)))
+        page = await self._games.ListMyGames(pb.ListMyGamesRequest(), metadata=bearer(token_of(user)))
         if len(page.games) != _GAMES_EACH:
             raise NoResult(f"a user was listed {len(page.games)} games, not {_GAMES_EACH}")
 
@@ -125,7 +125,3 @@ async def _in_lanes(items: Iterable[_Item], call: Callable[[_Item, int], Awaitab
 
 def _users(circle: int) -> list[str]:
     return [f"user {circle:06}.{seat}" for seat in range(4)]
-
-
-def _bearer(token: str) -> list[tuple[str, str]]:
-    return [("authorization", f"Bearer {token}")]

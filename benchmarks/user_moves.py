@@ -1,7 +1,7 @@
-"""What a move costs with a user's JWT, against the same move with the seat's token."""
+"""What a move costs with a user's JWT or a guest's token, against the same move with the seat's token."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -18,6 +18,7 @@ from president_cli.loadtest.generator import for_each
 from president_cli.loadtest.group import Group
 from president_cli.loadtest.plan import Plan, Transport
 from president_cli.loadtest.referee import SeatedGame
+from president_service.auth import guests
 
 _TARGET = 1.05
 _TRANSPORTS: tuple[Transport, ...] = ("stream", "rest")
@@ -25,22 +26,33 @@ _GAMES, _MOVES_IN_A_BURST = 16, 5
 _PAIRS_A_ROUND = 60
 _SERVER_CPU = attrgetter("server")
 
+_NewPerson = Callable[[], tuple[str, str]]
+"""Gives an external id and its credential."""
 
-def against_a_seat_token(options: Options) -> Iterator[Row]:
+
+def of_users(options: Options) -> Iterator[Row]:
+    return _against_a_seat_token("user", _new_user, options)
+
+
+def of_guests(options: Options) -> Iterator[Row]:
+    return _against_a_seat_token("guest", _new_guest, options)
+
+
+def _against_a_seat_token(who: str, new_person: _NewPerson, options: Options) -> Iterator[Row]:
     for transport in _TRANSPORTS:
         with server_with_users(options) as server:
-            costs = uvloop.run(_compare(server, transport, options))
+            costs = uvloop.run(_compare(server, transport, new_person, options))
         ratio = costs.ratio(_SERVER_CPU)
         yield Row(
-            f"Server CPU for a user's move against a seat token's, `{transport}`",
+            f"Server CPU for a {who}'s move against a seat token's, `{transport}`",
             f"{ratio:.3f}×",
             f"{_TARGET}× or less",
             ratio <= _TARGET,
-            f"{costs.detail(_SERVER_CPU)}; a JWT of {len(token_of(_new_user()))} bytes",
+            f"{costs.detail(_SERVER_CPU)}; a credential of {len(new_person()[1])} bytes",
         )
 
 
-async def _compare(server: Server, transport: Transport, options: Options) -> Comparison:
+async def _compare(server: Server, transport: Transport, new_person: _NewPerson, options: Options) -> Comparison:
     plan = server.plan(transport, games=_GAMES, api_key=API_KEY)
 
     async def burst(groups: list[Group]) -> Cost:
@@ -49,18 +61,24 @@ async def _compare(server: Server, transport: Transport, options: Options) -> Co
         return await cost_of(server, moves)
 
     async with (
-        seated(plan, partial(_game_of_users, plan, with_jwts=True)) as users,
-        seated(plan, partial(_game_of_users, plan, with_jwts=False)) as seats,
+        seated(plan, partial(_game_of_people, plan, new_person, use_own=True)) as people,
+        seated(plan, partial(_game_of_people, plan, new_person, use_own=False)) as seats,
     ):
-        return await compare(transport, partial(burst, users), partial(burst, seats), options.rounds, _PAIRS_A_ROUND)
+        return await compare(transport, partial(burst, people), partial(burst, seats), options.rounds, _PAIRS_A_ROUND)
 
 
-async def _game_of_users(plan: Plan, clients: Sequence[Client], with_jwts: bool) -> SeatedGame:
-    """Both sides seat users, so that their games are stored alike and only the credential differs."""
-    users = [_new_user() for _ in clients]
-    game = await create_game(plan, clients, users)
-    return game._replace(tokens=list(map(token_of, users))) if with_jwts else game
+async def _game_of_people(plan: Plan, new_person: _NewPerson, clients: Sequence[Client], use_own: bool) -> SeatedGame:
+    """Both sides seat people, so that their games are stored alike and only the credential differs."""
+    people = dict(new_person() for _ in clients)
+    game = await create_game(plan, clients, list(people))
+    return game._replace(tokens=list(people.values())) if use_own else game
 
 
-def _new_user() -> str:
-    return secrets.token_hex(14)
+def _new_user() -> tuple[str, str]:
+    user = secrets.token_hex(14)
+    return user, token_of(user)
+
+
+def _new_guest() -> tuple[str, str]:
+    token = guests.new_token()
+    return guests.guest_id(token), token

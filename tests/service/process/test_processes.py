@@ -40,7 +40,7 @@ def test_kill_9_takes_every_process_with_it_and_a_restart_resumes_every_game(sta
     wait_until(lambda: living().isdisjoint(family))
     assert not list(tmp_path.iterdir())
 
-    server.command += ["--workers", "1"]
+    server.command[server.command.index("--workers") + 1] = "1"
     server.start()
     assert retried(lambda: server.view(people)).sequence == last.sequence
     assert server.play(people, 1).turn.number == 5

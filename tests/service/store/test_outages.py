@@ -64,8 +64,9 @@ def test_a_full_redis_refuses_changes_whole_but_still_reads_and_deletes(store, r
     store.send("CONFIG", "SET", "maxmemory", 1)
     assert_retryable(lambda: replica.move(*move))
     assert_retryable(lambda: replica.move_by_rest(*move))
+    assert store.info("errorstat_OOM")["count"] >= 2
     assert_retryable(replica.create)
-    assert store.info("errorstat_OOM")["count"] >= 3
+    assert replica.metric("president_limited_total", limit="store_memory") == 1
     assert store.contents() == before
     assert replica.view(table).turn.number == 1
     assert replica.health() == READY

@@ -7,7 +7,7 @@ from datetime import timedelta
 import click
 from backend import Platform
 
-from president.v1.game_pb2 import END_REASON_COMPLETED
+from president.v1.game_pb2 import END_REASON_COMPLETED, END_REASON_FORFEIT
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_GAME_ENDED, FeedEntry
 
 PAGE_SIZE = 500
@@ -20,7 +20,7 @@ Record = Callable[[sqlite3.Connection, FeedEntry], None]
 def read_page(platform: Platform, record: Record, wait: timedelta | None, page_size: int = PAGE_SIZE) -> int:
     """Stores the next page's effects and its cursor in one transaction. Returns the number of entries."""
     (cursor,) = platform.db.execute("SELECT cursor FROM feed").fetchone()
-    page = platform.client.read_feed(cursor=cursor, page_size=page_size, wait=wait)
+    page = platform.client.read_feed(cursor=cursor, page_size=page_size, wait=wait, include_notices=True)
     with platform.db as db:
         for entry in page.entries:
             record(db, entry)
@@ -29,8 +29,8 @@ def read_page(platform: Platform, record: Record, wait: timedelta | None, page_s
 
 
 def is_result(entry: FeedEntry) -> bool:
-    """A game that was abandoned, or ended in any other way before its last deal, has no result."""
-    return entry.kind == FEED_ENTRY_KIND_GAME_ENDED and entry.end_reason == END_REASON_COMPLETED
+    """A game has a result if it was played to its end, or decided by forfeits."""
+    return entry.kind == FEED_ENTRY_KIND_GAME_ENDED and entry.end_reason in (END_REASON_COMPLETED, END_REASON_FORFEIT)
 
 
 def collect_command(record: Record) -> click.Command:

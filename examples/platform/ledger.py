@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from feed import is_result
 
-from president.v1.game_service_pb2 import CreateGameRequest
+from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
 from president.v1.platform_service_pb2 import FeedEntry
 
 SCHEMA = """
@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS results (
 """
 
 # An entrant's score on a board is their points, less the mean of all who held the same hand, bots included.
-# Only planned games count: players can make a rematch, which has the same labels.
+# Only planned games count, since labels prove nothing.
 _STANDINGS = """
 SELECT entrant, count(*), sum(points), sum(points - par) AS score
 FROM (
@@ -60,8 +60,13 @@ class Ledger:
         return []
 
     def games_to_create(self, tournament: str) -> list[CreateGameRequest]:
-        rows = self._db.execute("SELECT request FROM planned WHERE tournament = ? AND game_id IS NULL", [tournament])
-        return [CreateGameRequest.FromString(request) for (request,) in rows]
+        query = "SELECT request FROM planned WHERE tournament = ? AND game_id IS NULL ORDER BY rowid"
+        return [CreateGameRequest.FromString(request) for (request,) in self._db.execute(query, [tournament])]
+
+    def tables_of(self, tournament: str, board: int) -> list[str | None]:
+        """The ids of a board's games. None is for one that is still to be created."""
+        query = "SELECT game_id FROM planned WHERE tournament = ? AND board = ?"
+        return [game_id for (game_id,) in self._db.execute(query, [tournament, str(board)])]
 
     def note_created(self, request: CreateGameRequest, game_id: str) -> None:
         with self._db:
@@ -72,6 +77,13 @@ class Ledger:
 
 
 def record(db: sqlite3.Connection, entry: FeedEntry) -> None:
+    """A seat gets a point for each place below its own. Unlike `points`, `place` puts those who forfeited last."""
     if is_result(entry) and "tournament" in entry.labels:
-        rows = [(entry.game_id, seat.number, seat.external_id, seat.points) for seat in entry.players]
-        db.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+        planned = db.execute("SELECT request FROM planned WHERE game_id = ?", [entry.game_id]).fetchone()
+        invited = dict(enumerate(CreateGameRequest.FromString(planned[0]).players, 1)) if planned else {}
+        for seat in entry.players:
+            entrant, points = seat.external_id, len(entry.players) - seat.place
+            if seat.bot and not seat.departure and (absentee := invited.get(seat.number, NewPlayer()).external_id):
+                entrant, points = absentee, 0  # They left the table before its deal.
+            row = (entry.game_id, seat.number, entrant, points)
+            db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", row)

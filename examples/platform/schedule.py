@@ -3,9 +3,10 @@
 import secrets
 import shlex
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from random import SystemRandom
 
-from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, REMATCH_OFF
 from president.v1.game_service_pb2 import CreateGameRequest, NewPlayer
 from president.v1.moves_pb2 import Hand, ScriptedDeal
 
@@ -28,6 +29,12 @@ def draw_up(
                 deal_count=1,
                 scripted_deals=[deal],
                 labels={"tournament": tournament, "board": str(board)},
+                hold=True,
+                turn_timeout=timedelta(seconds=30),
+                forfeit_after=3,
+                allow_hints=False,
+                allow_autoplay=False,
+                rematch=REMATCH_OFF,
                 request_id=secrets.token_urlsafe(),
             )
             if in_a_hurry:

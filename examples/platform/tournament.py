@@ -1,14 +1,21 @@
 """A back end that runs duplicate tournaments, and keeps their standings from the feed. See README.md."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+
 import click
 from backend import Platform, program, run
 from feed import collect_command
 from ledger import SCHEMA, Ledger, record
 from schedule import TABLE_SIZE, arguments_of, draw_up
+from simulation import play_out
 
-from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM
+from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC
+from president_client import Client, Conflict
 
 LONGEST_NAME = 64
+CALLS_AT_ONCE = 32
 
 main = program("Run duplicate tournaments.", "tournaments.db", SCHEMA)
 main.add_command(collect_command(record))
@@ -18,10 +25,10 @@ main.add_command(collect_command(record))
 @click.argument("tournament")
 @click.argument("entrants", nargs=-1)
 @click.option("--boards", type=click.IntRange(1, 100), default=4, show_default=True, help="Deals that everyone plays.")
-@click.option("--simulate", is_flag=True, help="Have bots play for the entrants: every second one at random.")
+@click.option("--simulate", is_flag=True, help="Deal every board, and play for the entrants: every second at random.")
 @click.pass_obj
 def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards: int, simulate: bool) -> None:
-    """Create the games, and print each entrant's token for each. After a crash, run it again."""
+    """Create the games, held, and print each entrant's token for each. After a crash, run it again."""
     if len(entrants) <= TABLE_SIZE or len(set(entrants)) < len(entrants):
         raise click.UsageError(f"name more than {TABLE_SIZE} entrants, each once: it takes two tables to compare")
     if not all(name.strip() and len(name) <= LONGEST_NAME for name in (tournament, *entrants)):
@@ -36,18 +43,46 @@ def start(platform: Platform, tournament: str, entrants: tuple[str, ...], boards
             )
         click.echo("This tournament is already planned: creating only the games that it lacks.", err=True)
 
-    for request in ledger.games_to_create(tournament):
-        created = platform.client.send(request)
-        game_id = created.game.game_id
-        for credential in created.credentials:
-            entrant = request.players[credential.player - 1].external_id
-            click.echo(f"{request.labels['board']}\t{entrant}\t{game_id}\t{credential.token}")
+    for board, requests in groupby(ledger.games_to_create(tournament), lambda request: request.labels["board"]):
+        tables = [(request, platform.client.send(request)) for request in requests]
+        if simulate:
+            start_together(platform.client, [created.game.game_id for _, created in tables])
+        for request, created in tables:
+            seated = {player: each.external_id for player, each in enumerate(request.players, 1)}
+            for credential in created.credentials:
+                click.echo(f"{board}\t{seated[credential.player]}\t{created.game.game_id}\t{credential.token}")
             if simulate:
-                level = BOT_LEVEL_HEURISTIC if entrant in sorted(entrants)[::2] else BOT_LEVEL_RANDOM
-                # With a request id, a repeat succeeds even if the bots have finished the game meanwhile.
-                request_id = f"{request.request_id}-{credential.player}"
-                platform.client.seat_bot(game_id=game_id, player=credential.player, bot=level, request_id=request_id)
-        ledger.note_created(request, game_id)
+                careless = [player for player, entrant in seated.items() if entrant in sorted(entrants)[1::2]]
+                play_out(platform.client, created, careless)
+            ledger.note_created(request, created.game.game_id)
+
+
+@main.command()
+@click.argument("tournament")
+@click.argument("board", type=int)
+@click.pass_obj
+def deal(platform: Platform, tournament: str, board: int) -> None:
+    """Start all of a board's tables together. After a crash, run it again."""
+    tables = Ledger(platform.db).tables_of(tournament, board)
+    if not tables or not all(tables):
+        raise click.ClickException(f"{tournament!r} has no board {board} that is ready: check both, or run `start`")
+    start_together(platform.client, filter(None, tables))
+
+
+def start_together(client: Client, game_ids: Iterable[str]) -> None:
+    """Then nobody can learn the cards from a table that played them earlier. A bot sits in for whoever has left."""
+
+    def start_table(game_id: str) -> None:
+        try:
+            client.start_game(game_id=game_id, bot=BOT_LEVEL_HEURISTIC)
+        except Conflict as error:
+            if error.reason not in ("GAME_ALREADY_STARTED", "GAME_NOT_PLAYING"):
+                raise
+
+    with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+        calls = [pool.submit(start_table, game_id) for game_id in game_ids]
+    for call in calls:
+        call.result()
 
 
 @main.command()

@@ -70,7 +70,7 @@ def test_a_late_reader_that_is_killed_again_and_again_ends_with_each_of_1000_res
 
     expected = [(game_id, seat, 3 - seat) for game_id in sorted(game_ids) for seat in (1, 2, 3)]
     assert back_end.sql("SELECT game_id, seat, points FROM results ORDER BY 1, 2") == expected
-    back_end.sql("INSERT INTO planned SELECT DISTINCT game_id, NULL, 'marathon', '1', game_id FROM results")
+    back_end.sql("INSERT INTO planned SELECT DISTINCT game_id, x'', 'marathon', '1', game_id FROM results")
     assert [line.split()[1:] for line in back_end.run("standings", "marathon")[1:]] == [
         ["2000", "1000", "user-ada"],
         ["1000", "1000", "user-bo"],
@@ -118,18 +118,43 @@ def test_a_tournament_deals_each_board_alike_and_scores_against_the_same_hand(ap
     )
 
 
-def test_a_rematch_has_the_tournaments_labels_but_earns_no_points(api, back_end):
+def test_a_boards_tables_are_held_and_then_start_together_with_the_ranked_settings(api, back_end):
     name = request_id()
-    table = [line.split("\t") for line in back_end.run("start", name, *"ABCDEFGH", "--boards", "1")[:4]]
-    game_id = table[0][2]
-    api.act(game_id, "end")
-    answers = [api.act(game_id, "rematch", token) for *_, token in table]
-    tokens = {each["credential"]["player"]: each["credential"]["token"] for each in answers}
-    rematch = api.create()
-    rematch.id, rematch.host, rematch.tokens = answers[0]["game"]["gameId"], KEY, tokens
-    rematch.finish()
-    assert len(api.listed(label=f"tournament={name}", status="GAME_STATUS_FINISHED")) == 1
+    back_end.run("start", name, *"ABCDEFGH", "--boards", "2")
 
+    def games():
+        return api.page(label=f"tournament={name}")["games"]
+
+    for game in games():
+        settings = [game[each] for each in ("allowHints", "allowAutoplay", "rematch", "turnTimeout", "forfeitAfter")]
+        assert (game["status"], settings) == ("GAME_STATUS_WAITING", [False, False, "REMATCH_OFF", "30s", 3])
+    for _ in range(2):
+        back_end.run("deal", name, "2")
+        statuses = sorted((game["labels"]["board"], game["status"]) for game in games())
+        assert statuses == [("1", "GAME_STATUS_WAITING")] * 2 + [("2", "GAME_STATUS_PLAYING")] * 2
+    assert "has no board 3" in back_end.attempt("deal", name, "3").stderr
+
+
+def test_leavers_are_last_whatever_their_bots_win_and_leaving_before_the_deal_earns_nothing(api, back_end):
+    name = request_id()
+    seats = [line.split("\t")[1:] for line in back_end.run("start", name, *"ABCDEFGH", "--boards", "1")]
+
+    def leave(*indexes):
+        for _, game_id, token in (seats[index] for index in indexes):
+            api.act(game_id, "leave", token)
+
+    leave(4)
+    back_end.run("deal", name, "1")
+    leave(2, 0, 1, 7, 6)
+    back_end.run("collect")
+    points = {row[3]: int(row[1]) for row in map(str.split, back_end.run("standings", name)[1:])}
+    assert [points[entrant] for entrant, _, _ in seats] == [1, 2, 0, 3, 0, 3, 1, 0]
+
+
+def test_another_game_with_the_tournaments_labels_earns_no_points(api, back_end):
+    name = request_id()
+    back_end.run("start", name, *"ABCDE", "--boards", "1")
+    api.finished_game(labels={"tournament": name, "board": "1"})
     back_end.run("collect")
     assert "no results" in back_end.attempt("standings", name).stderr
 

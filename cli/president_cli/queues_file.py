@@ -25,8 +25,11 @@ def read_queues(path: str, problem_with: Callable[[Queue], str]) -> tuple[Queue,
             raise Fault("a name is 1 to 40 letters from a to z, digits and underscores", key)
         if name in queues:
             raise Fault("there is a queue of this name already", key)
-        for field in table.keys() - _FIELDS:
-            raise Fault(f"{quoted(field)} is none of {', '.join(_FIELDS)}: settings go under game", key, field)
+        for field, value in table.items():
+            if (known := _field_name(field)) not in _FIELDS:
+                raise Fault(f"{quoted(field)} is none of {', '.join(_FIELDS)}: settings go under game", key, field)
+            if value == 0 and known in ("players", "max_party"):  # In a message, 0 would ask for the default.
+                raise Fault(f"{field} must be at least 1", key, field)
         try:
             queues[name] = proto_json.read(Queue, {"name": name, "title": key} | _as_json(table, Queue.DESCRIPTOR))
             problem = problem_with(queues[name])
@@ -39,9 +42,18 @@ def read_queues(path: str, problem_with: Callable[[Queue], str]) -> tuple[Queue,
     return tuple(queues.values())
 
 
+def _field_name(key: str) -> str:
+    return canonical_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key))
+
+
 def _as_json(table: dict[str, Any], message: MessageType) -> dict[str, Any]:
-    fields = {name: field for field in message.fields for name in (field.name, field.json_name)}
-    return {name: _value(value, fields[name]) if name in fields else value for name, value in table.items()}
+    converted: dict[str, Any] = {}
+    for key, value in table.items():
+        field = message.fields_by_name.get(name := _field_name(key))
+        if name in converted:
+            raise proto_json.Misfit("is set twice", path=name)
+        converted[name] = _value(value, field) if field else value
+    return converted
 
 
 def _value(written: Any, field: Field) -> Any:
@@ -53,18 +65,24 @@ def _value(written: Any, field: Field) -> Any:
     if isinstance(written, str) and field.enum_type:
         prefix, name = field.enum_type.values[0].name.removesuffix("UNSPECIFIED"), canonical_name(written).upper()
         return prefix + name.removeprefix(prefix)
-    if isinstance(written, str) and field.message_type and field.message_type.name == "Duration":
+    if isinstance(written, str | int | float) and field.message_type and field.message_type.name == "Duration":
         try:
-            return f"{duration(written):.3f}s"
+            return f"{duration(str(written)):.3f}s"
         except ValueError as error:
             raise proto_json.Misfit(f"is wrong: {error}", path=field.name) from None
     return written
 
 
 def _blamed(table: dict[str, Any], problem: str) -> tuple[str, ...]:
-    """The path of the innermost key that the problem names."""
-    named = [path for path in _paths(table) if re.search(rf"\b{re.escape(path[-1])}\b", problem)]
-    return max(named, key=len, default=())
+    """The path of the first key that the problem names, leaving out a table if it names a key in that too."""
+    named = {}
+    for path in _paths(table):
+        *tables, name = (re.escape(_field_name(key)) for key in path)
+        prefix = "".join(rf"{each}\." for each in tables)
+        if mention := re.search(rf"\b({prefix})?{name}\b", problem):
+            named[path] = mention.start()
+    innermost = [path for path in named if not any(other[:-1] == path for other in named)]
+    return min(innermost, key=lambda path: (named[path], len(path)), default=())
 
 
 def _paths(table: dict[str, Any]) -> Iterator[tuple[str, ...]]:

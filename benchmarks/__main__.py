@@ -19,6 +19,7 @@ from benchmarks import (
     memory,
     move_cost,
     presence,
+    queueing,
     sizes,
     user_calls,
     user_moves,
@@ -48,6 +49,8 @@ _BENCHMARKS: dict[str, _Benchmark] = {
     "guest-moves": user_moves.of_guests,
     "erasure": erasure.in_a_long_game,
     "user-calls": user_calls.with_stored_games,
+    "queue-tables": queueing.with_waiting_tables,
+    "queue-rate": queueing.at_saturation,
     "presence": presence.of_idle_streams,
 }
 _NAMES = [*move_cost.CPU_TARGETS, *_BENCHMARKS]

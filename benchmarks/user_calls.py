@@ -25,7 +25,7 @@ _TARGET = 1.2
 _GAMES_EACH = 10
 _CALLING_CIRCLES = _AT_ONCE = 25
 _PAIRS_A_ROUND = 10
-_ROOMY_LIMITS = ("--create-rate", "1000000", "--join-rate", "1000000")
+ROOMY_LIMITS = ("--create-rate", "1000000", "--join-rate", "1000000")
 """Not 0, since counting is part of a call's cost."""
 _UNTIMED = pb.CreateGameRequest(turn_timeout=timedelta(), start_after=timedelta(hours=1))
 
@@ -34,7 +34,7 @@ _Result = TypeVar("_Result")
 
 
 def with_stored_games(options: Options) -> Iterator[Row]:
-    with server_with_users(options, *_ROOMY_LIMITS) as many, server_with_users(options, *_ROOMY_LIMITS) as few:
+    with server_with_users(options, *ROOMY_LIMITS) as many, server_with_users(options, *ROOMY_LIMITS) as few:
         comparisons = uvloop.run(_compare(many, few, options))
     for call, costs in comparisons.items():
         ratio = costs.ratio(sum)
@@ -71,25 +71,25 @@ class _Store:
         self._callers = self._circles[:: len(self._circles) // _CALLING_CIRCLES]
 
     async def stock(self) -> None:
-        await _in_lanes(self._circles, self._quick_match)
+        await in_lanes(self._circles, self._quick_match)
         for _ in range(_GAMES_EACH - 1):
-            await _in_lanes(self._circles, self._create_game)
+            await in_lanes(self._circles, self._create_game)
 
     async def quick_joins(self) -> Cost:
         game_ids: list[str] = []
 
         async def calls() -> int:
-            game_ids.extend(await _in_lanes(self._callers, self._quick_match))
+            game_ids.extend(await in_lanes(self._callers, self._quick_match))
             return 4 * len(game_ids)
 
         cost = await cost_of(self._server, calls())
         # Otherwise the small store would soon be several times its size.
-        await _in_lanes(game_ids, self._delete)
+        await in_lanes(game_ids, self._delete)
         return cost
 
     async def lists(self) -> Cost:
         async def calls() -> int:
-            return len(await _in_lanes([user for circle in self._callers for user in _users(circle)], self._list))
+            return len(await in_lanes([user for circle in self._callers for user in _users(circle)], self._list))
 
         return await cost_of(self._server, calls())
 
@@ -113,7 +113,7 @@ class _Store:
             raise NoResult(f"a user was listed {len(page.games)} games, not {_GAMES_EACH}")
 
 
-async def _in_lanes(items: Iterable[_Item], call: Callable[[_Item, int], Awaitable[_Result]]) -> list[_Result]:
+async def in_lanes(items: Iterable[_Item], call: Callable[[_Item, int], Awaitable[_Result]]) -> list[_Result]:
     """Runs `call(item, lane)` for every item, in concurrent lanes that each make one call at a time."""
     waiting = iter(items)
 

@@ -57,6 +57,7 @@ def test_the_waits_that_other_tests_shorten_are_as_documented():
     def seconds(pattern, page="operations.md"):
         return int(re.search(pattern, " ".join((ROOT / "docs" / page).read_text().split()))[1])
 
+    reference = (ROOT / "docs" / "reference.md").read_text()
     assert launcher.defaults() == {
         "request_time": seconds(rf"{REQUEST_TIME}[^|]*\| (\d+) s", "api.md"),
         "client_silence": seconds(r"sent nothing for (\d+) s", "api.md") + seconds(r"in (\d+) s more", "api.md"),
@@ -64,6 +65,9 @@ def test_the_waits_that_other_tests_shorten_are_as_documented():
         "shutdown_time": seconds(r"(\d+) s after `--drain-delay`"),
         # A ping takes up to 2 s, so a private Redis gets as long as a worker.
         "missed_redis_pings": seconds(r"`--workers` \|.*? for (\d+) s") / 2,
+        "consent_ms": 1000 * seconds(r"or else after (\d+) s", "reference.md"),
+        "party_ms": 300_000 * ("the party is not whole in five minutes" in reference),
+        "stay_after_end_ms": 300_000 * ("open for five minutes after the game's end" in reference),
         "scrub_interval": seconds(r"at most one rewrite every (\d+) s"),
         "presence_lease": seconds(r"(\d+) s of their replica's death", "api.md") / 2,
     }

@@ -16,6 +16,9 @@ _CONSTANTS = {
     "missed_redis_pings": ("president_service.process.private_redis", "_MOST_MISSED_PINGS"),
     "presence_lease": ("president_service.streams.presence", "_LEASE_SECONDS"),
     "scrub_interval": ("president_service.store.scrubber", "_INTERVAL"),
+    "party_ms": ("president_service.game.clock", "_PARTY_MS"),
+    "consent_ms": ("president_service.game.rematches", "_CONSENT_MS"),
+    "stay_after_end_ms": ("president_service.streams.cursor", "_STAY_MS"),
 }
 _INTERNAL = {
     "claim_lease_ms": ("president_service.store.bans", "_LEASE_MS"),

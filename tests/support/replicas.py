@@ -144,12 +144,14 @@ class Replica(Server):
 
 
 @contextmanager
-def two_replicas(tmp_path_factory, *flags):
+def two_replicas(tmp_path_factory, *flags, **options):
     """For a module's tests to share. Gives their Redis, and then each of them."""
     with ExitStack() as stack:
         store = Node(tmp_path_factory.mktemp("redis")).start()
         stack.callback(store.kill)
-        replicas = [Replica(tmp_path_factory.mktemp("replica"), "--redis-url", store.url, *flags) for _ in range(2)]
+        replicas = [
+            Replica(tmp_path_factory.mktemp("replica"), "--redis-url", store.url, *flags, **options) for _ in range(2)
+        ]
         for replica in replicas:
             stack.callback(replica.check_and_close)
             stack.callback(replica.start().kill)

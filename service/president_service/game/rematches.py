@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 from copy import deepcopy
-from datetime import timedelta
 from typing import Final
 
 from president.v1.game_pb2 import (
@@ -29,7 +28,7 @@ from president_service.schema.store_pb2 import (
     Snapshot,
 )
 
-_TIME_TO_CONSENT: Final = timedelta(seconds=30)
+_CONSENT_MS: Final = 30_000
 _NOT_INHERITED: Final = (
     *("scripted", "listed", "hold", "queue", "start_after", "start_time"),
     *("create_time", "status", "end_reason", "sequence", "results", "next_game_id"),
@@ -50,7 +49,7 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
         shared.ClearField(field)
     if shared.rematch == REMATCH_BY_CONSENT or old.among_strangers:
         shared.rematch, shared.seats_reserved = REMATCH_BY_CONSENT, True
-        shared.start_after.FromTimedelta(max(_TIME_TO_CONSENT, shared.turn_timeout.ToTimedelta()))
+        shared.start_after.FromMilliseconds(max(_CONSENT_MS, shared.turn_timeout.ToMilliseconds()))
         shared.fill_with = shared.fill_with or BOT_LEVEL_HEURISTIC
     plan = Snapshot(
         shared=shared,

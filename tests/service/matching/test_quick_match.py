@@ -14,15 +14,7 @@ from tests.service.matching.pools import FOR_TWO, KEYS, Pool
 from tests.support.api import refusal
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
-from tests.support.replicas import two_replicas
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, request_id, script
-
-
-@pytest.fixture(scope="module")
-def service(tmp_path_factory, provider):
-    flags = (*provider.flags, "--api-key", KEY, "--public", "--finished-expiry", "1s", "--create-rate", "20")
-    with two_replicas(tmp_path_factory, *flags) as started:
-        yield started
 
 
 @pytest.fixture
@@ -170,24 +162,26 @@ def test_a_lone_player_gets_bots(pool):
     assert pool.seat("bo", hasty)[0] != game_id
 
 
-@pytest.mark.parametrize("fate", ["deleted", "ended", "abandoned", "expired", "damaged"])
+@pytest.mark.parametrize("fate", ["deleted", "ended", "abandoned", "evicted", "damaged"])
 def test_a_table_that_is_no_more_is_never_made_again(pool, fate):
     used = request_id()
     game_id, _ = pool.seat("ada", request_id=used)
     if fate == "damaged":
         pool.store.send("HSET", KEYS.game(game_id), "snapshot", b"\xff", "commit", "another")
+    elif fate == "evicted":
+        pool.store.send("DEL", KEYS.game(game_id), KEYS.log(game_id))
     elif fate == "abandoned":
         pool.call("LeaveGame", "ada", game_id=game_id)
     else:
         pool.call("DeleteGame" if fate == "deleted" else "EndGame", KEY, game_id=game_id)
-    if fate == "expired":
-        wait_until(lambda: not pool.store.send("EXISTS", KEYS.game(game_id)))
 
     next_id, player = pool.seat("bo")
     assert (next_id == game_id, player) == (False, 1)
-    if fate in ("deleted", "expired", "damaged"):
+    if fate in ("deleted", "evicted", "damaged"):
         assert pool.seat("ada", request_id=used) == (next_id, 2)
-    feed = pool.call("ReadFeed", KEY, page_size=1000).entries
+    feed, cursor = [], ""
+    while (page := pool.call("ReadFeed", KEY, page_size=1000, cursor=cursor)).entries:
+        feed, cursor = [*feed, *page.entries], page.cursor
     assert [entry.game_id for entry in feed if entry.kind == FEED_ENTRY_KIND_GAME_CREATED].count(game_id) == 1
 
 

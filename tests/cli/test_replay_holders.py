@@ -1,39 +1,42 @@
 """`president replay` on who played, and on games that were stopped."""
 
 import re
+import time
 from copy import deepcopy
+from datetime import timedelta
 
 import pytest
 
 from tests.cli.records import fault_in, paths_in, run, with_value
+from tests.support.identity import KEY
 from tests.support.processes import wait_until
-from tests.support.tables import BOT, Table, people, play, script
+from tests.support.tables import BOT, SHORT_HANDS, Table, people, play, script
 
 NEWCOMER = "{0} [b]%s"
 
 
-def export(table, **params):
-    host = {"Authorization": f"Bearer {table.host}"}
+def export(table, key="", **params):
+    host = {"Authorization": f"Bearer {key or table.host}"}
     return table.api.http.get(f"/v1/games/{table.id}:export", params=params, headers=host).json()["record"]
 
 
 @pytest.fixture(scope="module")
-def stopped(rest):
-    """P3 moves and leaves, a bot moves, a newcomer moves, P2 is removed, and the host ends the game."""
+def stopped(app_rest):
+    """P3 moves and leaves, a bot moves, a key seats a newcomer who moves, P2 is removed, and the host ends the game."""
     hands = ("3C 7H KD 4D", "4C 8H AD 5D", "5C 10H 6D 6S")
-    table = Table(rest, *hands, allow_late_join=True, auto_pass=True)
+    table = Table(app_rest, *hands, key=KEY, allow_spectators=True, auto_pass=True)
     for player, card in enumerate(["3C", "4C", "5C"], 1):
         table.move(player, play(card))
     table.call("LeaveGame", 3)
     table.move(1, play("KD"))
     table.move(2, play("AD"))
     wait_until(lambda: table.view().turn.player == 2)
-    table.join(NEWCOMER)
+    table.join(NEWCOMER, KEY, player=3)
     table.move(2, play("5D"))
     table.move(3, play("6D"))
     table.call("SeatBot", table.host, player=2)
     table.call("EndGame", table.host)
-    return export(table, include_unfinished_deal=True)
+    return export(table, KEY, include_unfinished_deal=True)
 
 
 @pytest.fixture
@@ -63,6 +66,7 @@ def test_a_seat_is_said_to_change_hands_when_it_did_or_with_no_times_before_its_
     moves = record["unfinishedDeal"]["moves"]
     for second, move in enumerate(moves):
         move["time"] = f"2026-01-01T00:00:{second:02}Z"
+    del record["incidents"]
     record["holders"][3]["startTime"] = "2026-01-01T00:00:03.5Z"
     assert "who left.\n   5  P2 plays" in run(record).output
     del record["holders"][3]["startTime"]
@@ -96,6 +100,7 @@ def test_a_holders_name_stays_plain_text(record):
         (["holders"], [{"player": 1}], "holders must begin with one for each of the 3 seats"),
         (["holders", 1, "player"], 3, "holders[1].player is 3, but must be 2"),
         (["holders", 5, "player"], 4, "holders[5].player is 4, but must be from 1 to 3"),
+        (["incidents", 0, "player"], 4, "incidents[0].player is 4, but must be from 0 to 3"),
         (["holders", 0, "startTime"], "yesterday", "holders[0].startTime must be a time such as"),
         (["unfinishedDeal", "moves", 1, "move", "cards"], ["2S"], "deal 1, move 2, by P2: "),
         (["unfinishedDeal", "finishOrder"], [1, 2, 3], "deal 1: it is not over after its 9 moves"),
@@ -135,3 +140,51 @@ def test_an_unfinished_deal_follows_the_finished_ones(rest):
     table.call("EndGame", table.host)
     output = run(export(table, include_unfinished_deal=True)).output
     assert re.search(r"(?s)Deal 2: .*Points: P1 2.*1 of 3 deals and an unfinished one", output)
+
+
+def story(record):
+    """The lines after the hands, without their times."""
+    output = re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "TIME", run(record).output)
+    return [line.strip() for line in output.partition("P3 holds")[2].splitlines()[1:] if line]
+
+
+def test_pauses_credentials_takeovers_and_forfeits_are_told_in_their_places(app_rest):
+    table = Table(app_rest, *SHORT_HANDS, key=KEY, forfeit_after=3)
+    table.move(1, play("3C"))
+    for method, caller, fields in [
+        ("SetPaused", KEY, {"paused": True}),
+        ("SetPaused", table.host, {"paused": False}),
+        ("IssueCredential", 1, {"revoke_old": True}),
+        ("MakeMove", 2, {"turn_number": 2, "move": play("4C")}),
+        ("LeaveGame", 2, {}),
+        ("IssueCredential", KEY, {"player": 3}),
+        ("SeatBot", KEY, {"player": 3}),
+    ]:
+        time.sleep(0.002)  # A record's times are in milliseconds.
+        table.call(method, caller, **fields)
+    assert story(export(table, KEY, include_unfinished_deal=True, include_external_ids=True))[-12:-1] == [
+        "1  P1 plays 3C.",
+        'The key "api-key-1" pauses the game. (TIME)',
+        "The pause ends. (TIME)",
+        "P1 gets a new credential. (TIME)",
+        "2  P2 plays 4C.",
+        "Bot 2, a bot, takes over from P2, who left and forfeited.",
+        'The key "api-key-1" takes over the seat of P3, and can see its cards. (TIME)',
+        'The key "api-key-1" removes P3. (TIME)',
+        "Bot 3, a bot, takes over from P3, who was removed and forfeited.",
+        "The game ended by forfeit.",
+        "Forfeited: P2 and P3",
+    ]
+    assert "A key removes P3. (TIME)" in story(export(table, KEY, include_unfinished_deal=True))
+
+
+def test_a_timeout_says_whether_the_player_was_connected(rest):
+    table = Table(rest, *SHORT_HANDS, turn_timeout=timedelta(seconds=1), hold=True)
+    with table.watch(2, include_signals=True) as stream:
+        next(message for message in stream if 2 in message.presence.connected)
+        table.call("StartGame", table.host)
+        wait_until(lambda: table.view().turn.number > 2)
+    table.call("EndGame", table.host)
+    lines = story(export(table, include_unfinished_deal=True))
+    assert "1  P1 plays 3C. (automatic) (timed out at TIME, not connected)" in lines
+    assert "2  P2 passes. (automatic) (timed out at TIME, connected)" in lines

@@ -7,7 +7,7 @@ from president.v1.game_pb2 import DEPARTURE_LEFT, DEPARTURE_REMOVED, PLAYER_KIND
 from president.v1.record_pb2 import GameRecord, RecordedMove, SeatHolder
 from president_cli.records.reading import BadRecord
 
-_DEPARTURES: Final = {DEPARTURE_LEFT: ", who left", DEPARTURE_REMOVED: ", who was removed"}
+_DEPARTURES: Final = {DEPARTURE_LEFT: "left", DEPARTURE_REMOVED: "was removed"}
 
 
 def check_holders(record: GameRecord) -> None:
@@ -58,8 +58,8 @@ class Seats:
             seat = holder.player - 1
             old, self._seated[seat], self.names[seat] = self._seated[seat], holder, holder.name
             new = f"{holder.name}, a bot," if holder.kind == PLAYER_KIND_BOT else holder.name
-            yield f"{new} takes over from {old.name}{_DEPARTURES.get(old.departure, '')}."
-        if before:
+            yield f"{new} takes over from {old.name}{_how_gone(old)}."
+        if before and before.player:
             self.names[before.player - 1] = mover(before, self._record)
 
     def title(self, player: int) -> str:
@@ -67,6 +67,11 @@ class Seats:
         first = self._record.names[player - 1]
         later = [holder.name for holder in self._record.holders[len(self.names) :] if holder.player == player]
         return f"{first} (then {', '.join(later)})" if later else first
+
+
+def _how_gone(holder: SeatHolder) -> str:
+    how = " and ".join(filter(None, (_DEPARTURES.get(holder.departure), "forfeited" * holder.forfeited)))
+    return how and f", who {how}"
 
 
 def _came_before(holder: SeatHolder, move: RecordedMove) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
@@ -19,9 +20,9 @@ from president_cli.house_rules import overrides
 from president_cli.loadtest.plan import OVER_HTTP, NoResult, Plan, Transport
 from president_cli.loadtest.report import render
 from president_cli.loadtest.result import Result, Thresholds, judge
-from president_cli.loadtest.run import run
+from president_cli.loadtest.run import checked, run
 from president_cli.loadtest.tally import Tally
-from president_cli.plain_text import plain
+from president_cli.plain_text import argument, plain
 from president_engine import Refusal
 
 _FAILED = 3
@@ -72,6 +73,7 @@ def _label(text: str) -> tuple[str, str]:
 @click.option("--label", multiple=True, type=_label, metavar="KEY=VALUE", help="Label the games. May be repeated.")
 @click.option("--deals", type=click.IntRange(1, 100), default=3, show_default=True, help="Deals in each game.")
 @click.option("--quick-match", is_flag=True, help="Players find their games with QuickJoin.")
+@click.option("--queue", type=argument, metavar="NAME", help="The same, in one of the server's queues, by its rules.")
 @click.option("--rate", type=_rate, metavar="MOVES_PER_S", help="Over all games.  [default: as fast as possible]")
 @click.option("--duration", type=_time, default="30s", show_default=True, metavar="TIME", help="How long to play.")
 @click.option(
@@ -95,6 +97,7 @@ def loadtest(
     rule: tuple[str, ...],
     label: tuple[tuple[str, str], ...],
     quick_match: bool,
+    queue: str | None,
     max_errors: int,
     max_p99: float | None,
     min_rate: float | None,
@@ -108,17 +111,28 @@ def loadtest(
     """
     transport = transport or ("rest" if http is not None and grpc is None else "stream")
     load["processes"] = min(load["processes"], load["games"])
-    pool = f"loadtest-{secrets.token_hex(8)}" if quick_match else ""
+    pool = f"loadtest-{secrets.token_hex(8)}" if quick_match and not queue else ""
+    if queue is not None:
+        _check_queue(queue)
     try:
         rules = overrides(rule)
     except Refusal as refusal:
         raise click.UsageError(plain(refusal.message)) from None
     if len(dict(label)) < len(set(label)):
         raise click.UsageError("--label gives one key two different values")
-    plan = Plan(_address(transport, grpc, http), transport, pool=pool, rules=rules, labels=dict(label), **load)
+    plan = Plan(
+        _address(transport, grpc, http),
+        transport,
+        pool=pool,
+        queue=queue or "",
+        rules=rules,
+        labels=dict(label),
+        **load,
+    )
     if report and not (report.parent.is_dir() and os.access(report.parent, os.W_OK)):
         raise click.BadParameter(f"{str(report.parent)!r} is not a writable folder", param_hint="--report")
     try:
+        plan = checked(plan)
         with _progress(plan) as show:
             seconds = run(plan, show)
         result = judge(plan, seconds, Thresholds(max_errors, max_p99, min_rate))
@@ -132,6 +146,14 @@ def loadtest(
             raise click.FileError(str(report), error.strerror) from None
     if result.failures:
         raise SystemExit(_FAILED)
+
+
+def _check_queue(queue: str) -> None:
+    if not queue:
+        raise click.UsageError("--queue needs the name of a queue")
+    for option in "players", "preset", "rule", "label", "deals":
+        if click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{option} does not go with --queue, whose settings are the server's")
 
 
 def _address(transport: Transport, grpc: str | None, http: str | None) -> Address:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -14,7 +15,7 @@ from president_cli.loadtest.client import Client, patiently
 from president_cli.loadtest.plan import Plan
 from president_cli.loadtest.referee import SeatedGame, Ticket
 from president_cli.loadtest.tally import Tally
-from president_client import ServerError
+from president_client import Conflict, ServerError
 
 GameFinder = Callable[[Sequence[Client]], Awaitable[SeatedGame]]
 
@@ -90,6 +91,8 @@ class QuickMatch:
         joined = await client.call(request, self._plan.api_key)
         self._tally.time_to_seat.add(time.monotonic() - self._asked_at)
         game, credential = joined.game, joined.credential
+        if game.you.player and game.players[game.you.player - 1].person_id:
+            raise Conflict("FAILED_PRECONDITION", "a user or guest has one seat at a time: give a key", "ONE_PERSON")
         names = {player.number: player.name for player in game.players if player.name}
         self._tickets.append(Ticket(request.name, game.game_id, credential.player, credential.token, names))
         del self._unanswered[client]
@@ -102,6 +105,9 @@ def _game(plan: Plan, **fields: Any) -> CreateGameRequest:
 
 
 def _new_request(plan: Plan) -> QuickJoinRequest:
+    request = partial(QuickJoinRequest, name=f"Load {secrets.token_hex(8)}", request_id=secrets.token_hex(16))
+    if plan.queue:
+        return request(queue=plan.queue)
     # The timers are off or at their longest, so that the server neither fills an open seat with a bot nor makes a move.
     game = _game(
         plan,
@@ -110,5 +116,4 @@ def _new_request(plan: Plan) -> QuickJoinRequest:
         turn_timeout=timedelta(),
         bot_delay=timedelta(minutes=1),
     )
-    name = f"Load {secrets.token_hex(8)}"
-    return QuickJoinRequest(name=name, pool=plan.pool, game=game, request_id=secrets.token_hex(16))
+    return request(pool=plan.pool, game=game)

@@ -52,11 +52,11 @@ def generate(plan: Plan, group_numbers: range, parent: Connection, referee: Conn
 
 async def _generate(plan: Plan, group_numbers: range, parent: Connection, referee: Connection) -> None:
     tally, link = Tally(), RefereeLink(referee)
-    groups = [Group(plan, tally, QuickMatch(plan, link, tally) if plan.pool else None) for _ in group_numbers]
+    groups = [Group(plan, tally, QuickMatch(plan, link, tally) if plan.is_quick_match else None) for _ in group_numbers]
     try:
         await for_each(groups, lambda group: _seat(group, parent))
     except PresidentError as failure:
-        parent.send(NoResult(_explain(plan, failure)))
+        parent.send(NoResult(explain(plan, failure)))
     else:
         # Collecting garbage among thousands of long-lived connections would show up as the server's latency.
         gc.collect()
@@ -97,7 +97,7 @@ async def for_each(groups: Sequence[Group], step: Callable[[Group], Awaitable[No
         raise errors.exceptions[0] from None
 
 
-def _explain(plan: Plan, failure: PresidentError) -> str:
+def explain(plan: Plan, failure: PresidentError) -> str:
     server = f"the {'HTTP' if plan.transport in OVER_HTTP else 'gRPC'} server at {plan.address.authority}"
     if failure.reason in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
         return f"cannot reach {server}: {failure.message}"

@@ -19,7 +19,7 @@ from president_cli.loadtest.tally import Tally
 from president_cli.loadtest.websocket_client import JsonWebSocketClient, WebSocketClient
 from president_client import Conflict, PresidentError, Refused, ServerError, Unavailable
 
-_CLIENTS: dict[Transport, Callable[[Address], Client]] = {
+CLIENTS: dict[Transport, Callable[[Address], Client]] = {
     "stream": StreamClient,
     "unary": UnaryClient,
     "rest": RestClient,
@@ -39,7 +39,7 @@ class Group:
         self._tally = tally
         self._include_game = plan.include_game
         addresses = islice(cycle((plan.address, *plan.other_replicas)), plan.players)
-        self._clients = list(map(_CLIENTS[plan.transport], addresses))
+        self._clients = list(map(CLIENTS[plan.transport], addresses))
         self._game_id = self._host_token = ""
         self._seats: list[Seat] = []
         self._listeners: list[asyncio.Task[None]] = []

@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from president.v1 import game_service_pb2 as api
 from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.moves_pb2 import Move
+from president.v1.platform_service_pb2_grpc import PlatformServiceStub
 from president_cli.address import Address
 from president_cli.loadtest.client import Update, update_from
 from president_client import PresidentError
@@ -38,7 +39,8 @@ class UnaryClient:
         self._stream: Any = None
 
     async def call(self, request: Message, token: str) -> Any:
-        method = getattr(self._stub, request.DESCRIPTOR.name.removesuffix("Request"))
+        name = request.DESCRIPTOR.name.removesuffix("Request")
+        method = getattr(self._stub, name, None) or getattr(PlatformServiceStub(self._channel), name)  # type: ignore[no-untyped-call]
         try:
             return await method(request, metadata=_bearer(token))
         except grpc.aio.AioRpcError as error:

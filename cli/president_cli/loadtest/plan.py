@@ -24,7 +24,8 @@ class Plan:
     duration: float = 30
     processes: int = 1
     pool: str = ""
-    """The pool in which players ask for a quick match. With none, each group creates its games."""
+    """The pool in which players ask for a quick match. With no pool or queue, each group creates its games."""
+    queue: str = ""
     api_key: str = field(default="", repr=False)
     rules: Rules | None = None
     """The options that differ from the preset's."""
@@ -32,6 +33,10 @@ class Plan:
     include_game: bool = False
     other_replicas: tuple[Address, ...] = ()
     """A game's players are spread evenly over `address` and these."""
+
+    @property
+    def is_quick_match(self) -> bool:
+        return bool(self.pool or self.queue)
 
 
 class NoResult(Exception):

@@ -9,7 +9,7 @@ from google.protobuf import json_format
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
-from president.v1.game_service_pb2 import CreateGameResponse, QuickJoinResponse, WatchGameRequest
+from president.v1.game_service_pb2 import CreateGameResponse, ListQueuesResponse, QuickJoinResponse, WatchGameRequest
 from president.v1.moves_pb2 import Move
 from president_cli.address import Address
 from president_cli.loadtest import json_messages
@@ -17,11 +17,13 @@ from president_cli.loadtest.client import Update
 from president_cli.loadtest.http_connection import Connection
 from president_client import PresidentError, ServerError, Unavailable
 
-_ROUTES: dict[str, tuple[str, type[Message]]] = {
-    "CreateGameRequest": ("/v1/games", CreateGameResponse),
-    "QuickJoinRequest": ("/v1/games:quickJoin", QuickJoinResponse),
-    "EndGameRequest": ("/v1/games/{}:end", Empty),
-    "LeaveGameRequest": ("/v1/games/{}:leave", Empty),
+_ROUTES: dict[str, tuple[str, str, type[Message]]] = {
+    "CreateGameRequest": ("POST", "/v1/games", CreateGameResponse),
+    "QuickJoinRequest": ("POST", "/v1/games:quickJoin", QuickJoinResponse),
+    "EndGameRequest": ("POST", "/v1/games/{}:end", Empty),
+    "LeaveGameRequest": ("POST", "/v1/games/{}:leave", Empty),
+    "ListGamesRequest": ("GET", "/v1/games", Empty),
+    "ListQueuesRequest": ("GET", "/v1/queues", ListQueuesResponse),
 }
 
 
@@ -34,8 +36,8 @@ class RestClient:
         self._stream: Connection | None = None
 
     async def call(self, request: Message, token: str) -> Any:
-        (path, response), fields = _ROUTES[request.DESCRIPTOR.name], json_format.MessageToDict(request)
-        answer = await self._post(path.format(fields.pop("gameId", "")), token, fields)
+        (method, path, response), fields = _ROUTES[request.DESCRIPTOR.name], json_format.MessageToDict(request)
+        answer = await self._request(method, path.format(fields.pop("gameId", "")), token, fields)
         try:
             return json_format.Parse(answer, response(), ignore_unknown_fields=True)
         except (json_format.ParseError, UnicodeError):
@@ -51,7 +53,7 @@ class RestClient:
         return _updates(self._stream)
 
     async def move(self, game_id: str, token: str, turn: int, move: Move) -> None:
-        await self._post(f"/v1/games/{game_id}:move", token, json_messages.turn_move(turn, move))
+        await self._request("POST", f"/v1/games/{game_id}:move", token, json_messages.turn_move(turn, move))
 
     def stop_watching(self) -> None:
         if self._stream is not None:
@@ -62,24 +64,24 @@ class RestClient:
         if self._idle is not None:
             self._idle.close()
 
-    async def _post(self, path: str, token: str, fields: dict[str, Any]) -> bytes:
-        body = json.dumps(fields).encode()
+    async def _request(self, method: str, path: str, token: str, fields: dict[str, Any]) -> bytes:
+        path, body = (f"{path}?{urlencode(fields)}", b"") if method == "GET" else (path, json.dumps(fields).encode())
         kept, self._idle = self._idle, None
         try:
             if kept is not None and kept.is_open:
                 try:
-                    return await self._exchange(kept, path, token, body)
+                    return await self._exchange(kept, method, path, token, body)
                 except OSError:
                     # A server may close an idle connection just as a request is sent. Browsers retry this too.
                     if kept.status:
                         raise
-            return await self._exchange(await Connection.open(self._address), path, token, body)
+            return await self._exchange(await Connection.open(self._address), method, path, token, body)
         except OSError as error:
             raise _unavailable(error) from None
 
-    async def _exchange(self, connection: Connection, path: str, token: str, body: bytes) -> bytes:
+    async def _exchange(self, connection: Connection, method: str, path: str, token: str, body: bytes) -> bytes:
         try:
-            connection.send("POST", path, token, body)
+            connection.send(method, path, token, body)
             answer = await connection.read_rest()
         except BaseException:
             connection.close()

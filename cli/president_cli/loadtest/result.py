@@ -31,6 +31,7 @@ class Result:
         plan, total = self.plan, self.total
         seating = {
             "pool": plan.pool,
+            "queue": plan.queue,
             "seats": total.time_to_seat.buckets.total(),
             "time_to_seat_ms": _percentiles(total.time_to_seat),
             "seated_twice": total.seated_twice,
@@ -56,7 +57,7 @@ class Result:
             "gaps": total.gaps,
             "repeats": total.repeats,
             "generator_cores": round(total.generator_cpu / total.seconds, 2),
-            **({"quick_match": seating} if plan.pool else {}),
+            **({"quick_match": seating} if plan.is_quick_match else {}),
         }
 
     @property
@@ -64,6 +65,7 @@ class Result:
         plan = self.plan
         pace = f"{plan.rate:,.10g} moves/s" if plan.rate else "full speed"
         game = f"{plan.preset} (house rules)" if plan.rules else plan.preset
+        game += f" from the queue {plan.queue}" if plan.queue else ""
         return f"{plan.games:,} × {game} with {plan.players} players, over {plan.transport}, at {pace}"
 
     def figures(self) -> dict[str, str]:
@@ -82,7 +84,7 @@ class Result:
             "Games finished": f"{total.games_finished:,}",
             "Errors": f"{total.errors.total():,} ({reasons})" if reasons else "0",
             "Gaps, repeats": f"{total.gaps:,}, {total.repeats:,}",
-            **(seating if self.plan.pool else {}),
+            **(seating if self.plan.is_quick_match else {}),
             "Generator's CPU": f"{total.generator_cpu / total.seconds:.2f} cores",
         }
 

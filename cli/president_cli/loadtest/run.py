@@ -1,5 +1,6 @@
 """Runs a plan in processes of its own, so that showing progress never delays a move."""
 
+import asyncio
 import multiprocessing
 import os
 import resource
@@ -14,6 +15,16 @@ from president_cli.loadtest.referee import Referee
 from president_cli.loadtest.tally import Tally, side_by_side
 
 _SPARE_FILES = 64
+
+
+def checked(plan: Plan) -> Plan:
+    """Completes a plan of quick matches from the server. Raises `NoResult` if it cannot work."""
+    if not plan.is_quick_match:
+        return plan
+    _silence_grpc()
+    from president_cli.loadtest import preflight
+
+    return asyncio.run(preflight.checked(plan))
 
 
 def run(plan: Plan, on_second: Callable[[Tally], None] = lambda _: None) -> list[Tally]:
@@ -84,11 +95,15 @@ def _generators(plan: Plan) -> Iterator[tuple[list[Connection], Future[Tally]]]:
 def _generate(plan: Plan, group_numbers: range, parent: Connection, referee: Connection) -> None:
     # An interrupt reaches the whole process group, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # gRPC reads this on import, and would otherwise repeat on stderr each failure that the run reports.
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    _silence_grpc()
     from president_cli.loadtest.generator import generate
 
     generate(plan, group_numbers, parent, referee)
+
+
+def _silence_grpc() -> None:
+    """gRPC reads this on import, and would otherwise repeat on stderr each failure that the run reports."""
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
 
 def _tell(pipes: list[Connection], *, go: bool) -> None:

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from president_cli.commands.play import play as play_command
-from tests.cli.terminal import Terminal
+from tests.cli.terminal import Terminal, folders_in
 
 
 @pytest.fixture
@@ -24,13 +24,8 @@ def turned_away(server, tmp_path):
     """The error of a command that gets no seat. It needs no process of its own."""
 
     def run(*arguments, at=server.grpc_address):
-        env = {
-            "HOME": str(tmp_path),
-            "XDG_STATE_HOME": str(tmp_path),
-            "PRESIDENT_API_KEY": None,
-            "PRESIDENT_TOKEN": None,
-        }
-        result = CliRunner().invoke(play_command, ["--grpc", at, *arguments], env=env)
+        env = folders_in(tmp_path) | {"PRESIDENT_API_KEY": None, "PRESIDENT_TOKEN": None}
+        result = CliRunner().invoke(play_command, [*(("--grpc", at) if at else ()), *arguments], env=env)
         assert result.exit_code != 0
         return result.stderr.splitlines()[-1]
 

@@ -1,5 +1,6 @@
 """A command in a process of its own, typed to and read as a person would."""
 
+import json
 import os
 import pty
 import re
@@ -12,10 +13,19 @@ from tests.support.processes import PRESIDENT, clean_environment
 PATIENCE = 60
 
 
+def folders_in(home):
+    return {"HOME": str(home), "XDG_STATE_HOME": str(home / "state"), "XDG_DATA_HOME": str(home / "data")}
+
+
+def saved(home, kind):
+    """The contents of the files of "seats" or of "guests"."""
+    return [json.loads(path.read_text()) for path in sorted(home.glob(f"*/president/{kind}/*.json"))]
+
+
 class Terminal:
     def __init__(self, arguments, home, env, *, piped=True, command="play"):
         """Unless it is `piped`, the input is a real terminal."""
-        own = {"HOME": str(home), "XDG_STATE_HOME": str(home), "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
+        own = folders_in(home) | {"COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
         ours, theirs = reversed(os.pipe()) if piped else pty.openpty()
         self.keyboard = os.fdopen(ours, "wb", buffering=0)
         self.process = subprocess.Popen(

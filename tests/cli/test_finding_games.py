@@ -101,17 +101,24 @@ def test_a_lobby_shows_when_it_starts_and_that_it_was_abandoned(play, rest):
     assert spectator.exit_code() == 0
 
 
-def test_a_late_joiner_gets_the_bots_hand_and_is_not_asked_when_the_server_passes(play, rest):
-    hands = ("3C KH 4S 5S", "4C AH 6S 7S", "5C 6D 7D")
-    table = Table(rest, *hands, players=people(3), allow_late_join=True, auto_pass=True)
+def test_a_late_joiner_watches_until_the_next_deal_and_is_not_asked_when_the_server_passes(play, rest):
+    deals = [tables.script("3C 7H", "9D", "10C"), tables.script("3C KH 4S 5S", "4C AH 6S 7S", "5C 6D 7D")]
+    settings = {"allow_late_join": True, "auto_pass": True, "rules": {"exchange_count": 0}}
+    table = Table(rest, players=people(3), scripted_deals=deals, deal_count=2, **settings)
     table.move(1, tables.play("3C"))
     table.call("LeaveGame", 3)
     spectator = play(table.id)
     spectator.expect("Table")
     cy = play(table.created.invite_code, "--name", "Cy")
-    cy.expect("Hand +5♣ 6♦ 7♦")
-    spectator.expect("Cy takes over from Bot 3")
+    cy.expect("(?s)You take a bot's seat at the next deal.*Bot 3 .*Cy from the next deal")
+    spectator.expect("Cy will take over from Bot 3 at the next deal")
+    again = play("--resume", at=None)
+    again.expect("(?s)Going back to your seat as Cy.*You take a bot's seat at the next deal")
+    assert "Hand" not in cy.output
 
+    table.move(2, tables.play("9D"))
+    spectator.expect("Cy takes over from Bot 3")
+    cy.expect("Hand +5♣ 6♦ 7♦")
     table.move(2, tables.play("AH"))
     cy.expect(r"Cy passes\. \(made by the server\)")
-    assert not re.search("Your move|P1 plays", cy.output)
+    assert not re.search("Your move|P1 plays 3", cy.output)

@@ -1,13 +1,13 @@
 """The terminal's lines for events, which come from the engine's narration."""
 
 from president.v1.events_pb2 import Event
-from president.v1.game_pb2 import Player
+from president.v1.game_pb2 import Game
 from president_cli.terminal.log import Log
 
 
 def told(name="Ada", **payload):
     log = Log()
-    log.learn_names([Player(number=1, name=name)])
+    log.learn(Game(players=[{"number": 1, "name": name}]))
     return log.tell(Event(**payload))
 
 

@@ -1,6 +1,5 @@
 """`president play`, against a real server."""
 
-import json
 import os
 import signal
 import stat
@@ -30,7 +29,7 @@ def as_ada(game):
 
 
 @pytest.mark.parametrize("preset", ["Presidentin koira", "daifugo"])
-def test_a_whole_game_is_played_by_following_the_hints(play, preset, tmp_path):
+def test_a_whole_game_is_played_by_following_the_hints(play, turned_away, preset):
     ada = play("--name", "Ada", "--preset", preset, "--bot-delay", "0", "--deals", "2")
     while ada.expect("Your move> |Game over")[0] != "Game over":
         ada.type("hint", "ok")
@@ -39,7 +38,7 @@ def test_a_whole_game_is_played_by_following_the_hints(play, preset, tmp_path):
     assert ada.exit_code() == 0
     assert "Deal 2 is over" in ada.output
     assert "Refused" not in ada.output
-    assert list(tmp_path.rglob("*.json")) == []
+    assert "there is no unfinished game" in turned_away("--resume")
 
 
 def test_the_options_make_the_game(play, server):
@@ -103,7 +102,7 @@ def test_names_stay_plain_text_beside_coloured_cards(play, start_server, redis_s
     # The server drops controls from a new name, but an earlier release stored them.
     key = Keys("president").game(game.id)
     snapshot = Snapshot.FromString(store.hget(key, "snapshot"))
-    snapshot.seats[2].name = "\x1b]0;Cy\x07\x9b2J\u202e"
+    snapshot.occupants[2].name = "\x1b]0;Cy\x07\x9b2J\u202e"
     store.hset(key, "snapshot", snapshot.SerializeToString())
     ada = play(*as_ada(game), at=server.grpc_address, env={"TTY_COMPATIBLE": "1", "TERM": "xterm", "NO_COLOR": ""})
     ada.type("quit")
@@ -114,7 +113,7 @@ def test_names_stay_plain_text_beside_coloured_cards(play, start_server, redis_s
     assert "\x1b[31;107m7♥" in ada.output
 
 
-def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, tmp_path):
+def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, turned_away, tmp_path):
     first = play("--name", "Ada", *QUICK)
     hand = first.expect(r"Hand +(.*\S)")[1]
     first.expect("Your move> ")
@@ -122,15 +121,16 @@ def test_a_seat_is_kept_for_its_owner_alone_until_it_is_given_up(play, tmp_path)
     first.expect("To go back to it: president play --resume")
     assert first.exit_code() == 0
     assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*.json")] == [0o600]
-    assert json.loads(next(tmp_path.rglob("*.json")).read_text())["name"] == "Ada"
+    assert stat.S_IMODE(next(tmp_path.rglob("guests")).stat().st_mode) == 0o700
 
     second = play("--resume", at=None)
+    second.expect("Going back to your seat as Ada")
     assert second.expect(r"Hand +(.*\S)")[1] == hand
     second.type("leave")
     second.keyboard.close()
     second.expect("You have left the game")
     assert second.exit_code() == 0
-    assert list(tmp_path.rglob("*.json")) == []
+    assert "there is no unfinished game" in turned_away("--resume")
 
 
 @pytest.mark.parametrize("piped", [False, True], ids=["terminal", "pipe"])
@@ -256,6 +256,13 @@ def test_a_server_with_tls_and_a_key_wants_both(play, turned_away, start_server,
         (["--quick", "--open-seats", "0"], "--quick needs a seat for someone else"),
         (["--quick", "--pool", "x" * 129], "cannot find a game: pool"),
         (["--pool", "eu"], "--pool needs --quick"),
+        (["--queue", "ranked"], "there is no queue named 'ranked': this server has none"),
+        (["--queue", " "], "--queue needs the name of a queue"),
+        (["--queue", "ranked", "--deals", "2"], "--deals does not go with --queue"),
+        (["--queue", "ranked", "--pool", "eu"], "--pool does not go with --queue"),
+        (["--queue", "ranked", "--resume"], "--queue is only for a new game"),
+        (["--party", "2"], "--party needs --quick or --queue"),
+        (["--quick", "--party", "3"], "may be at most 2"),
         (["--token", "player_x"], "--token needs the GAME that it is for"),
         (["SOMEGAME", "--deals", "2"], "--deals is only for a new game"),
         (["--resume"], "there is no unfinished game"),

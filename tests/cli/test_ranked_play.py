@@ -1,4 +1,4 @@
-"""`president play` in a game that is paused, or that allows no hints or autoplay."""
+"""`president play` in a game that is paused or held, has forfeits, or allows no hints or autoplay."""
 
 from datetime import timedelta
 
@@ -16,8 +16,8 @@ def test_no_move_is_asked_for_or_taken_during_a_pause(play, rest):
     ada.type("3c", "look")
     ada.expect(r"(?s)The game is paused, until the host resumes it.*Deal 1 of 1 · paused")
     table.call("SetPaused", table.host, paused=False)
-    ada.expect("The host resumes the game")
-    assert ada.output.partition("The host resumes")[0].count("Your move") == 1
+    ada.expect("The pause is over")
+    assert ada.output.partition("The pause is over")[0].count("Your move") == 1
     ada.expect(r"(?s)1\) 3♣.*Your move> ")
     ada.type("3c")
     ada.expect("P1 plays 3♣")
@@ -54,6 +54,38 @@ def test_without_autoplay_no_bot_is_said_to_play_and_the_person_is_still_asked(p
     ada = play(table.id, "--token", table.tokens[1])
     ada.expect("paused")
     table.call("SetPaused", table.host, paused=False)
-    ada.expect(r"(?s)P1 is away\..*Make a move to be back.*Your move> ")
+    ada.expect(r"(?s)P1 is away\..*Make a move to be back\. Until then, you have 1 s for each turn.*Your move> ")
     assert "a bot plays" not in ada.output
     assert "Type auto" not in ada.output
+
+
+def test_a_forfeit_is_announced_asked_about_and_placed_last(play, rest):
+    table = Table(rest, *SHORT_HANDS, forfeit_after=3)
+    ada, bob = (play(table.id, "--token", table.tokens[player], piped=False) for player in (1, 2))
+    ada.expect("(?s)You forfeit this game if you leave it, or miss 3 turns in a row.*Your move> ")
+    bob.expect("Table")
+    table.call("LeaveGame", 3)
+    bob.expect("P3 forfeits, and a bot takes the seat")
+    bob.type("look")
+    bob.expect("Bot 3 .* forfeited")
+    ada.type("leave", "y")
+    ada.expect(r"(?s)Give up your seat, and forfeit the game\?.*You have left")
+    bob.expect(r"Game over, by forfeit.*\nP2 \(you\) +0 points *\n(Bot \d +0 points +forfeited *\n){2}")
+
+
+def test_a_player_who_forfeits_by_missing_turns_is_told_so(play, rest):
+    table = Table(rest, *SHORT_HANDS, forfeit_after=1, turn_timeout=timedelta(seconds=1))
+    table.call("SetPaused", table.host, paused=True)
+    ada = play(table.id, "--token", table.tokens[1])
+    ada.expect("(?s)or miss a turn.*paused")
+    table.call("SetPaused", table.host, paused=False)
+    ada.expect("you have forfeited the game")
+    assert ada.exit_code() == 1
+
+
+def test_a_held_table_says_that_it_waits_for_its_start(play, rest):
+    table = Table(rest, *SHORT_HANDS, hold=True)
+    ada = play(table.id, "--token", table.tokens[2])
+    ada.expect("Waiting for the start: P1, P2, P3\nThe table is held")
+    table.call("StartGame", table.host)
+    ada.expect("Deal 1 of 1")

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_WAITING
+from tests.cli.terminal import saved
 from tests.support import tables
 from tests.support.api import Rest
 from tests.support.tables import OPEN, Table, people
@@ -21,7 +22,7 @@ def finished(rest, **fields):
 
 
 def saved_games(home):
-    return [json.loads(path.read_text())["game_id"] for path in home.rglob("*.json")]
+    return [seat["game_id"] for seat in saved(home, "seats")]
 
 
 @pytest.mark.parametrize("piped", [False, True], ids=["terminal", "pipe"])
@@ -52,7 +53,7 @@ def test_a_rematch_by_consent_waits_in_the_lobby_for_the_others(play, rest):
     ada.expect(r"(?s)P2 joins.*P3 joins.*Deal 1 of 1.*P1 \(you\)")
 
 
-def test_a_host_may_start_the_rematch_early_and_a_latecomer_is_told_so(play, rest, tmp_path):
+def test_a_host_may_start_the_rematch_early_and_a_latecomer_takes_their_seat_from_its_bot(play, rest, tmp_path):
     table = finished(rest, rematch="REMATCH_BY_CONSENT")
     first = play(table.id, "--token", table.tokens[1], piped=False)
     first.expect(QUESTION)
@@ -65,8 +66,8 @@ def test_a_host_may_start_the_rematch_early_and_a_latecomer_is_told_so(play, res
     assert "Others join with" not in host.output
 
     first.type("y")
-    first.expect("cannot play again: the rematch has started without you")
-    assert first.exit_code() == 1
+    first.expect(r"P1 \(you\).*cards")
+    host.expect("P1 takes over from Bot 1")
 
 
 @pytest.mark.parametrize(
@@ -89,6 +90,22 @@ def test_without_a_yes_there_is_no_rematch(play, rest, tmp_path, piped, decline)
     assert ada.exit_code() == 0
     assert "Play again?" in ada.output
     assert (table.view().next_game_id, saved_games(tmp_path)) == ("", [])
+    assert table.call("Rematch", 2).game.players[0].bot
+
+
+def test_an_offer_and_its_withdrawal_are_told_during_the_question_and_a_no_is_not_waited_for(play, rest):
+    table = finished(rest, rematch="REMATCH_BY_CONSENT")
+    ada = play(table.id, "--token", table.tokens[1], piped=False)
+    ada.expect(QUESTION)
+    offer = table.call("Rematch", 2)
+    ada.expect(f"Another player offers a rematch.\n{QUESTION}")
+    rest.call("LeaveGame", offer.credential.token, game_id=offer.game.game_id)
+    ada.expect(f"The offer of a rematch is withdrawn.\n{QUESTION}")
+    table.call("Rematch", 2)
+    assert table.call("Rematch", 3).game.status == GAME_STATUS_WAITING
+    ada.type("n")
+    assert ada.exit_code() == 0
+    assert table.call("Rematch", 3).game.deal_number == 1
 
 
 def test_no_rematch_is_offered_that_would_be_refused(play, rest):

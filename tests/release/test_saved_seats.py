@@ -15,7 +15,7 @@ def test_a_seat_that_the_release_saved_is_found_and_can_be_forgotten(tmp_path, m
     file.parent.mkdir(parents=True)
     file.write_text(SAVED_BY_0_1_0)
 
-    (seat,) = seats.saved_seats()
+    ((_, seat),) = seats.saved_seats()
     assert (seat.server.address, seat.game_id) == ("127.0.0.1:19028", "GA9KPZS1K4WA")
     assert (seat.token, seat.host_token) == ("player_FWKhz5qZ6z9sl-fQKOAXEGt6CQUBpRkt", "host_OSSDzVvXrSaM7wc8bKWHfmH7")
     seats.forget(seat)

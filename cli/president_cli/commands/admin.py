@@ -11,13 +11,14 @@ from typing import Any, Final
 import click
 
 from president.v1.game_pb2 import Game, GameStatus
-from president.v1.platform_service_pb2 import ListGamesRequest, ListGamesResponse, SetBannedRequest
+from president.v1.platform_service_pb2 import ListGamesRequest, ListGamesResponse
 from president_cli.address import Address, credential
 from president_cli.admin import tables
 from president_cli.admin.desk import Desk, confirm
 from president_cli.commands.environment import SecretOption
 from president_cli.commands.repeats import StrictCommand
-from president_cli.connection import NoServer, Server, connect, grpc_address
+from president_cli.commands.server_options import grpc_option, tls_ca_option
+from president_cli.connection import NoServer, Server, connect
 from president_cli.durations import rounded, time_span
 from president_cli.plain_text import argument, plain, spell_out_unencodable
 from president_client import Client, NotAllowed, PresidentError, Unavailable
@@ -50,12 +51,8 @@ def admin() -> None:
 def _at_desk(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options that all commands share, and calls the command with the `Desk` that they describe."""
 
-    @click.option(
-        "--grpc", type=grpc_address, metavar="HOST:PORT", help="grpcs://… for TLS.  [default: 127.0.0.1:50051]"
-    )
-    @click.option(
-        "--tls-ca", type=click.Path(exists=True, dir_okay=False), help="Use TLS, and trust these certificates."
-    )
+    @grpc_option
+    @tls_ca_option
     @click.option(
         "--api-key",
         cls=SecretOption,
@@ -156,7 +153,7 @@ def resume(desk: Desk, game_id: str) -> None:
 
 @admin.command()
 @_game
-@click.option("--note", default="", type=argument, help="Why, for the feed. Keep personal data out.")
+@click.option("--note", default="", type=argument, metavar="TEXT", help="Why, for the feed. Keep personal data out.")
 @_yes
 @_at_desk
 def end(desk: Desk, game_id: str, note: str, yes: bool) -> None:
@@ -197,8 +194,8 @@ def ban(desk: Desk, external_id: str, length: timedelta | None, yes: bool) -> No
     if not yes:
         confirm(f"Ban {external_id} {term}, and remove them from their games?")
     until = datetime.now(UTC) + length if length else None
-    request = SetBannedRequest(external_id=external_id, banned=True, until=until)
-    desk.print(desk.client.send(request), [f"{external_id} is banned {term}."])
+    answer = desk.client.set_banned(external_id=external_id, banned=True, until=until)
+    desk.print(answer, [f"{external_id} is banned {term}."])
 
 
 @admin.command()
@@ -206,7 +203,7 @@ def ban(desk: Desk, external_id: str, length: timedelta | None, yes: bool) -> No
 @_at_desk
 def unban(desk: Desk, external_id: str) -> None:
     """Lift a person's ban."""
-    desk.print(desk.client.send(SetBannedRequest(external_id=external_id)), [f"{external_id} is not banned."])
+    desk.print(desk.client.set_banned(external_id=external_id, banned=False), [f"{external_id} is not banned."])
 
 
 @admin.command()
@@ -222,7 +219,7 @@ def forget(desk: Desk, external_id: str, yes: bool) -> None:
 
 @admin.command()
 @click.option("--follow", "-f", is_flag=True, help="Wait for new entries, until Ctrl-C.")
-@click.option("--cursor", default="", type=argument, help="Go on where an earlier run stopped.")
+@click.option("--cursor", default="", type=argument, metavar="CURSOR", help="Go on where an earlier run stopped.")
 @_at_desk
 def feed(desk: Desk, follow: bool, cursor: str) -> None:
     """Print the feed with its notices, oldest first."""

@@ -1,6 +1,5 @@
 """The game as it stands: the lobby, the deal, a player's choices, and the final standings."""
 
-import math
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Final
@@ -15,6 +14,7 @@ from rich.text import Text
 from president.v1 import game_pb2 as games
 from president.v1.game_pb2 import Game, Player
 from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_GIVE, MOVE_ACTION_PASS
+from president_cli.durations import rounded
 from president_cli.terminal.menu import entries, needs_typing
 from president_cli.terminal.screen import Tone, cards_of, faces, line, suit_signs
 from president_engine.wording import counted
@@ -28,17 +28,35 @@ _TITLES: Final = {
 _ENDINGS: Final = {
     games.END_REASON_COMPLETED: "Game over",
     games.END_REASON_ABANDONED: "The game has ended, since nobody was playing",
+    games.END_REASON_FORFEIT: "Game over, by forfeit",
 }
 
 
 def lobby(game: Game, now: datetime) -> Iterator[Text]:
     """`now` is the server's time."""
     seats = ", ".join(player.name or ("(reserved)" if game.seats_reserved else "(open)") for player in game.players)
-    yield line(f"Waiting for players: {seats}")
+    is_full = all(player.kind != games.PLAYER_KIND_OPEN for player in game.players)
+    yield line(f"Waiting for {'the start' if game.hold and is_full else 'players'}: {seats}")
+    if game.hold:
+        yield line("The table is held: even when it is full, it waits for its host to start it.", tone=Tone.NOTICE)
+    if game.party_size:
+        yield line(f"Others are let in once your party of {game.party_size} is whole.", tone=Tone.NOTICE)
     if game.HasField("start_time"):
-        seconds = max(0, math.ceil((game.start_time.ToDatetime(UTC) - now).total_seconds()))
-        wait = f"{seconds} s" if seconds < 120 else f"{round(seconds / 60)} min"
+        wait = rounded(game.start_time.ToDatetime(UTC) - now)
         yield line(f"The game starts in {wait} at the latest, with bots in any open seats.", tone=Tone.NOTICE)
+
+
+def forfeit_rule(game: Game) -> Text:
+    missing = "a turn" if game.forfeit_after == 1 else f"{game.forfeit_after} turns in a row"
+    return line(f"You forfeit this game if you leave it, or miss {missing}.", tone=Tone.NOTICE)
+
+
+def way_back_from_away(game: Game) -> Text:
+    if game.allow_autoplay:
+        return line("Type auto to play for yourself again.", tone=Tone.NOTICE)
+    short = game.away_turn_timeout.ToTimedelta()
+    clock = f" Until then, you have {rounded(short)} for each turn." if short else ""
+    return line(f"Make a move to be back.{clock}", tone=Tone.NOTICE)
 
 
 def deal(game: Game) -> Iterator[RenderableType]:
@@ -85,8 +103,13 @@ def numbered(texts: Sequence[Text]) -> list[Text]:
 def standings(game: Game) -> Iterator[RenderableType]:
     yield _banner(_ENDINGS.get(game.end_reason, "The game was ended early"))
     seated = [player for player in game.players if player.kind != games.PLAYER_KIND_OPEN]
-    ranked = sorted(seated, key=lambda player: -player.points)
-    yield _grid([(_name(game, player), line(counted(player.points, "point"))) for player in ranked])
+    ranked = sorted(seated, key=lambda player: (player.forfeited, -player.points))
+    yield _grid(
+        [
+            (_name(game, each), line(counted(each.points, "point")), line("forfeited" * each.forfeited))
+            for each in ranked
+        ]
+    )
 
 
 def _banner(title: str) -> Padding:
@@ -118,6 +141,9 @@ def _player_row(game: Game, player: Player) -> tuple[Text, ...]:
         "passed": player.passed,
         "contending": player.number in game.contenders,
         "away": player.away,
+        "forfeited": player.forfeited,
+        "host": player.number == game.host and sum(not each.bot for each in game.players) > 1,
+        f"{player.newcomer.name} from the next deal": player.HasField("newcomer"),
     }
     return (
         line("▶ " if player.number == game.turn.player else "  ", _name(game, player)),

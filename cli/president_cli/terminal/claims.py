@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 from urllib.parse import parse_qs
 
-from president_cli.terminal.seats import NoSeat, Seat, saved_seats
+from president_cli.terminal.seats import NoSeat
 from president_engine.typed_text import plain_form
 
 _GAME_ID_LENGTH: Final = 12
@@ -18,20 +18,22 @@ class Claim:
     game_id: str
     invite_code: str
     name: str
-    jwt: str
+    user_token: str
+    """A JWT, or the token of a guest who is kept elsewhere."""
     seat_token: str
     resume: bool
+    is_for_party: bool = False
+    """Whether the invite code turned out to be that of a quick match's party."""
 
     @property
     def is_by_code_alone(self) -> bool:
         return bool(self.invite_code) and not self.game_id
 
-    def saved_seat(self) -> Seat | None:
-        """The most recently saved seat that matches the game and the name, where those are given."""
-        if self.seat_token or self.is_by_code_alone:
-            return None
-        in_game = (seat for seat in saved_seats() if self.game_id.upper() in ("", seat.game_id.upper()))
-        return next((seat for seat in in_game if self.name.casefold() in ("", seat.name.casefold())), None)
+    def is_for(self, game_id: str) -> bool:
+        return self.game_id.upper() in ("", game_id.upper())
+
+    def is_by(self, name: str) -> bool:
+        return self.name.casefold() in ("", name.casefold())
 
 
 def read_invitation(game: str, invite_code: str) -> tuple[str, str]:

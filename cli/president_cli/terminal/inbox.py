@@ -42,15 +42,22 @@ class Inbox:
                 return self._arrived.get(timeout=_WAKE_SECONDS)
         return self._passed_over.popleft()
 
-    def take_line(self, patience: float = math.inf) -> str:
-        """Returns the next typed line, or "" after `patience` seconds. Other items are kept for `take`."""
+    def take_line(self, patience: float = math.inf, after_work: Callable[[], None] | None = None) -> str:
+        """Returns the next typed line, or "" after `patience` seconds.
+
+        Other items are kept for `take`. With `after_work`, work is done at once instead, and followed by that call.
+        """
         self.listen()
         deadline = time.monotonic() + patience
         while time.monotonic() < deadline:
             with suppress(Empty):
                 if isinstance(item := self._arrived.get(timeout=_WAKE_SECONDS), str):
                     return item
-                self._passed_over.append(item)
+                if after_work and callable(item):
+                    item()
+                    after_work()
+                else:
+                    self._passed_over.append(item)
         return ""
 
     def _read(self) -> None:

@@ -1,14 +1,16 @@
-"""Seats in unfinished games, saved on disk so that a player can resume after closing the terminal."""
+"""A seat, and the files of the seats that no guest holds: those that came with a JWT, a key or a token."""
 
 import hashlib
-import json
-import os
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from platformdirs import user_state_path
+
+from president_cli.connection import Server
+from president_cli.terminal import private_files
 
 
 class NoSeat(Exception):
@@ -16,20 +18,8 @@ class NoSeat(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Server:
-    address: str
-    tls: bool = False
-    tls_ca: str = ""
-    """The path of the certificates to trust, if not the system's."""
-
-    def command(self, *arguments: str) -> str:
-        """A command line for this server, to show to a person."""
-        return shlex.join(("president", "play", *arguments, "--grpc", "grpcs://" * self.tls + self.address))
-
-
-@dataclass(frozen=True, slots=True)
 class Seat:
-    """A spectator has no `token`. Only the host has a `host_token`."""
+    """A spectator has no `token`. Only a game's creator has a `host_token`."""
 
     server: Server
     game_id: str
@@ -38,10 +28,13 @@ class Seat:
     host_token: str = ""
 
 
+def command(server: Server, *arguments: str) -> str:
+    """A command line for this server, to show to a person."""
+    return shlex.join(("president", "play", *arguments, "--grpc", str(server)))
+
+
 def save(seat: Seat) -> None:
-    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with open(_file(seat), "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-        json.dump(asdict(seat), file)
+    private_files.write(_file(seat), asdict(seat))
 
 
 def forget(seat: Seat) -> None:
@@ -49,14 +42,9 @@ def forget(seat: Seat) -> None:
         _file(seat).unlink()
 
 
-def saved_seats() -> list[Seat]:
-    """Returns the seats, most recently saved first. A damaged file is skipped."""
-    found = []
-    for path in _folder().glob("*.json"):
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            fields = json.loads(path.read_bytes())
-            found.append((path.stat().st_mtime_ns, Seat(**fields | {"server": Server(**fields["server"])})))
-    return [seat for _, seat in sorted(found, key=lambda each: -each[0])]
+def saved_seats() -> Iterator[tuple[int, Seat]]:
+    """Yields each seat, after the time at which it was saved."""
+    return private_files.read_all(_folder(), Seat)
 
 
 def _folder() -> Path:

@@ -20,7 +20,7 @@ from president_service.handlers.call import Action, Call
 from president_service.limits.rates import Activity
 from president_service.logs import log
 from president_service.runtime.games import Outcome
-from president_service.schema.store_pb2 import Grant, Occupant
+from president_service.schema.store_pb2 import STAY_INVITED, STAY_REMOVED, Grant, Occupant
 from president_service.settings import Scope
 
 
@@ -36,8 +36,7 @@ async def join_game(call: Call, request: pb.JoinGameRequest) -> pb.JoinGameRespo
         if own := change.occupant_who_is(person.person) if person.person else viewer.occupant:
             change.grant(own)
             return
-        needed, what = (Scope.CARDS, "a game in play") if change.state else (Scope.CREATE, "a lobby")
-        require_scope(needed, scopes_of(change, caller), f"seating someone in {what}")
+        _check_scope(change, person.person, scopes_of(change, caller))
         if not caller.has_key:
             joining.check_may_return(change, person.person)
         if not joining.seat_to_return_to(change, caller.user, request.player):
@@ -70,6 +69,16 @@ async def seat_taken(call: Call, outcome: Outcome) -> tuple[Game, pb.Credential 
         game = (await call.services.games.change(game.game_id, note)).game
         issued, viewer = redeem(game, outcome.grants[0], caller)
     return game_view(game, viewer), issued
+
+
+def _check_scope(game: StoredGame, person: str, held: Scope) -> None:
+    """`create` gets only a person's first credential, so it cannot replace the one that another key gave them."""
+    if game.state:
+        require_scope(Scope.CARDS, held, "seating someone in a game in play")
+    elif any(each.stay in (STAY_REMOVED, STAY_INVITED) for each in game.stays_of(person)):
+        require_scope(Scope.CARDS, held, "seating someone who was removed, or whom a rematch awaits,")
+    else:
+        require_scope(Scope.CREATE, held, "seating someone in a lobby")
 
 
 def _note_shown(grant: Grant, key_name: str, change: Change) -> None:

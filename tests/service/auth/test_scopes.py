@@ -179,6 +179,24 @@ def test_removing_a_player_does_not_let_a_key_without_cards_take_their_hand(rank
     assert refusal(table.call, "JoinGame", name="Eve", player=1, invite_code=code).reason == "GAME_FULL"
 
 
+def test_a_key_without_cards_cannot_get_a_credential_by_removing_someone_from_a_lobby_and_seating_them_again(ranked):
+    ada, bo, spy = person("Ada"), person("Bo"), key("all-but-cards")
+    table = Table(ranked, key=KEY, players=[ada, bo, person("Cy")], hold=True)
+    table.call("SeatBot", spy, player=1)
+    assert "`cards`" in refusal(table.call, "JoinGame", spy, player=1, **ada).message
+    assert table.call("JoinGame", key("create-and-cards"), player=1, **ada).credential.token
+    table.call("LeaveGame", 2)
+    assert table.call("JoinGame", key("create"), **bo).credential.token
+
+
+def test_a_key_without_cards_cannot_take_the_seat_that_a_rematch_keeps_for_someone(ranked):
+    bo = person("Bo")
+    table = Table(ranked, key=KEY, players=[person("Ada"), bo, person("Cy")], rematch="REMATCH_BY_CONSENT")
+    table.call("EndGame", KEY)
+    table.id = table.call("Rematch", 1).game.game_id
+    assert "`cards`" in refusal(table.call, "JoinGame", key("all-but-cards"), **bo).message
+
+
 def test_the_unfinished_deal_takes_cards_and_a_pause_and_is_logged(ranked_server, ranked):
     table = Table(ranked, *SHORT_HANDS, key=KEY)
 

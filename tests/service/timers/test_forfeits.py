@@ -16,6 +16,8 @@ from tests.support.replicas import PERSON, Replica, moves_in, retried
 from tests.support.scopes import queues_flags
 from tests.support.tables import AT_ONCE, script
 
+pytestmark = pytest.mark.long
+
 CLOCK = timedelta(seconds=3)
 LONG_HANDS = ("3C 5C 7C 9C JC", "4C 6C 8C 10C QC")
 DUEL = {"rules": {"hand_size": 5}, "scripted_deals": [script(*LONG_HANDS)], "deal_pause": AT_ONCE}

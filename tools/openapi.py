@@ -12,6 +12,7 @@ from tools.schemas import (
     reference_to,
     request_schema,
     response_schema,
+    schema_name,
     two_way_schema,
     value_schema,
 )
@@ -26,6 +27,8 @@ def openapi_document(contract: Contract) -> Json:
     for method, route in routes.items():
         path = route.path.format_map({field.name: f"{{{field.json_name}}}" for field in method.input_type.fields})
         paths.setdefault(path, {})[route.verb] = _operation(contract, method, route)
+    socket = next(method for method in contract.methods if method.client_streaming)
+    paths[REST["socket"]["path"]] = {"get": _socket_operation(socket)}
     components = REST["components"]
     return {
         "openapi": "3.1.0",
@@ -33,7 +36,7 @@ def openapi_document(contract: Contract) -> Json:
         "tags": [{"name": service.name, "description": contract.comment(service)} for service in contract.services],
         "security": REST["security"],
         "paths": paths,
-        "components": components | {"schemas": _schemas(contract, routes) | components["schemas"]},
+        "components": components | {"schemas": _schemas(contract, routes, socket) | components["schemas"]},
     }
 
 
@@ -66,6 +69,23 @@ def _operation(contract: Contract, method: MethodDescriptor, route: Route) -> Js
     return operation | {"responses": outcomes | {"default": {"$ref": "#/components/responses/Error"}}}
 
 
+def _socket_operation(method: MethodDescriptor) -> Json:
+    """OpenAPI cannot describe a WebSocket, so an extension names the client's messages."""
+    socket = REST["socket"]
+    received = {"application/json": {"schema": reference_to(method.output_type.name)}}
+    return {
+        "operationId": method.name,
+        "tags": [method.containing_service.name],
+        "description": socket["description"],
+        "parameters": socket["parameters"],
+        "x-client-messages": reference_to(method.input_type.name),
+        "responses": {
+            "101": {"description": socket["open"], "content": received},
+            "default": {"$ref": "#/components/responses/Error"},
+        },
+    }
+
+
 def _event_schema(message: Json) -> Json:
     """One server-sent event. OpenAPI 3.1 cannot describe a stream, so tools read this as the schema of each item."""
     contents = {"anyOf": [message, reference_to("ErrorResponse")]}
@@ -88,15 +108,18 @@ def _beside_path(method: MethodDescriptor, route: Route) -> list[FieldDescriptor
     return [field for field in method.input_type.fields if field.name not in route.path_fields]
 
 
-def _schemas(contract: Contract, routes: dict[MethodDescriptor, Route]) -> Json:
-    schemas: Json = {}
+def _schemas(contract: Contract, routes: dict[MethodDescriptor, Route], socket: MethodDescriptor) -> Json:
+    schemas: Json = {
+        socket.input_type.name: request_schema(contract, socket.input_type, list(socket.input_type.fields)),
+        socket.output_type.name: response_schema(contract, socket.output_type),
+    }
     for method, route in routes.items():
         if route.has_body:
             schemas[method.input_type.name] = request_schema(contract, method.input_type, _beside_path(method, route))
         schemas[method.output_type.name] = response_schema(contract, method.output_type)
 
-    sent = types_within(field for method in routes for field in method.input_type.fields)
-    received = types_within(field for method in routes for field in method.output_type.fields)
+    sent = types_within(field for method in (*routes, socket) for field in method.input_type.fields)
+    received = types_within(field for method in (*routes, socket) for field in method.output_type.fields)
     for held in {*sent, *received}:
         if isinstance(held, EnumDescriptor):
             schemas[held.name] = enum_schema(contract, held)
@@ -106,4 +129,4 @@ def _schemas(contract: Contract, routes: dict[MethodDescriptor, Route]) -> Json:
             schemas[held.name] = request_schema(contract, held, list(held.fields))
         else:
             schemas[held.name] = two_way_schema(contract, held)
-    return dict(sorted(schemas.items()))
+    return dict(sorted((schema_name(name), schema) for name, schema in schemas.items()))

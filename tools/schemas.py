@@ -19,11 +19,18 @@ SCALARS: dict[int, Json] = {
 WELL_KNOWN: dict[str, Json] = {
     "google.protobuf.Duration": {"type": "string", "pattern": r"^[0-9]+(\.[0-9]{1,9})?s$", "examples": ["1.5s"]},
     "google.protobuf.Timestamp": {"type": "string", "format": "date-time"},
+    "google.rpc.Status": {"$ref": "#/components/schemas/StreamStatus"},
 }
+_RENAMED = {"NewPlayer": "PlayerToSeat"}
+"""OpenAPI Generator gives Go a function `NewX` for each schema `X`, so no schema may have such a name."""
+
+
+def schema_name(name: str) -> str:
+    return _RENAMED.get(name, name)
 
 
 def reference_to(name: str) -> Json:
-    return {"$ref": f"#/components/schemas/{name}"}
+    return {"$ref": f"#/components/schemas/{schema_name(name)}"}
 
 
 def value_schema(field: FieldDescriptor) -> Json:

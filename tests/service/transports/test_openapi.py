@@ -8,6 +8,7 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -16,6 +17,7 @@ from schemathesis.specs.openapi.checks import (
     response_schema_conformance,
     status_code_conformance,
 )
+from websockets.sync.client import connect
 
 from president.v1.game_pb2 import GameStatus
 from president_service.transports.methods import METHODS
@@ -70,7 +72,36 @@ def test_the_document_is_valid_openapi():
 def test_the_document_has_every_route_and_no_other():
     described = {(verb.upper(), path) for path, verbs in DOCUMENT["paths"].items() for verb in verbs}
     in_json = {"game_id": "{gameId}", "invite_code": "{inviteCode}"}
-    assert described == {(method.verb, method.route.format_map(in_json)) for method in REST_METHODS}
+    assert described == {(method.verb, method.route.format_map(in_json)) for method in REST_METHODS} | {
+        ("GET", "/v1/games/{gameId}:play")
+    }
+
+
+def test_the_websockets_messages_match_the_document(app_server, rest):
+    def check(message, schema):
+        Draft202012Validator(schema | {"components": DOCUMENT["components"]}).validate(message)
+
+    socket = DOCUMENT["paths"]["/v1/games/{gameId}:play"]["get"]
+    table, received = Table(rest, "3C", "4C", "5C", key=KEY), []
+    with connect(f"ws{app_server.http_url.removeprefix('http')}/v1/games/{table.id}:play", proxy=None) as opened:
+        for message in (
+            {"token": table.tokens[1], "watch": {"includeSignals": True}},
+            {"move": {"turnNumber": 9, "move": {"action": "MOVE_ACTION_PASS"}}},
+        ):
+            check(message, socket["x-client-messages"])
+            opened.send(json.dumps(message))
+        while not any("moveStatus" in each for each in received):
+            received.append(json.loads(opened.recv(timeout=20)))
+        table.finish()
+        received += map(json.loads, opened)
+    for message in received:
+        check(message, socket["responses"]["101"]["content"]["application/json"]["schema"])
+    assert {"game", "moveStatus", "end"} <= {field for message in received for field in message}
+
+
+def test_no_schema_has_the_name_of_anothers_constructor_in_go():
+    names = DOCUMENT["components"]["schemas"].keys()
+    assert not names & {f"New{name}" for name in names}
 
 
 def test_an_enum_lists_its_values_but_admits_new_ones():

@@ -71,6 +71,10 @@ def test_every_call_has_a_page_whose_types_unfold(page, http):
         page.evaluate("name => location.hash = name", operation["operationId"])
         expect(page.get_by_role("main")).to_contain_text(operation["description"].replace("`", ""))
 
+    open_call(page, "PlayGame")
+    for field in ("token", "moveStatus"):
+        expect(page.get_by_role("main").locator("code.name").get_by_text(field, exact=True)).to_be_visible()
+
     open_call(page, "GetGame")
     page.get_by_text("Fields", exact=True).first.click()
     expect(page.get_by_role("main")).to_contain_text("Player numbers, clockwise round the table.")

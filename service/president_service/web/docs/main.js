@@ -23,7 +23,8 @@ function callsOf(api) {
       verb: verb.toUpperCase(),
       body: operation.requestBody?.content["application/json"],
       credential: path.includes("{gameId}") && !operation.tags.includes("PlatformService") ? "token" : "key",
-      streams: "text/event-stream" in operation.responses[200].content,
+      streams: "text/event-stream" in (operation.responses[200]?.content ?? {}),
+      socketMessages: operation["x-client-messages"],
     })),
   );
 }
@@ -62,6 +63,7 @@ function description(api, call) {
     {},
     call.parameters.length > 0 && [element("h2", {}, "Parameters"), parametersView(api, call.parameters)],
     call.body && [element("h2", {}, "Body"), schemaView(api, call.body.schema)],
+    call.socketMessages && [element("h2", {}, "Messages to send"), schemaView(api, call.socketMessages)],
     responses,
   );
 }
@@ -89,8 +91,8 @@ function browse(api) {
     page.abort();
     page = new AbortController();
     const call = calls.find(({ operationId }) => `#${operationId}` === location.hash);
-    const parts = call ? [heading(call), trialPanel(api, call, page.signal), description(api, call)] : [overview(api)];
-    main.replaceChildren(...parts);
+    const trial = call && !call.socketMessages ? [trialPanel(api, call, page.signal)] : [];
+    main.replaceChildren(...(call ? [heading(call), ...trial, description(api, call)] : [overview(api)]));
     document.title = call ? `${call.operationId} · President API` : "President API";
     for (const link of nav.querySelectorAll("a")) link.ariaCurrent = link.hash === location.hash ? "page" : null;
   };

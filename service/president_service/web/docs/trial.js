@@ -8,7 +8,7 @@ import { resolve } from "./schema.js";
 const MESSAGES_KEPT = 200;
 const CREDENTIALS = {
   token: { label: "Token or API key", placeholder: "None: a spectator" },
-  key: { label: "API key", placeholder: "Or a user's JWT; only if the server wants one" },
+  key: { label: "API key", placeholder: "Or a user's JWT or a guest's token, if the call needs one" },
 };
 
 /** The latest stream: its `panel`, whether it `isOpen`, and its `output`. It goes on while the reader makes other calls. */

@@ -1,10 +1,10 @@
-"""Games that are played one commit at a time, so that each of an SDK's views can be compared with the server's."""
+"""A game that is played one commit at a time, so that each of an SDK's views can be compared with the server's."""
 
 from random import Random
 
 from google.protobuf.json_format import MessageToDict
 
-from president_engine import Setup
+from president_engine import Setup, preset
 from president_engine.playing_cards import card_names
 from tests.support.api import error_of
 from tests.support.processes import wait_until
@@ -19,29 +19,30 @@ def as_json(message):
     return MessageToDict(message, always_print_fields_with_no_presence=True)
 
 
-def play_through_a_restart(server, games):
-    """The games share one restart, since it takes as long as one of them."""
-    for game in games:
-        for _ in range(_MOVES_BEFORE_RESTART):
-            game.step()
-    server.kill()
-    server.start()
-    for game in games:
-        wait_until(lambda game=game: not error_of(game.table.view))
-        game.finish()
+def short_deals(preset, rng):
+    """Two scripted deals for four players, in which rare events are common."""
+    return [
+        {"hands": [{"cards": card_names(hand)} for hand in deal.hands], "stock": card_names(deal.stock)}
+        for deal in with_short_deals(Setup(preset.rules, 4, 2), rng).scripted_deals
+    ]
 
 
 class Lockstep:
-    """Four people play short deals, in which rare events are common, and then one from a whole deck."""
+    """Four people play two short deals, and then one from a whole deck."""
 
-    def __init__(self, api, proxy, preset):
-        self._proxy, self._preset, self._rng = proxy, preset.name, Random(1)
-        scripts = [
-            {"hands": [{"cards": card_names(hand)} for hand in deal.hands], "stock": card_names(deal.stock)}
-            for deal in with_short_deals(Setup(preset.rules, 4, 2), self._rng).scripted_deals
-        ]
-        self.table = Table(api, preset=preset.name, players=people(4), scripted_deals=scripts, deal_count=3)
+    def __init__(self, api, proxy):
+        self._proxy, self._rng, daifugo = proxy, Random(1), preset("daifugo")
+        scripts = short_deals(daifugo, self._rng)
+        self.table = Table(api, preset=daifugo.name, players=people(4), scripted_deals=scripts, deal_count=3)
         self._views, self._events, self._moves = {}, [], 0
+
+    def play_through_a_restart(self, server):
+        for _ in range(_MOVES_BEFORE_RESTART):
+            self.step()
+        server.kill()
+        server.start()
+        wait_until(lambda: not error_of(self.table.view))
+        self.finish()
 
     def follow(self, updates, move):
         """`updates` are player 1's, in JSON, from the first event on. `move` takes a move and its turn's number."""
@@ -64,10 +65,10 @@ class Lockstep:
     def finish(self):
         while self._game.turn.player:
             self.step()
-        assert self._moves > max(_MOVES_BEFORE_CUTS), self._preset
-        assert self._events == list(map(as_json, self.table.events(1))), self._preset
-        assert self._events[-1]["gameEnded"]["status"] == "GAME_STATUS_FINISHED", self._preset
-        assert all((each["game"], each["events"]) == (as_json(self._game), []) for each in self._updates), self._preset
+        assert self._moves > max(_MOVES_BEFORE_CUTS)
+        assert self._events == list(map(as_json, self.table.events(1)))
+        assert self._events[-1]["gameEnded"]["status"] == "GAME_STATUS_FINISHED"
+        assert all((each["game"], each["events"]) == (as_json(self._game), []) for each in self._updates)
 
     def _check_updates(self):
         self._game = self.table.view(1)
@@ -75,5 +76,5 @@ class Lockstep:
         while len(self._events) < self._game.sequence:
             update = next(self._updates)
             self._events += update["events"]
-            assert update["game"]["sequence"] >= len(self._events), self._preset
-            assert update["game"] == self._views[update["game"]["sequence"]], self._preset
+            assert update["game"]["sequence"] >= len(self._events)
+            assert update["game"] == self._views[update["game"]["sequence"]]

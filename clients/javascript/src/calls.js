@@ -5,7 +5,7 @@
 /** @typedef {keyof typeof ROUTES} CallName */
 
 import { Attempts } from "./attempts.js";
-import { errorFrom, noAnswer } from "./errors.js";
+import { errorFrom, errorFromFetch, noAnswer } from "./errors.js";
 import { ROUTES } from "./routes.js";
 import { withTimeout } from "./waiting.js";
 
@@ -74,9 +74,10 @@ async function send(fetch, url, token, request) {
     ...(request.body && { "Content-Type": "application/json" }),
   };
   const response = await fetch(url, { ...request, headers }).catch((cause) => {
-    throw noAnswer("the server cannot be reached", cause);
+    throw errorFromFetch(cause);
   });
   const answer = await response.json().catch(() => undefined);
   if (response.status === 200 && answer) return answer;
-  throw answer?.error?.details ? errorFrom(answer.error) : noAnswer(`HTTP ${response.status} brought no answer`);
+  if (answer?.error?.details) throw errorFrom(answer.error);
+  throw noAnswer(`HTTP ${response.status} brought no answer from a President server: is this its URL?`);
 }

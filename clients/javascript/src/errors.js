@@ -73,5 +73,19 @@ export function errorFrom({ code, status, message, details }) {
   return new Kind(message, { code: name, reason, metadata });
 }
 
+/** @type {Record<string, string | undefined>} By Node's code for the failure. A browser gives none. */
+const WRONG_PROTOCOLS = {
+  HPE_INVALID_CONSTANT: "this port does not speak HTTP/1.1, as gRPC's does not: use the HTTP port, by default 8080",
+  ERR_SSL_WRONG_VERSION_NUMBER: "this port does not speak TLS: use http://",
+};
+
+/** @param {{ cause?: { code?: string } } | undefined} failure */
+export function errorFromFetch(failure) {
+  const code = failure?.cause?.code;
+  const mistake = code && WRONG_PROTOCOLS[code];
+  if (mistake) return new InvalidRequest(mistake, { code: "INVALID_ARGUMENT", reason: "WRONG_PROTOCOL" });
+  return noAnswer(`the server cannot be reached${code ? ` (${code})` : ""}`, failure);
+}
+
 /** @type {(message: string, cause?: unknown) => Unavailable} */
 export const noAnswer = (message, cause) => Object.assign(new Unavailable(message), cause && { cause });

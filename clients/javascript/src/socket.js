@@ -25,7 +25,7 @@ export class Socket {
     this.#webSocket = /** @type {globalThis.WebSocket} */ (new WebSocket(address));
     this.#webSocket.onopen = () => {
       this.hasOpened = true;
-      this.send({ token, watch: { includeSignals, stayAfterEnd } });
+      this.send({ token, watch: { includeSignals, stayAfterEnd, confirmMoves: true } });
     };
     this.#webSocket.onmessage = ({ data }) => this.#frames.push(data);
     this.#webSocket.onerror = this.#webSocket.onclose = () => this.#frames.end(noAnswer("the connection was lost"));

@@ -4,15 +4,14 @@
 // failover has changed the game meanwhile. The events that were missed come from ListEvents, which refuses
 // a cursor whose commit was lost.
 
-/** @import { Connection, Event, Game, PlayGameResponse, State, TurnMoveInput, Update } from "../types/index.js" */
+/** @import { Connection, Event, Game, PlayGameResponse, State, Status, TurnMoveInput, Update } from "../types/index.js" */
 /** @import { Settings } from "./settings.js" */
 /** @typedef {Partial<Update> & { game: Game, commitId?: string }} Change */
 
 import { Attempts } from "./attempts.js";
 import { call } from "./calls.js";
-import { InvalidRequest, noAnswer, Unavailable } from "./errors.js";
+import { errorFrom, InvalidRequest, noAnswer, Unavailable } from "./errors.js";
 import { deepFreeze } from "./freeze.js";
-import { SentMove } from "./sent-move.js";
 import { Socket } from "./socket.js";
 import { applyEvent } from "./view.js";
 import { linkedTo, withTimeout } from "./waiting.js";
@@ -34,8 +33,8 @@ export class Stream {
   #round = new AbortController();
   /** @type {Socket | undefined} */
   #socket;
-  /** @type {SentMove | undefined} */
-  #sentMove;
+  /** @type {((status?: Status) => void) | undefined} Takes the answer to the move that is on its way, or its loss. */
+  #onAnswer;
 
   /**
    * @param {string} gameId
@@ -79,24 +78,25 @@ export class Stream {
   }
 
   /**
-   * Resolves to true if the move was accepted, and to false if the socket cannot tell. Rejects if it was refused.
+   * Resolves to true if the move was accepted, and to false if there is no socket, or it was lost. Rejects if the move
+   * was refused. Send one move at a time.
    * @param {TurnMoveInput} request
    */
   async tryMove(request) {
     const socket = this.#socket;
-    const { turn, you } = this.state.game ?? {};
-    if (!socket || !you || !turn || turn.number !== request.turnNumber) return false;
+    if (!socket || this.#round.signal.aborted) return false;
     socket.send({ move: request });
-    const { isAccepted } = (this.#sentMove = new SentMove(turn, request.move));
-    try {
-      return await withTimeout(this.#settings.timeoutMs, this.#settings.signal, () => isAccepted);
-    } catch (error) {
-      // A socket that does not answer a move is dead, so there is no need to wait for its heartbeats.
-      if (error instanceof Unavailable && error.reason === "UNAVAILABLE") socket.close();
-      throw error;
-    } finally {
-      this.#sentMove = undefined;
-    }
+    /** @type {Promise<Status | undefined>} */
+    const answered = new Promise((resolve) => (this.#onAnswer = resolve));
+    const status = await withTimeout(this.#settings.timeoutMs, this.#settings.signal, () => answered)
+      .catch((error) => {
+        // A socket that does not answer a move is dead, so there is no need to wait for its heartbeats.
+        socket.close();
+        throw error;
+      })
+      .finally(() => (this.#onAnswer = undefined));
+    if (status?.code) throw errorFrom(status);
+    return Boolean(status);
   }
 
   reconnect() {
@@ -136,10 +136,10 @@ export class Stream {
       // A failed WebSocket handshake gives no reason, so call GetGame, which throws any permanent error.
       if (!socket.hasOpened) await this.#callOnce("getGame");
       // A move that cannot be parsed ends the socket. Its caller gets the error from REST, and the session goes on.
-      throw error instanceof InvalidRequest && this.#sentMove ? noAnswer(error.message) : error;
+      throw error instanceof InvalidRequest && this.#onAnswer ? noAnswer(error.message) : error;
     } finally {
       this.#socket = undefined;
-      this.#sentMove?.abandon();
+      this.#onAnswer?.();
       socket.close();
     }
   }
@@ -162,7 +162,7 @@ export class Stream {
     const { commitId } = message;
     this.#noteTime(message);
     if (message.moveStatus) {
-      this.#sentMove?.takeStatus(message.moveStatus);
+      this.#onAnswer?.(message.moveStatus.status);
     } else if (message.reset && message.game) {
       this.#publish({ game: message.game, commitId, reset: true });
     } else if (events.length) {
@@ -210,7 +210,6 @@ export class Stream {
   #publish({ game, commitId = this.#commitId, events = [], reset = false, presence = this.state.presence, signal }) {
     const update = deepFreeze({ game, events, reset, presence, signal });
     this.#commitId = commitId;
-    this.#sentMove?.takeUpdate(update);
     this.#onUpdate(update);
     this.#tell({ ...update, connection: "connected" });
   }

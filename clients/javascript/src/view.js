@@ -116,10 +116,15 @@ const CHANGES = {
   gameCreated(game, created) {
     assign(game, created.game);
   },
-  seatChanged(game, { player, change, newcomer, host, inviteCode, ...holder }) {
+  seatChanged(game, { player, change, newcomer, host, inviteCode, you, ...holder }) {
     const { kind, name, bot, away, externalId, metadata, personId, forfeited } = holder;
     const isLost = change === "SEAT_CHANGE_LEFT" || change === "SEAT_CHANGE_REMOVED";
     if (isLost && player === game.you?.player) throw new CannotApply();
+    if (you) {
+      // A newcomer sits down between two deals. Anyone else who joins in play gets cards that no event shows.
+      if (game.dealNumber && !seat(game, player).newcomer) throw new CannotApply();
+      game.you = { player, hand: [], wonCards: [], choices: [], interrupts: [] };
+    }
     assign(seat(game, player), { kind, name, bot, away, externalId, metadata, personId, forfeited });
     if (newcomer) seat(game, player).newcomer = newcomer;
     else delete seat(game, player).newcomer;

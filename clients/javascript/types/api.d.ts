@@ -756,7 +756,7 @@ export interface Game {
 
 /** The first event of every game. */
 export interface GameCreated {
-  /** The view to start from. It has no `you`: a player knows their number from their credential. */
+  /** The view to start from. It has no `you`, which a later SeatChanged brings. */
   readonly game: Game;
 }
 
@@ -1169,11 +1169,11 @@ export interface MoveInput {
   readonly positions?: readonly number[];
 }
 
-/** Why a move made no events. */
+/** The answer to a move. */
 export interface MoveStatus {
   /** The turn that the move named. */
   readonly turnNumber: number;
-  /** The error that MakeMove would give, or OK for a repeat. */
+  /** The error that MakeMove would give, or OK. */
   readonly status: Status;
 }
 
@@ -1302,7 +1302,7 @@ export interface PlayGameRequest {
   readonly token?: string;
 }
 
-/** One message to a player. An accepted move is answered by its events. */
+/** One message to a player. Without `confirm_moves`, an accepted move is answered only by its events. */
 export interface PlayGameResponse {
   /** The next events, in order. */
   readonly events: readonly Event[];
@@ -1315,7 +1315,7 @@ export interface PlayGameResponse {
   readonly heartbeat: boolean;
   /** The events that the client has are not this game's history. Drop them, and go on from `game`. */
   readonly reset: boolean;
-  /** The answer to a move that was refused or repeated. The stream stays open. */
+  /** The answer to a move that was refused or repeated or, with `confirm_moves`, to any move. The stream stays open. */
   readonly moveStatus?: MoveStatus;
   /** Who has a stream open: at the start, and on each change. Only with `include_signals`. */
   readonly presence?: Presence;
@@ -1886,7 +1886,10 @@ export type SeatChange =
   /** A key asked to seat the person again, and was given their credential, so it can see their cards. */
   | "SEAT_CHANGE_CREDENTIAL_SHOWN";
 
-/** Sets a player's `kind`, `name`, `bot`, `away`, `external_id` and `metadata`. */
+/**
+ * Sets the game's `host`, and a player's `kind`, `name`, `bot`, `away`, `external_id`, `metadata`, `person_id`,
+ * `newcomer` and `forfeited`.
+ */
 export interface SeatChanged {
   /** The seat. */
   readonly player: number;
@@ -1914,6 +1917,11 @@ export interface SeatChanged {
   readonly host: number;
   /** Whether the seat's person has forfeited. */
   readonly forfeited: boolean;
+  /**
+   * Whether this gave the viewer the seat that they have now. The view gains `you`, with no cards until the next deal.
+   * In the middle of a deal, fetch the game instead.
+   */
+  readonly you: boolean;
 }
 
 /** One person's or bot's stay in a seat. */
@@ -2186,6 +2194,8 @@ export interface WatchGameRequest {
   readonly includeSignals?: boolean;
   /** Keeps the stream open for five minutes after the game's end, for presence, signals and the rematch's id. */
   readonly stayAfterEnd?: boolean;
+  /** In PlayGame, answers every move with a `move_status`. An accepted move's comes after its events. */
+  readonly confirmMoves?: boolean;
   /**
    * The `commit_id` that came with event `after_sequence`. If the server has lost that event, the stream starts with
    * `reset`. Without it, a loss goes unnoticed once the game has made as many events again.

@@ -144,8 +144,8 @@ export interface Session {
   /** Tells the others not to wait for this player. Rejects with `Conflict` if the game is not over. */
   declineRematch(): Promise<void>;
   /**
-   * Replaces the socket at once, with nothing lost. Call it when the device wakes or changes networks: the old
-   * socket may be dead, which the session would otherwise notice only after `silenceMs`.
+   * Replaces the socket at once, with nothing lost. Call it when the device wakes or changes networks: the old socket
+   * may be dead, which the session would otherwise notice only after `silenceMs`.
    */
   reconnect(): void;
   /** Ends `updates`, and rejects what is pending with an AbortError. A move that was sent may still take effect. */
@@ -204,8 +204,8 @@ export class PresidentError extends Error {
   constructor(message: string, details?: Pick<PresidentError, "code" | "reason"> & Partial<PresidentError>);
   /** The gRPC code's name, such as "FAILED_PRECONDITION". */
   readonly code: string;
-  /** The server's stable reason, "UNAVAILABLE" if no answer came from it, or the token function's "USER_CHANGED". */
-  readonly reason: Reason | "UNAVAILABLE" | "USER_CHANGED";
+  /** The server's stable reason, "UNAVAILABLE" if no answer came from it, or one of the SDK's own. */
+  readonly reason: Reason | "UNAVAILABLE" | "USER_CHANGED" | "WRONG_PROTOCOL";
   /** What goes with the reason, such as `game_id` with "ALREADY_PLAYING". */
   readonly metadata: Readonly<Record<string, string>>;
   /** The wait that the server asked for. */
@@ -215,7 +215,7 @@ export class PresidentError extends Error {
 /** The server said no, and nothing changed. */
 export class Refused extends PresidentError {}
 
-/** The request is malformed, too large, or has a cursor that is out of range. */
+/** The request is malformed, too large, has a cursor that is out of range, or went to the wrong kind of port. */
 export class InvalidRequest extends Refused {}
 
 /** The credential is missing, wrong, expired or revoked, or does not permit this. Or the person is banned. */

@@ -10,7 +10,13 @@ import grpc
 from google.protobuf.message import Message
 
 from president.v1.game_pb2 import Game
-from president.v1.game_service_pb2 import GetGameResponse, WatchGameRequest, WatchGameResponse
+from president.v1.game_service_pb2 import (
+    GetGameResponse,
+    QuickJoinRequest,
+    QuickJoinResponse,
+    WatchGameRequest,
+    WatchGameResponse,
+)
 from president.v1.moves_pb2 import Move
 from president_client._attempts import FAILURES, Attempts, Metadata
 from president_client._client import BaseClient
@@ -24,7 +30,18 @@ class AsyncClient(BaseClient):
     _grpc = grpc.aio
 
     async def send(self, request: Message) -> Any:
-        """Makes the call that a ready-made request is for, and returns its response."""
+        """Makes the call that a ready-made request is for, and returns its response.
+
+        If a QuickJoin is cancelled, any seat that it has taken is given up.
+        """
+        if isinstance(request, QuickJoinRequest):
+            return await self._quick_joins.join(lambda: self._send(request), self._leave)
+        return await self._send(request)
+
+    async def _leave(self, joined: QuickJoinResponse) -> None:
+        await self.with_options(token=joined.credential.token).leave_game(game_id=joined.game.game_id)
+
+    async def _send(self, request: Message) -> Any:
         attempt, attempts = self._prepare(request), self._attempts()
         while True:
             try:
@@ -56,6 +73,7 @@ class AsyncClient(BaseClient):
 
     async def close(self) -> None:
         """Closes the connection, and cancels the calls and sessions that are still running."""
+        await self._quick_joins.settled()
         await self._channel.close()
 
     async def __aenter__(self) -> Self:

@@ -3,6 +3,7 @@
 import copy
 import logging
 import math
+import re
 import secrets
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import TYPE_CHECKING, Any, Final, Generic, ParamSpec, Self, TypeVar, overload
@@ -17,6 +18,7 @@ from president.v1.game_service_pb2_grpc import GameServiceStub
 from president.v1.platform_service_pb2_grpc import PlatformServiceStub
 from president_client._attempts import Attempts, Metadata, OnRetry
 from president_client._errors import Unavailable
+from president_client._quick_joins import QuickJoins
 from president_client._tokens import Caller, Token, TokenSource, checked, is_personal
 
 if TYPE_CHECKING:
@@ -49,7 +51,7 @@ class _Call(Generic[Fields, Response]):
 
 
 def _log_retry(error: Unavailable, retry: int) -> None:
-    logging.getLogger("president_client").warning("trying again after %s", error.reason)
+    logging.getLogger("president_client").warning("trying again after %s", error)
 
 
 class BaseClient:
@@ -111,6 +113,8 @@ class BaseClient:
         keep retrying. `on_retry` is called with each retry's error and its number, from 1; by default a warning is
         logged.
         """
+        if re.match(r"(?i)(http|grpc|ws)s?://", address := address.strip()):
+            raise ValueError(f"the address is the server's gRPC host:port, such as localhost:50051, and not {address}")
         options = {
             # Pings close a connection that has died silently. Without them, retries would keep using it.
             "grpc.keepalive_time_ms": 10_000,
@@ -127,6 +131,7 @@ class BaseClient:
         self._methods = vars(GameServiceStub(self._channel)) | vars(PlatformServiceStub(self._channel))  # type: ignore[no-untyped-call]
         self._timeout, self._silence, self._patience, self._on_retry = timeout, silence, patience, on_retry
         self._sources: WeakValueDictionary[tuple[int, int], TokenSource] = WeakValueDictionary()
+        self._quick_joins = QuickJoins(timeout)
         self._caller: Caller | None = None
         """Set for a session, whose calls must all be one user's."""
         # The key names the server, so that no other is sent the token.

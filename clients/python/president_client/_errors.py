@@ -54,6 +54,9 @@ class PresidentError(Exception):
         for key, value in trailers:
             if key == "grpc-status-details-bin":
                 return PresidentError.from_status(Status.FromString(value))
+        for symptom, cause in _WRONG_PROTOCOLS.items():
+            if symptom in (error.details() or ""):
+                return InvalidRequest("INVALID_ARGUMENT", f"{cause} ({error.details()})", "WRONG_PROTOCOL")
         return PresidentError.from_status(Status(code=error.code().value[0], message=error.details()))
 
 
@@ -62,7 +65,7 @@ class Refused(PresidentError):
 
 
 class InvalidRequest(Refused):
-    """The request is malformed, too large, or has a cursor that is out of range."""
+    """The request is malformed, too large, has a cursor that is out of range, or went to the wrong kind of port."""
 
 
 class NotAllowed(Refused):
@@ -84,6 +87,12 @@ class Unavailable(PresidentError):
 class ServerError(PresidentError):
     """The server failed, its data is damaged, or it does not have this call."""
 
+
+_WRONG_PROTOCOLS: Final = {
+    "Trying to connect an http1.x server": "this is the HTTP port, and the Python SDK needs gRPC's, by default 50051",
+    "WRONG_VERSION_NUMBER": "this port does not speak TLS",
+}
+"""gRPC reports these mistakes as UNAVAILABLE, and tells them apart only in its message."""
 
 _KINDS: Final[dict[str, type[PresidentError]]] = {
     **dict.fromkeys(("INVALID_ARGUMENT", "OUT_OF_RANGE", "RESOURCE_EXHAUSTED"), InvalidRequest),

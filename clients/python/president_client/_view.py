@@ -14,8 +14,10 @@ _TWO_HIGH: Final = _ACE_HIGH[4:] + _ACE_HIGH[:4]
 def apply_event(game: Game, event: events.Event) -> bool:
     """Changes `game` in place. False if the event is not the next one, or is not enough: then fetch the game."""
     kind = event.WhichOneof("payload")
+    if kind is None or event.sequence != game.sequence + 1 or not (game.sequence or kind == "game_created"):
+        return False
     try:
-        if kind is None or event.sequence != game.sequence + 1 or not _apply(game, getattr(event, kind)):
+        if not _apply(game, getattr(event, kind)):
             return False
     except ValueError:
         # The event does not fit the view. Its cards are hidden from a user who has since lost the seat.
@@ -103,6 +105,11 @@ def _apply(game: Game, event: object) -> bool:
             return False
         case events.SeatChanged():
             player = _seat(game, event.player)
+            if event.you:
+                # A newcomer sits down between two deals. Anyone else who joins in play gets cards that no event shows.
+                if game.deal_number and not player.HasField("newcomer"):
+                    return False
+                game.you.player = event.player
             for field in ("kind", "name", "bot", "away", "external_id", "person_id", "forfeited"):
                 setattr(player, field, getattr(event, field))
             player.ClearField("metadata")

@@ -1,7 +1,7 @@
 """Writes the engine's events to the log as public and private parts, and reads them back for one audience."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias, assert_never
+from typing import NamedTuple, assert_never
 
 from president.v1 import events_pb2 as pb
 from president.v1.game_service_pb2 import WatchGameResponse
@@ -11,12 +11,18 @@ from president_bridge.moves import suits_to_proto
 from president_engine import events as engine
 from president_engine.moves import NOBODY, Player
 from president_engine.playing_cards import card_name, card_names
-from president_service.convert.audience import SPECTATORS, Audience, only
+from president_service.convert.audience import Audience, only
 from president_service.convert.moves import play_to_proto, write_choices, write_turn
 from president_service.schema.store_pb2 import Commit, LoggedEvent
 
-Sight: TypeAlias = Callable[[int], Audience]
-"""The audience that a viewer belongs to, for the event with a given sequence."""
+
+class Sight(NamedTuple):
+    """What one viewer may see of a log."""
+
+    audience_at: Callable[[int], Audience]
+    """The audience that they belong to, for the event with a given sequence."""
+    seated_at: int = 0
+    """The event that gave them their seat, if they have one."""
 
 
 def private_part(logged: LoggedEvent, audience: Audience) -> pb.Event:
@@ -138,7 +144,11 @@ def add_events(update: WatchGameResponse, commit: Commit, sight: Sight | None, a
             event.CopyFrom(logged.shared)
             event.sequence = sequence
             event.time.CopyFrom(commit.time)
-            audience = sight(sequence) if sight else SPECTATORS
+            if sight is None:
+                continue
+            if sequence == sight.seated_at:
+                event.seat_changed.you = True
+            audience = sight.audience_at(sequence)
             for part in logged.private_parts if audience else ():
                 if part.audience & audience:
                     event.MergeFrom(part.event)

@@ -18,7 +18,7 @@ from president.v1.moves_pb2 import MOVE_ACTION_DISCARD, MOVE_ACTION_DRAW, MOVE_A
 from president.v1.record_pb2 import GameRecord, Incident, RecordedDeal, RecordedMove, SeatHolder
 from president_engine.moves import Player
 from president_service.convert.audience import ALL_PLAYERS
-from president_service.convert.events import events_for, mover_of
+from president_service.convert.events import Sight, events_for, mover_of
 from president_service.schema.store_pb2 import Commit, LoggedEvent, Occupant
 
 RECORD_FORMAT: Final = 1
@@ -57,7 +57,7 @@ class Recorder:
         """Each seat's current holder, as a position in `record.holders`, from 1."""
 
     def add(self, commit: Commit) -> None:
-        for logged, event in zip(commit.events, events_for(commit, lambda _: ALL_PLAYERS), strict=True):
+        for logged, event in zip(commit.events, events_for(commit, Sight(lambda _: ALL_PLAYERS)), strict=True):
             self._add_event(logged, event)
 
     def add_unfinished_deal(self, stock_left: Sequence[str]) -> None:

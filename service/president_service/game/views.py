@@ -40,11 +40,11 @@ class Viewer:
 def sight_of(game: StoredGame, viewer: Viewer) -> Sight:
     """A seat's private events go only to whoever held it then."""
     if not (viewer.player and (own := viewer.occupant)):
-        return lambda _: viewer.audience
+        return Sight(lambda _: viewer.audience)
     stays = [each for each in game.stays_of(own.person) or [own] if each.player == own.player and each.first_sequence]
     held = [range(each.first_sequence, each.last_sequence or sys.maxsize) for each in stays]
     onlooker = viewer.audience & ~only(viewer.player)
-    return lambda sequence: viewer.audience if any(sequence in span for span in held) else onlooker
+    return Sight(lambda at: viewer.audience if any(at in span for span in held) else onlooker, own.first_sequence)
 
 
 def game_view(game: StoredGame, viewer: Viewer) -> Game:

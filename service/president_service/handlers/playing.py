@@ -86,38 +86,40 @@ async def play_game(
 
 
 async def _take_messages(call: Call, requests: AsyncIterator[pb.PlayGameRequest], watch: Watch) -> None:
-    """Handles a stream's moves and signals, and replies only to a refusal or a repeat. A parse error ends it."""
+    """Handles a stream's moves and signals, and sends any answers. A parse error ends it."""
     try:
         async for request in requests:
             take = _take_signal if request.HasField("signal") else _take_move
-            answer = await take(call, watch.game_id, request)
+            answer = await take(call, watch, request)
             del request  # It may be large, and the waits for the client and for the next one may be long.
             if answer is not None:
-                await watch.inject(encoded(answer))
+                is_confirmation = watch.owes_answer and not answer.move_status.status.code
+                await watch.inject(encoded(answer), after_events=is_confirmation)
             await call.meter.pace()
     except Exception as error:
         watch.fail(error)
 
 
-async def _take_move(call: Call, game_id: str, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
+async def _take_move(call: Call, watch: Watch, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
+    watch.owes_answer = watch.confirms_moves
     try:
         with Report("MakeMove", f"{call.transport}_stream"), call.meter:
             if not request.HasField("move"):
                 raise malformed("move", "or signal must be set in every message after the first")
-            outcome = await _move(call, game_id, request.move)
+            outcome = await _move(call, watch.game_id, request.move)
     except ApiError as error:
         status = error.status()
     else:
-        if outcome.changed:
+        if outcome.changed and not watch.confirms_moves:
             return None
         status = Status()
     return pb.PlayGameResponse(move_status=pb.MoveStatus(turn_number=request.move.turn_number, status=status))
 
 
-async def _take_signal(call: Call, game_id: str, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
+async def _take_signal(call: Call, watch: Watch, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
     try:
         with Report("SendSignal", f"{call.transport}_stream"), call.meter:
-            await _signal(call, game_id, request.signal, b"")
+            await _signal(call, watch.game_id, request.signal, b"")
     except ApiError as error:
         return pb.PlayGameResponse(signal_status=error.status())
     return None

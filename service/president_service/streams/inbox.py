@@ -40,6 +40,10 @@ class Inbox:
     def is_empty(self) -> bool:
         return not self._broadcasts
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self._broadcasts or self._has_gap)
+
     def put(self, broadcast: Broadcast) -> None:
         if self._shortcut and self._waiter and not self._waiter.done() and self._shortcut(broadcast):
             return

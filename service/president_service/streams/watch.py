@@ -32,6 +32,9 @@ def heartbeat_from(games: Games) -> Update:
 class Watch:
     def __init__(self, games: Games, game: StoredGame, caller: Caller, meter: Meter, request: WatchGameRequest) -> None:
         self.game_id = game.game_id
+        self.confirms_moves = request.confirm_moves
+        self.owes_answer = False
+        """Set it to keep the stream open, even past the game's end, until the next `inject`."""
         self._games = games
         self._caller = caller
         self._meter = meter
@@ -40,6 +43,7 @@ class Watch:
         self._opening = self._cursor.open(game, request.HasField("after_sequence"))
         self._inbox = Inbox(holder_of(self._cursor.viewer, caller))
         self._injected: tuple[Update, asyncio.Future[None]] | None = None
+        self._injects_after_events = False
 
     @property
     def player(self) -> int:
@@ -59,11 +63,11 @@ class Watch:
             await self._meter.pace()
             async for update in self._opening:
                 yield update
-            while not cursor.is_at_end:
+            while not cursor.is_at_end or self.owes_answer:
                 if inbox.error:
                     raise inbox.error
-                if self._injected:
-                    (injected, sent), self._injected = self._injected, None
+                if self._injected and (inbox.is_idle or not self._injects_after_events):
+                    (injected, sent), self._injected, self.owes_answer = self._injected, None, False
                     yield injected
                     sent.set_result(None)
                 elif broadcast := inbox.take():
@@ -86,10 +90,10 @@ class Watch:
                     await inbox.wait(shortcut)
                     await self._meter.pace()
 
-    async def inject(self, update: Update) -> None:
+    async def inject(self, update: Update, after_events: bool = False) -> None:
         """Sends a message between the game's updates, and waits until it is sent. Only one task may call it at once."""
         sent = asyncio.get_running_loop().create_future()
-        self._injected = (update, sent)
+        self._injected, self._injects_after_events = (update, sent), after_events
         self._inbox.wake()
         await asyncio.shield(sent)
 

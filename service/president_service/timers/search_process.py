@@ -13,7 +13,7 @@ from president_engine.bots import search_move
 from president_engine.moves import Move
 from president_engine.views import View
 from president_service.convert.audience import only
-from president_service.convert.events import events_for
+from president_service.convert.events import Sight, events_for
 from president_service.parent_watch import on_parent_death
 from president_service.schema.store_pb2 import Commit
 
@@ -36,6 +36,6 @@ def search(seen: View, commits: list[bytes], budget: float, deadline: float) -> 
         return None
     deadline = min(deadline, now + budget)
     own = only(seen.viewer)
-    logged = (event for commit in commits for event in events_for(Commit.FromString(commit), lambda _: own))
+    logged = (event for commit in commits for event in events_for(Commit.FromString(commit), Sight(lambda _: own)))
     events = [event for each in logged if (event := event_from_proto(each, seen.viewer))]
     return search_move(seen, events, random.Random(), lambda: time.monotonic() < deadline)

@@ -31,9 +31,13 @@ def session_of(request):
     """Opens a session of each kind in turn. `player` is a number, or else a token."""
 
     @contextmanager
-    def session_of(address, table, player, after_sequence=None, include_signals=False, **options):
+    def session_of(address, table, player, after_sequence=None, include_signals=False, stay_after_end=False, **options):
         arguments = (address, table.tokens.get(player, player or ""))
-        wanted = {"after_sequence": after_sequence, "include_signals": include_signals}
+        wanted = {
+            "after_sequence": after_sequence,
+            "include_signals": include_signals,
+            "stay_after_end": stay_after_end,
+        }
         if request.param == "sync":
             with Client(*arguments, **options) as client:
                 yield client.session(table.id, **wanted)

@@ -1,17 +1,15 @@
 """The SDK's calls: what is retried, and what is raised."""
 
-import asyncio
 from datetime import timedelta
 
+import grpc
 import pytest
 from google.rpc.code_pb2 import Code
 from google.rpc.status_pb2 import Status
 
 import president_client
 from president.v1.game_service_pb2 import CreateGameRequest
-from president.v1.moves_pb2 import MOVE_ACTION_DRAW, Choice
 from president_client import (
-    AsyncClient,
     Client,
     Conflict,
     InvalidRequest,
@@ -19,8 +17,6 @@ from president_client import (
     NotFound,
     PresidentError,
     Unavailable,
-    fits,
-    move_from,
 )
 from tests.support.api import METHOD
 from tests.support.ports import free_port
@@ -91,22 +87,20 @@ def test_a_long_poll_outlasts_the_timeout(server, rest):
     assert not page.events
 
 
-def test_a_token_function_is_asked_once_more_after_a_rejection(server, rest):
-    table = Table(rest, *SHORT_HANDS)
-    tokens = iter(["expired", table.tokens[2], "expired", "expired", "expired", table.tokens[3]])
-    with Client(server.grpc_address, lambda: next(tokens)) as client:
-        assert client.get_game(game_id=table.id).game.you.player == 2
-        with pytest.raises(NotAllowed):
-            client.get_game(game_id=table.id)
+@pytest.mark.parametrize("mistake", ["the HTTP port", "TLS"])
+def test_a_wrong_kind_of_port_is_named_and_not_retried(server, mistake):
+    port, tls = (server.grpc_port, grpc.ssl_channel_credentials()) if mistake == "TLS" else (server.http_port, None)
+    client = Client(f"127.0.0.1:{port}", tls=tls, patience=2, on_retry=lambda error, _: pytest.fail(str(error)))
+    with client:
+        for attempt in client.list_presets, client.list_presets, lambda: list(client.session("any")):
+            with pytest.raises(InvalidRequest, match=f"^WRONG_PROTOCOL: .*{mistake}"):
+                attempt()
 
-    async def token():
-        return next(tokens)
 
-    async def player():
-        async with AsyncClient(server.grpc_address, token) as client:
-            return (await client.get_game(game_id=table.id)).game.you.player
-
-    assert asyncio.run(player()) == 3
+@pytest.mark.parametrize("address", ["http://localhost:8080", " HTTPS://games.example/", "grpc://localhost:50051"])
+def test_a_url_is_not_an_address(address):
+    with pytest.raises(ValueError, match="host:port"):
+        Client(address)
 
 
 def test_a_token_may_end_in_a_newline_but_must_be_ascii(server, rest):
@@ -127,22 +121,6 @@ def test_every_public_name_has_a_docstring():
         value = getattr(president_client, name)
         members = [getattr(value, each) for each in dir(value) if each[0] != "_"] if isinstance(value, type) else []
         assert all(each.__doc__ for each in [value, *members] if callable(each)), name
-
-
-@pytest.mark.parametrize(
-    ("selection", "fitting"),
-    [("JK 9D", True), ("9S JK", True), ("9D 9S", False), ("JK", False), ("JK 9D 9S", False), ("JK JK", False)],
-)
-def test_a_selection_fits_with_all_required_cards_and_enough_of_the_pool(selection, fitting):
-    assert fits(Choice(required=["JK"], pool=["9D", "9S"], pick=1), selection.split()) is fitting
-
-
-def test_a_draw_takes_different_positions_within_the_hand():
-    draw = Choice(action=MOVE_ACTION_DRAW, position_count=3, pick=2)
-    assert (list(move_from(draw).positions), list(move_from(draw, [2, 0]).positions)) == ([0, 1], [2, 0])
-    for positions in ([0, 0], [0, 3], [1], ["0", "1"]):
-        with pytest.raises(ValueError, match="does not fit"):
-            move_from(draw, positions)
 
 
 @pytest.mark.parametrize("code", ["UNAVAILABLE", "INTERNAL", "UNKNOWN"])

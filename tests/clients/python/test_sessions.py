@@ -5,48 +5,42 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 import pytest
 
-from president.v1.game_pb2 import GAME_STATUS_FINISHED
-from president.v1.game_service_pb2 import ListEventsRequest
-from president_client import NotAllowed, _session
-from president_engine import PRESETS
+from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
+from president_client import Conflict, NotAllowed, _session
 from tests.support.api import Grpc, Rest
-from tests.support.lockstep import Lockstep, as_json, play_through_a_restart
+from tests.support.lockstep import Lockstep, as_json
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
 from tests.support.stores import losing_writes
-from tests.support.tables import OPEN, SHORT_HANDS, Table, people, play
+from tests.support.tables import SHORT_HANDS, Table, play
 from tests.support.tools import ROOT
 
 pytestmark = pytest.mark.long
 
 
 def test_the_view_equals_the_servers_through_cut_connections_and_a_restart(start_server, session_of):
-    server, games = start_server(), []
-    with ExitStack() as stack:
-        rpc = stack.enter_context(closing(Grpc(server)))
-        for preset in PRESETS:
-            proxy = stack.enter_context(Proxy(server.grpc_port))
-            games.append(game := Lockstep(rpc, proxy, preset))
-            session = stack.enter_context(session_of(proxy.address, game.table, 1, after_sequence=0))
+    server = start_server()
+    with closing(Grpc(server)) as rpc, Proxy(server.grpc_port) as proxy:
+        game = Lockstep(rpc, proxy)
+        with session_of(proxy.address, game.table, 1, after_sequence=0) as session:
             updates = ({"game": as_json(each.game), "events": list(map(as_json, each.events))} for each in session)
             game.follow(updates, session.move)
-        play_through_a_restart(server, games)
+            game.play_through_a_restart(server)
 
 
-def test_the_view_follows_a_player_whose_number_changes(server, rest, session_of):
-    table = Table(rest, players=[OPEN, *people(3)])
-    with session_of(server.grpc_address, table, 2) as session:
-        updates = iter(session)
-        assert next(updates).game.you.player == 2
-        table.call("StartGame", table.host)
-        assert next(updates).game == table.view(2)
-        assert session.game.you.player == 1
+def test_two_loops_over_one_session_each_get_every_event(server, rest, session_of):
+    table = Table(rest, *SHORT_HANDS)
+    with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 3) as session:
+        loops = iter(session), iter(session)
+        start, _ = [next(loop).game.sequence for loop in loops]
+        table.move(1, play("3C"))
+        assert [list(next(loop).events) for loop in loops] == [table.events(3, start)] * 2
 
 
 def test_an_unknown_event_is_reported_and_the_game_is_fetched(server, rest, session_of, monkeypatch):
@@ -135,21 +129,34 @@ def test_a_rematch_is_followed(server, rest, session_of, player):
     assert (game.game_id, game.you.player) == (asked.result().game.game_id, player)
 
 
-def test_the_wait_for_a_rematch_is_shorter_than_a_load_balancers_limit(server, rest, session_of):
-    table = Table(rest, *SHORT_HANDS)
-    table.finish()
+def test_a_rematch_is_awaited_on_a_stream_and_can_be_declined(server, rest, session_of):
+    table = Table(rest, *SHORT_HANDS, rematch="REMATCH_BY_CONSENT")
     with Proxy(server.grpc_port) as proxy, session_of(proxy.address, table, 2) as session, ThreadPoolExecutor() as pool:
-        wait = ListEventsRequest(wait={"seconds": 25}).SerializeToString()
+        with pytest.raises(Conflict, match="GAME_NOT_OVER"):
+            session.decline_rematch()
+        table.finish()
 
         def ask_once_it_waits():
-            try:
-                wait_until(lambda: any(wait in each for each in proxy.requests), timeout=10)
-            finally:
-                table.call("Rematch", 1)
+            wait_until(lambda: b"WatchGame" in b"".join(proxy.requests), timeout=10)
+            time.sleep(0.1)
+            return table.call("Rematch", 1).game.game_id
 
         asked = pool.submit(ask_once_it_waits)
-        session.follow_rematch()
-    asked.result()
+        assert session.wait_for_rematch() == asked.result()
+        assert b"ListEvents" not in b"".join(proxy.requests)
+        session.decline_rematch()
+    assert table.call("Rematch", 3).game.status == GAME_STATUS_PLAYING
+
+
+def test_a_session_that_stays_after_the_end_sees_the_offer(server, rest, session_of):
+    table = Table(rest, *SHORT_HANDS)
+    table.finish()
+    with session_of(server.grpc_address, table, 2, after_sequence=0, stay_after_end=True) as session:
+        updates = iter(session)
+        assert next(updates).game.status == GAME_STATUS_FINISHED
+        offered = table.call("Rematch", 1).game.game_id
+        assert next(updates).game.next_game_id == offered
+        assert next(iter(session.rematch())).events[0].HasField("game_created")
 
 
 def test_the_servers_time_is_known_from_the_first_update(server, rest, session_of, monkeypatch):

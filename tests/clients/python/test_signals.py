@@ -37,9 +37,9 @@ def test_a_signal_whose_reply_is_lost_arrives_once(server, rest):
     with (
         Proxy(server.grpc_port) as proxy,
         Client(proxy.address, table.tokens[1]) as ada,
-        Client(server.grpc_address) as spectator,
+        Client(server.grpc_address, table.tokens[2]) as bo,
     ):
-        updates = iter(spectator.session(table.id, include_signals=True))
+        updates = iter(bo.session(table.id, include_signals=True))
         next(each for each in updates if each.presence)
         ada.list_presets()
         proxy.replies_to_lose[text.encode()] = 1

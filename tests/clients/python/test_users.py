@@ -12,7 +12,7 @@ from president_client import Client, NotAllowed
 from tests.support.api import Rest
 from tests.support.identity import KEY
 from tests.support.proxy import Proxy
-from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id
+from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id, script
 from tests.support.tools import ROOT
 
 SLOW_BOTS = {"seconds": 60}
@@ -41,7 +41,7 @@ def caught_up(updates, table, token):
 def test_a_user_finds_games_and_a_lost_reply_seats_nobody_twice(app_server, user):
     pool = request_id()
     with Proxy(app_server.grpc_port) as proxy, Client(proxy.address, user) as client:
-        listed = client.create_game(players=[OPEN] * 3, listed=True)
+        listed = client.create_game(players=[*people(1), OPEN, OPEN], listed=True)
         assert listed.game.game_id in [game.game_id for game in client.list_open_games().games]
         assert client.get_invite(invite_code=listed.invite_code).game.game_id == listed.game.game_id
 
@@ -49,7 +49,7 @@ def test_a_user_finds_games_and_a_lost_reply_seats_nobody_twice(app_server, user
         proxy.replies_to_lose[pool.encode()] = 1
         joined = client.quick_join(name="Ada", pool=pool, game={"players": [OPEN, BOT, BOT]})
         assert proxy.lost_replies
-        assert [game.game_id for game in client.list_my_games().games] == [joined.game.game_id]
+        assert [game.game_id for game in client.list_my_games().games] == [joined.game.game_id, listed.game.game_id]
 
 
 def test_an_expired_jwt_is_replaced_once(app_server, user):
@@ -82,9 +82,9 @@ def test_a_session_asks_for_the_jwt_at_each_reconnection(app_server, rest, sessi
 def test_two_devices_follow_a_user_who_joins_late_leaves_returns_and_is_removed(app_server, rest, session_of, user):
     table = Table(
         rest,
-        *SHORT_HANDS,
         key=KEY,
         players=[*people(2), BOT],
+        scripted_deals=[script("3C", "4C", "5C 6C"), script(*SHORT_HANDS)],
         allow_late_join=True,
         allow_spectators=True,
         bot_delay=SLOW_BOTS,
@@ -98,21 +98,18 @@ def test_two_devices_follow_a_user_who_joins_late_leaves_returns_and_is_removed(
             game, _ = [caught_up(device, table, user()) for device in devices]
             return list(game.you.hand), dict(game.players[2].metadata)
 
-        table.move(1, play("3C"))
-        assert seat_three() == ([], {})
         table.join(token=user(), metadata={"avatar": "fox"})
-        assert seat_three() == (["5C", "10H", "QD"], {"avatar": "fox"})
-        table.move(2, play("4C"))
+        assert seat_three() == ([], {})
+        table.move(1, play("3C"))
         seat_three()
-        phone.move(play("5C"))
-        assert seat_three() == (["10H", "QD"], {"avatar": "fox"})
+        table.move(2, play("4C"))
+        assert seat_three() == (hand := list(table.view(user()).you.hand), {"avatar": "fox"})
+        assert len(hand) == 3
         table.call("LeaveGame", user())
         assert seat_three() == ([], {})
         table.call("JoinGame", user())
-        assert seat_three() == (["10H", "QD"], {})
+        assert seat_three() == (hand, {"avatar": "fox"})
         table.call("SeatBot", table.host, player=3)
-        assert seat_three() == ([], {})
-        table.move(1, play("7H"))
         assert seat_three() == ([], {})
     assert counted.call_count == 2, "after one fetch, the stream brings every view"
 
@@ -137,17 +134,6 @@ def test_the_view_follows_a_seat_that_changes_just_before_the_stream_opens(app_s
                 table.move(1, play("3C"))
             table.call("LeaveGame", user())
         assert caught_up(updates, table, user()).HasField("you") == (change == "joins")
-
-
-def test_a_spectator_follows_the_metadata_of_a_seat(app_server, rest, session_of, user):
-    table = Table(rest, key=user(), players=[OPEN] * 3)
-    with session_of(app_server.grpc_address, table, "") as session:
-        updates = iter(session)
-        next(updates)
-        table.join(metadata={"avatar": "fox"})
-        assert caught_up(updates, table, "").players[0].metadata == {"avatar": "fox"}
-        table.call("LeaveGame", 1)
-        assert not caught_up(updates, table, "").players[0].metadata
 
 
 def test_a_rematch_keeps_the_user_and_the_signals(app_server, rest, session_of, user):

@@ -5,7 +5,7 @@ from random import Random
 from president_bridge.reading import event_from_proto
 from president_engine import NOBODY, seen_by
 from president_service.convert.audience import HOST, KEY_HOLDERS, only
-from president_service.convert.events import events_for, write_event
+from president_service.convert.events import Sight, events_for, write_event
 from president_service.schema.store_pb2 import Commit
 from tests.support.api import refusal
 from tests.support.random_games import preset_setups, random_game, random_setup, with_short_deals
@@ -22,7 +22,7 @@ def test_each_audience_reads_from_the_log_just_what_the_engine_shows_it():
                 kinds.add(type(event))
             player = rng.choice(step.after.seating)
             for viewer, audience in ((NOBODY, HOST | KEY_HOLDERS), (player, only(player))):
-                read = list(events_for(commit, lambda _, audience=audience: audience))
+                read = list(events_for(commit, Sight(lambda _, audience=audience: audience)))
                 assert [event_from_proto(event, viewer) for event in read] == [seen_by(e, viewer) for e in step.events]
                 assert viewer or not any(event.deal_started.hand for event in read)
     assert len(kinds) == 18

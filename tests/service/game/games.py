@@ -8,7 +8,7 @@ import pytest
 from president.v1.game_pb2 import BOT_LEVEL_HEURISTIC, PLAYER_KIND_OPEN, PLAYER_KIND_PERSON, Game
 from president_bridge.rules import rules_to_proto
 from president_engine import Action, Move, Rules, cards
-from president_service.convert.events import events_for
+from president_service.convert.events import Sight, events_for
 from president_service.convert.people import add_people
 from president_service.convert.state import script_to_proto
 from president_service.errors import ApiError
@@ -79,7 +79,9 @@ def renew(change, player):
 
 def seat_changes(change, audience):
     add_people(commit := deepcopy(change.commit), change.snapshot.occupants)
-    return [event.seat_changed for event in events_for(commit, lambda _: audience) if event.HasField("seat_changed")]
+    return [
+        event.seat_changed for event in events_for(commit, Sight(lambda _: audience)) if event.HasField("seat_changed")
+    ]
 
 
 @contextmanager

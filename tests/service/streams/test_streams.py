@@ -7,7 +7,7 @@ from queue import SimpleQueue
 import pytest
 
 from president.v1.game_pb2 import END_REASON_DELETED
-from president.v1.game_service_pb2 import PlayGameRequest, PlayGameResponse, WatchGameResponse
+from president.v1.game_service_pb2 import MoveStatus, PlayGameRequest, PlayGameResponse, WatchGameResponse
 from president_client._view import apply_event
 from tests.support.api import (
     TIMEOUT,
@@ -194,6 +194,23 @@ def test_play_game_answers_refused_and_repeated_moves_and_stays_open(rpc):
         send(move={"turn_number": 1, "move": play("3C")})
         answer = next(updates).move_status
         assert (answer.turn_number, answer.HasField("status"), answer.status.code) == (1, True, 0)
+
+
+@pytest.mark.parametrize("include_game", [False, True])
+def test_a_stream_can_ask_for_an_answer_to_every_move_even_the_last(rpc, include_game):
+    table = Table(rpc, "3C 4C", "5C", "6C")
+    watch = {"game_id": table.id, "confirm_moves": True, "include_game": include_game}
+    with playing(rpc, table.tokens[1], watch=watch) as (updates, send):
+        next(updates)
+        send(move={"turn_number": 1, "move": play("3C")})
+        assert kinds(next(updates)) == ["cards_played", "turn_started"]
+        assert next(updates).move_status == MoveStatus(turn_number=1, status={})
+    table.move(2, play("5C"))
+    with playing(rpc, table.tokens[3], watch=watch) as (updates, send):
+        next(updates)
+        send(move={"turn_number": 3, "move": play("6C")})
+        last, answer = updates
+        assert (kinds(last)[-1], answer.move_status) == ("game_ended", MoveStatus(turn_number=3, status={}))
 
 
 def test_play_game_is_for_players_and_starts_with_watch(rpc):

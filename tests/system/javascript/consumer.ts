@@ -66,6 +66,14 @@ export async function makeEveryCall(url: string, key: string, ada: string, bo: s
   await client.listEvents({ gameId, afterSequence: playing.game?.sequence, includeGame: true });
   await client.quickJoin({ name: "Bo", pool: gameId }, { token: bo });
 
+  const { token: guest } = await client.createGuest();
+  const pair = await client.createGame({ players: [{ name: "Ada" }, {}, {}] });
+  await client.joinGame({ gameId: pair.game.gameId, inviteCode: pair.inviteCode, name: "Cy" }, { token: guest });
+  await client.listQueues();
+  await client.reportPlayer({ gameId: pair.game.gameId, player: 2, reason: "REPORT_REASON_STALLING" });
+  await client.forgetMe({}, { token: guest });
+
+  await client.setBanned({ externalId: "nobody", banned: false }, { token: key });
   await client.listGames({ pageSize: 2 }, { token: key });
   await client.readFeed({ pageSize: 20 }, { token: key });
   await client.forgetPlayer({ externalId: "nobody" }, { token: key });

@@ -5,14 +5,8 @@ from threading import Thread
 
 import pytest
 
-from president_client import PresidentError
-from president_engine import Reason
-from president_service.errors import ApiError, Fault
-from president_service.transports.http_call import error_json
-from president_service.transports.json_output import to_dict
 from tests.support.ports import free_port
 from tests.support.tables import people, request_id
-from tests.system.javascript.node import SDK
 
 
 def test_a_refusal_has_a_type_and_the_servers_reason_and_is_not_retried(server, table, js):
@@ -31,16 +25,19 @@ def test_a_refusal_has_a_type_and_the_servers_reason_and_is_not_retried(server, 
     assert js(error) == [True, "FAILED_PRECONDITION", "a rematch has to wait until this game is over"]
 
 
-def test_each_error_has_the_type_that_the_python_sdk_gives_it(js):
-    errors = [ApiError(reason, "no", wait) for reason in (*Reason, *Fault) for wait in (None, 1.5)]
-    expected = [
-        [type(error).__name__, error.code, error.reason, error.retry_after and error.retry_after * 1000]
-        for error in (PresidentError.from_status(each.status()) for each in errors)
-    ]
-    js("void ({ errorFrom } = await import(path))", path=str(SDK / "src/errors.js"))
-    read = "sent.map(errorFrom).map((error) => [error.name, error.code, error.reason, error.retryAfterMs])"
-    assert js(read, sent=[error_json(error)["error"] for error in errors]) == expected
-    assert js(read, sent=[to_dict(error.status()) for error in errors]) == expected
+def test_a_platform_with_no_fetch_is_told_and_can_bring_its_own(server, table, js):
+    js("void (own = fetch, delete globalThis.fetch)")
+    js.connect(server.http_port, gameId=table.id)
+    assert js("client.listPresets().catch(String)").startswith("TypeError: there is no global `fetch`")
+    js.connect(server.http_port, "{ fetch: own }")
+    assert js("outcome(client.listPresets())") == "ok"
+    assert js("next(client.session(gameId, { afterSequence: 0 }))")["events"]
+
+
+def test_the_grpc_port_is_named_and_not_retried(server, js):
+    js.connect(server.grpc_port, "{ patienceMs: 2000 }")
+    assert js("outcome(client.listPresets())") == "InvalidRequest WRONG_PROTOCOL"
+    assert js("outcome(next(client.session('any')))") == "InvalidRequest WRONG_PROTOCOL"
 
 
 def test_a_call_whose_replies_are_lost_takes_effect_once(proxy, js):

@@ -12,6 +12,8 @@ from tests.support.stores import losing_writes
 from tests.support.tables import BOT, SHORT_HANDS, Table, play
 from tests.system.javascript.node import SDK, kinds, view, with_packages
 
+STAY = '"stayAfterEnd":true,'
+
 
 @pytest.mark.parametrize("while_connected", [True, False])
 def test_lost_moves_bring_a_reset(start_server, redis_server, js, while_connected):
@@ -128,11 +130,47 @@ def test_closing_cancels_what_is_pending_and_drops_what_is_unread(proxy, table, 
     assert js.next() is None
 
 
-def test_the_wait_for_a_rematch_is_shorter_than_a_load_balancers_limit(proxy, table, js):
+def test_reconnect_cuts_short_a_handshake_that_hangs(proxy, table, js):
+    proxy.requests_to_hang.add(b":play")
+    js.connect(proxy.port, "{ timeoutMs: Infinity }", gameId=table.id)
+    js("void (session = client.session(gameId))")
+    wait_until(lambda: not proxy.requests_to_hang)
+    assert js("(session.reconnect(), next(session))")["game"] == view(table)
+
+
+def test_reconnect_cuts_short_a_pause(proxy, table, js):
     js.open(proxy.port, table, 2)
-    js("void outcome(session.waitForRematch())")
-    wait_until(lambda: b"wait=" in b"".join(proxy.requests))
-    assert b"wait=25s" in b"".join(proxy.requests)
+    js("void (Math.random = () => -1e6)")  # The jitter makes the next pause last for a day.
+    proxy.cut()
+    js("until(() => retries.length)")
+    assert js("(session.reconnect(), next(session))")["game"] == view(table, 2)
+
+
+@pytest.mark.parametrize("stays", [False, True])
+def test_a_rematch_is_awaited_on_a_stream_and_can_be_declined(server, rest, js, stays):
+    table = Table(rest, *SHORT_HANDS, rematch="REMATCH_BY_CONSENT")
+    js.open(server.http_port, table, 2, "{ stayAfterEnd }", stayAfterEnd=stays)
+    assert js("outcome(session.declineRematch())") == "Conflict GAME_NOT_OVER"
+    js("void (requests.length = 0, asked = session.waitForRematch())")
+    table.finish()
+    js("until(() => frames.at(-1).watch.stayAfterEnd)")
+    offered = table.call("Rematch", 1).game.game_id
+    assert js("[await asked, requests, frames.length]") == [offered, [], 1 if stays else 2]
+    assert js("session.connection") == ("connected" if stays else "closed")
+    js("session.declineRematch()")
+    assert table.call("Rematch", 3).game.turn.number
+
+
+def test_a_rematch_is_still_awaited_once_streams_no_longer_stay(server, table, js):
+    table.finish()
+    js.open(server.http_port, table, 2)
+    js("next(session, () => false)")
+    js("void (send = WebSocket.prototype.send)")
+    js("void (WebSocket.prototype.send = function (frame) { send.call(this, frame.replace(stay, '')); })", stay=STAY)
+    js("void (asked = session.waitForRematch())")
+    js("until(() => requests.at(-1)?.endsWith('/events'))")
+    offered = table.call("Rematch", 3).game.game_id
+    assert js("asked") == offered
 
 
 def test_leaving_the_loop_closes_the_socket(server, table, js):
@@ -165,7 +203,7 @@ def test_a_rematch_by_consent_seats_only_those_who_agree(server, rest, js):
     assert [player["kind"] for player in watched["players"]] == ["PLAYER_KIND_PERSON", *["PLAYER_KIND_OPEN"] * 2]
 
     joined = js("next(await session.rematch())")
-    assert (joined["game"]["gameId"], joined["game"]["you"]["player"], joined["events"]) == (rematch.game_id, 2, [])
+    assert (joined["game"]["gameId"], joined["game"]["you"]["player"]) == (rematch.game_id, 2)
 
 
 def test_only_a_session_that_asks_gets_presence_and_signals(server, table, js):

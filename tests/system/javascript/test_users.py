@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.api import Rest
 from tests.support.identity import KEY
-from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id
+from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id, script
 from tests.system.javascript.node import view
 
 SIGNED_IN = "{ token: async (refresh) => (refreshes.push(refresh), refresh ? (jwt = fresh) : jwt) }"
@@ -48,11 +48,46 @@ def test_an_expired_jwt_is_refreshed_once(server, js, user):
     assert js("[refreshes, retries]") == [[False, True], []]
 
 
-def test_a_refresh_that_fails_is_tried_again(server, js, user):
-    token = "(refresh) => !refresh ? stale : failures-- ? Promise.reject(new Error('offline')) : fresh"
+def test_a_token_function_that_is_offline_is_asked_again(server, js, user):
+    token = "(refresh) => !refresh ? stale : failures-- ? Promise.reject(new Unavailable('offline')) : fresh"
     js.connect(server.http_port, f"{{ token: {token} }}", stale=user(exp=1), fresh=user(), failures=1)
     assert js("outcome(client.listMyGames())") == "ok"
     assert js("retries") == ["UNAVAILABLE"]
+
+
+def test_a_token_functions_other_errors_reach_the_caller(server, js):
+    js.connect(server.http_port, "{ token: () => { throw new RangeError('signed out'); }, patienceMs: 2000 }")
+    assert js("outcome(client.quickJoin({ name: 'Ada' }))") == "RangeError"
+    assert js("outcome(next(client.session('any')))") == "RangeError"
+    assert js("retries") == []
+
+
+@pytest.mark.parametrize("outage", ["the server", "the provider"])
+def test_a_retry_never_changes_its_user(proxy, js, user, new_user, outage):
+    token = "() => { if (offline) throw new Unavailable('offline'); return jwt; }"
+    options = f"{{ token: {token}, onRetry() {{ [offline, jwt] = [false, other]; }} }}"
+    js.connect(proxy.port, options, jwt=user(), other=new_user(), offline=False, pool=request_id())
+    js("client.listMyGames()")
+    proxy.replies_to_lose[b"quickJoin"] = 1
+    joined = js("outcome(client.quickJoin({ name: 'Ada', pool }))", offline=outage == "the provider")
+    assert joined == "NotAllowed USER_CHANGED"
+    assert js("client.listMyGames()")["games"] == []
+
+
+def test_a_session_never_changes_its_user(proxy, rest, js, user, new_user):
+    js.open(proxy.port, Table(rest, *SHORT_HANDS, key=user()), "", "{ token: () => jwt }", jwt=user())
+    assert js("outcome(session.sendSignal('wave'))", jwt=new_user()) == "NotAllowed USER_CHANGED"
+    proxy.cut()
+    assert js("outcome(next(session))") == "NotAllowed USER_CHANGED"
+
+
+def test_calls_and_sessions_that_meet_an_expired_jwt_share_one_refresh(server, rest, js, user):
+    table = Table(rest, *SHORT_HANDS, key=user())
+    js.connect(server.http_port, SIGNED_IN, fresh=user(), refreshes=[], gameId=table.id)
+    three = "Promise.all([client.listMyGames(), client.getGame({ gameId }), next(client.session(gameId))].map(outcome))"
+    for expiries in 1, 2:
+        assert js(three, jwt=user(exp=1)) == ["ok"] * 3
+        assert js("refreshes").count(True) == expiries
 
 
 def test_an_open_session_refreshes_its_jwt_each_time_that_it_must(proxy, rest, js, user):
@@ -68,20 +103,24 @@ def test_an_open_session_refreshes_its_jwt_each_time_that_it_must(proxy, rest, j
     assert js("outcome(session.sendSignal('wave'))") == "ok"
 
 
-def test_the_view_follows_a_user_who_joins_late_leaves_returns_and_is_removed(server, rest, js, user):
-    options = {"allow_late_join": True, "allow_spectators": True, "bot_delay": {"seconds": 60}}
-    table = Table(rest, *SHORT_HANDS, key=KEY, players=[*people(2), BOT], **options)
+@pytest.mark.parametrize("kind", ["user", "seat's token"])
+def test_a_newcomer_gets_their_hand_at_the_next_deal(server, rest, js, user, kind):
+    deals = [script("3C", "4C", "5C 6C"), script(*SHORT_HANDS)]
+    options = {"scripted_deals": deals, "allow_late_join": True, "bot_delay": {"seconds": 60}}
+    table = Table(rest, key=KEY, players=[*people(2), BOT], **options)
+    token = table.join(token=user()).credential.token
+    assert "you" not in js.open(server.http_port, table, user() if kind == "user" else token)["game"]
+    table.move(1, play("3C"))
+    table.move(2, play("4C"))
+    game = js("next(session, ({ game }) => game.you)")["game"]
+    assert (game, len(game["you"]["hand"]), js("requests")) == (view(table, user()), 3, [])
+
+
+def test_the_view_follows_a_user_who_leaves_and_returns(server, rest, js, user):
+    table = Table(rest, *SHORT_HANDS, key=user(), allow_spectators=True, bot_delay={"seconds": 60})
     js.open(server.http_port, table, user())
-    for change, is_seated in (
-        (lambda: table.move(1, play("3C")), False),
-        (lambda: table.join(token=user(), metadata={"avatar": "fox"}), True),
-        (lambda: table.move(2, play("4C")), True),
-        (lambda: js("session.move({ turnNumber: 3, move })", move=play("5C")), True),
-        (lambda: table.call("LeaveGame", user()), False),
-        (lambda: table.call("JoinGame", user()), True),
-        (lambda: table.call("SeatBot", table.host, player=3), False),
-    ):
-        change()
+    for method, is_seated in ("LeaveGame", False), ("JoinGame", True):
+        table.call(method, user())
         game = js.next()["game"]
         assert (game, "you" in game) == (view(table, user()), is_seated)
     assert js("requests") == []

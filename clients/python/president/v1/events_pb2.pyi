@@ -140,7 +140,7 @@ class GameCreated(_message.Message):
     def __init__(self, game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ...) -> None: ...
 
 class SeatChanged(_message.Message):
-    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata", "person_id", "newcomer", "host", "forfeited")
+    __slots__ = ("player", "change", "kind", "name", "bot", "away", "external_id", "invite_code", "metadata", "person_id", "newcomer", "host", "forfeited", "you")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -161,6 +161,7 @@ class SeatChanged(_message.Message):
     NEWCOMER_FIELD_NUMBER: _ClassVar[int]
     HOST_FIELD_NUMBER: _ClassVar[int]
     FORFEITED_FIELD_NUMBER: _ClassVar[int]
+    YOU_FIELD_NUMBER: _ClassVar[int]
     player: int
     change: SeatChange
     kind: _game_pb2.PlayerKind
@@ -174,7 +175,8 @@ class SeatChanged(_message.Message):
     newcomer: _game_pb2.Newcomer
     host: int
     forfeited: bool
-    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[_game_pb2.Newcomer, _Mapping]] = ..., host: _Optional[int] = ..., forfeited: _Optional[bool] = ...) -> None: ...
+    you: bool
+    def __init__(self, player: _Optional[int] = ..., change: _Optional[_Union[SeatChange, str]] = ..., kind: _Optional[_Union[_game_pb2.PlayerKind, str]] = ..., name: _Optional[str] = ..., bot: _Optional[_Union[_game_pb2.BotLevel, str]] = ..., away: _Optional[bool] = ..., external_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., person_id: _Optional[str] = ..., newcomer: _Optional[_Union[_game_pb2.Newcomer, _Mapping]] = ..., host: _Optional[int] = ..., forfeited: _Optional[bool] = ..., you: _Optional[bool] = ...) -> None: ...
 
 class GameStarted(_message.Message):
     __slots__ = ("lobby_numbers",)

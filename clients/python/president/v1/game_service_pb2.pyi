@@ -357,20 +357,22 @@ class SuggestMoveResponse(_message.Message):
     def __init__(self, turn_number: _Optional[int] = ..., move: _Optional[_Union[_moves_pb2.Move, _Mapping]] = ...) -> None: ...
 
 class WatchGameRequest(_message.Message):
-    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals", "stay_after_end", "after_commit_id")
+    __slots__ = ("game_id", "after_sequence", "include_game", "include_signals", "stay_after_end", "confirm_moves", "after_commit_id")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_GAME_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SIGNALS_FIELD_NUMBER: _ClassVar[int]
     STAY_AFTER_END_FIELD_NUMBER: _ClassVar[int]
+    CONFIRM_MOVES_FIELD_NUMBER: _ClassVar[int]
     AFTER_COMMIT_ID_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     after_sequence: int
     include_game: bool
     include_signals: bool
     stay_after_end: bool
+    confirm_moves: bool
     after_commit_id: str
-    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ..., stay_after_end: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, game_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., include_game: _Optional[bool] = ..., include_signals: _Optional[bool] = ..., stay_after_end: _Optional[bool] = ..., confirm_moves: _Optional[bool] = ..., after_commit_id: _Optional[str] = ...) -> None: ...
 
 class WatchGameResponse(_message.Message):
     __slots__ = ("events", "game", "heartbeat", "reset", "presence", "signal", "server_time", "commit_id")

@@ -72,6 +72,15 @@ def test_a_user_finds_the_seat_that_has_their_id(golden, app):
     assert (found.game_id, found.you.player) == (golden["games"]["waiting"]["gameId"], 1)
 
 
+def test_a_person_is_erased(golden, rest):
+    waiting = table_of(rest, golden["games"]["waiting"])
+    name = waiting.view(waiting.host).players[0].name
+    rest.call("ForgetPlayer", external_id="u1")
+    seen = str([waiting.view(waiting.host), waiting.events(waiting.host)])
+    assert not any(f'"{each}"' in seen for each in (name, "u1"))
+    assert not rest.call("ListGames", external_id="u1").games
+
+
 def test_a_request_is_still_known_when_it_is_repeated(golden, rest):
     assert holds(MessageToDict(rest.call("CreateGame", **golden["create"]["request"])), golden["create"]["response"])
 

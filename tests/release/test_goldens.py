@@ -15,6 +15,7 @@ from president_service.store.formats import FORMAT
 from tests.release import goldens, protos
 from tests.release.goldens import ERASABLE, RELEASES
 from tests.release.old_games import check_tally, endings, old_tables, replay
+from tests.support.api import error_of
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
 from tests.support.ranked import feed
@@ -187,6 +188,28 @@ def test_a_person_is_erased_from_every_game(golden, rpc, redis, is_migrated):
         assert table.play_out().end_reason == END_REASON_COMPLETED
         assert "The record follows the rules: 1 of 1" in replay(table.record())
     assert left_in_redis() == set()
+
+
+@pytest.mark.parametrize("user", ["id of Ada", "id of Di"], ids=["a host", "a late joiner"])
+@pytest.mark.parametrize("method", ["ForgetMe", "SetBanned"])
+def test_a_user_loses_every_seat_that_the_release_gave_them(rpc, redis, user, method):
+    golden, token = goldens.read("0.1.0"), goldens.user_token(user)
+    goldens.restore(golden["keys"], redis.client())
+    ids = [game.game_id for game in rpc.call("ListMyGames", token, page_size=200).games if not game.end_reason]
+    assert len(ids) > 1
+    if method == "ForgetMe":
+        rpc.call(method, token)
+    else:
+        rpc.call(method, KEY, external_id=user, banned=True)
+    left = rpc.call("ListMyGames", token, page_size=200).games
+    assert not any(method == "ForgetMe" or not game.end_reason for game in left)
+    (hosted,) = old_tables(rpc, golden, "users")
+    assert hosted.view(KEY).host == (2 if user == "id of Ada" else 1)
+    host_error = error_of(hosted.view, golden["games"][hosted.id]["tokens"][0])
+    assert (host_error and host_error.reason) == ("BAD_CREDENTIAL" if user == "id of Ada" else None)
+    for table in old_tables(rpc, golden):
+        if table.id in ids and not table.view(KEY).end_reason:
+            table.call("EndGame", KEY)
 
 
 @pytest.mark.parametrize("release", RELEASES)

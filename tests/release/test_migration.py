@@ -308,6 +308,35 @@ def test_a_reader_whose_log_is_migrated_meanwhile_reads_the_same(restored, rpc, 
     assert table.via(other.rpc).view(KEY) == table.view(KEY)
 
 
+def test_a_repeat_finishes_an_erasure_that_was_killed_while_it_migrated_every_game(restored, client, rpc, relay, other):
+    def formats():
+        return {snapshot_of(client, table).format for table in tables}
+
+    restored("lobby").call("EndGame", KEY)
+    restored("lobby")
+    tables, name = old_tables(rpc, goldens.read(OLDEST)), goldens.ERASABLE["name"].encode()
+    request = {"external_id": goldens.ERASABLE["external_id"]}
+    relay.requests_to_hang.add(MIGRATION)
+    with ThreadPoolExecutor() as pool:
+        lost = pool.submit(error_of, other.call, "ForgetPlayer", KEY, **request)
+        wait_until(lambda: FORMAT in formats())
+        other.kill()
+        assert isinstance(lost.result(), Unavailable)
+    assert formats() == {1, FORMAT}
+
+    rpc.call("ForgetPlayer", KEY, **request)
+    assert formats() == {FORMAT}
+    assert not any(name in client.dump(key(table.id)) for table in tables for key in (KEYS.game, KEYS.log))
+
+
+def test_erasure_names_a_game_that_cannot_be_migrated_to_a_key_but_not_to_a_user(restored, client, rpc):
+    table = restored("long_game")
+    edit_log(client, table.id, put(0, None))
+    rpc.call("ForgetMe", goldens.user_token("nobody"))
+    error = refusal(rpc.call, "ForgetPlayer", KEY, external_id="nobody")
+    assert (error.reason, table.id in error.message) == ("GAME_CORRUPT", True)
+
+
 @pytest.fixture
 def offer(restored, rpc):
     """A finished game, and its rematch by consent, which player 1 has accepted."""

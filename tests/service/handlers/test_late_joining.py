@@ -76,9 +76,9 @@ def test_joining_each_bots_seat_and_leaving_shows_no_card(app, users):
         for token in ("", users[1], table.host):
             seen = [table.join(token=token, player=player), table.view(player), table.events(player)]
             seen += [table.call("IssueCredential", player), table.call("ExportGame", table.host)]
-            assert refusal(table.call, "IssueCredential", table.host, player=player).reason == "NOT_A_PERSON"
-            seen.append(table.call("LeaveGame", player))
             assert not any(f'"{card}"' in str(seen) for card in ("4C", "5C", "6C"))
+            assert refusal(table.call, "IssueCredential", table.host, player=player).reason == "NOT_A_PERSON"
+            assert not table.call("LeaveGame", player).game.HasField("you")
 
 
 def test_a_seat_is_promised_once_and_not_in_the_last_deal(app, users):

@@ -89,6 +89,27 @@ def test_events_rebuild_the_view_through_all_that_can_happen_to_seats(rest):
         assert rebuild(Game(), table.events(token), lobby_number) == table.view(token)
 
 
+def test_events_rebuild_the_view_through_changes_of_host_and_promised_seats(rest):
+    ada, bo, cy = (rest.call("CreateGuest").token for _ in range(3))
+    players = [{"name": "Ada"}, OPEN, OPEN, OPEN, BOT, BOT]
+    table = Table(rest, key=ada, players=players, allow_late_join=True, bot_delay=timedelta(minutes=1))
+    for step in (
+        lambda: table.join("Bo", token=bo, player=3),
+        lambda: table.join("Cy", token=cy, player=4),
+        lambda: table.call("LeaveGame", ada),
+        lambda: table.call("StartGame", bo),
+        lambda: table.join("Ada", token=ada, metadata={"avatar": "fox"}),
+        lambda: table.join("Eve"),
+        lambda: table.call("SeatBot", bo, player=4),
+        lambda: table.call("SetPaused", bo, paused=True),
+        lambda: table.call("LeaveGame", bo),
+        lambda: rest.call("ForgetMe", cy),
+        lambda: table.call("JoinGame", bo),
+    ):
+        step()
+        assert rebuild(Game(), table.events(), 0) == table.view()
+
+
 def test_search_bots_play_and_advise(server, rest):
     hands = ("3C 7H 9D KS", "4C 8H JD 2S", "5C 10H QD AS")
     table = Table(rest, *hands, players=[{"name": "Ada"}, *[{"bot": "BOT_LEVEL_SEARCH"}] * 2])

@@ -59,7 +59,8 @@ class QuickMatch:
         async with self.one_seat.search(plan, request.person.person, name) as search:
             if held := await self._recall(request, search_id) or await self._keep(request, search, search_id):
                 # The process that seated them may have died before it told the pool.
-                self._in_background(self._pools.update(held.game.snapshot))
+                if held.game.snapshot.pool_id:
+                    self._in_background(self._pools.update(held.game.snapshot))
                 return held
             try:
                 return await self._find_seat(request, search, search_id)

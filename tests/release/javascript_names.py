@@ -7,6 +7,7 @@ from typing import Final
 
 _COMMENT: Final = re.compile(r"/\*\*.*?\*/|^//.*?$", re.DOTALL | re.MULTILINE)
 _EXPORT: Final = re.compile(r"export (class|function|interface|type) (\w+)(.*)", re.DOTALL)
+_BASE: Final = re.compile(r" extends (\w+)")
 _MEMBER: Final = re.compile(r"^  (?:readonly )?(\w+)(\?|:|\(.*)", re.MULTILINE)
 _BRACKETED: Final = re.compile(r"\([^()]*\)|\{[^{}]*\}|<[^<>]*>")
 
@@ -17,12 +18,18 @@ def declaration_lines(folder: Path) -> Iterator[str]:
         yield f"javascript {name} is a type"
         if kind == "interface" and name == "Calls":
             yield from _member_lines(name, rest)
-    for name, kind, rest in _exports(folder / "index.d.ts"):
+    exports = list(_exports(folder / "index.d.ts"))
+    interfaces = {name: rest for name, kind, rest in exports if kind == "interface"}
+    for name, kind, rest in exports:
         if kind == "function":
             yield from _function_lines(name, rest)
             continue
         yield f"javascript {name} is a {'class' if kind == 'class' else 'type'}"
-        yield from (f"javascript {name} extends {base}" for base in re.findall(r"^ extends (\w+)", rest))
+        # An interface is only its members, wherever they are declared.
+        while (base := _BASE.match(rest)) and base[1] in interfaces:
+            rest = interfaces[base[1]] + rest
+        if base:
+            yield f"javascript {name} extends {base[1]}"
         if kind == "type":
             yield from (f"javascript {name} includes {value}" for value in re.findall(r'"\w+"', rest))
         yield from _member_lines(name, rest)
@@ -56,11 +63,13 @@ def _member_lines(owner: str, body: str) -> Iterator[str]:
 
 
 def _function_lines(path: str, signature: str) -> Iterator[str]:
-    """The required parameters share a line, so that one more changes it. An optional one only adds a line."""
+    """Each way to call it has a line, so a new required parameter takes one away. An optional one only adds one."""
     inside, replaced = signature[1:].replace("=>", ""), 1
     while replaced:
         inside, replaced = _BRACKETED.subn("", inside)
     parameters = re.findall(r"(\w+)(\??):", inside.partition(")")[0])
     for position, (name, _) in enumerate(parameters, 1):
         yield f"javascript {path}({name}) is at position {position}"
-    yield f"javascript {path}() requires ({', '.join(name for name, optional in parameters if not optional)})"
+    names = [name for name, _ in parameters]
+    for count in range(sum(not optional for _, optional in parameters), len(names) + 1):
+        yield f"javascript {path}() takes ({', '.join(names[:count])})"

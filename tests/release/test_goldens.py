@@ -111,8 +111,9 @@ def test_every_call_is_answered_as_the_release_answered_it_and_nothing_stored_is
         assert found == expected
     after = goldens.dump(redis.client())
     assert {key: after.get(key) for key in before} == before
-    # The key of `person_id` is made when it is first needed, and a repeated join counts the game for its sender.
-    assert {key for key in after.keys() - before.keys() if ":holder:" not in key} <= {goldens.KEYS.person_key}
+    # The key of `person_id` is made when it is first needed. A repeated join notes what its sender holds.
+    added = {key for key in after.keys() - before.keys() if ":holder:" not in key and ":ticket:" not in key}
+    assert added <= {goldens.KEYS.person_key}
 
 
 def test_every_game_plays_to_its_end(golden, rpc, redis):

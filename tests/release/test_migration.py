@@ -358,7 +358,7 @@ def test_a_person_whom_a_stored_offer_awaits_is_erased_from_it(offer, client, rp
     lobby.via(other.rpc).view(KEY)
     rpc.call("ForgetPlayer", KEY, external_id="id of 千代")
     assert refusal(before.via(other.rpc).call, "Rematch", 3).reason == "BAD_CREDENTIAL"
-    lobby.via(other.rpc).call("StartGame", KEY)
+    assert lobby.via(other.rpc).call("EndGame", KEY).game.players[2].bot
     assert not any("千代".encode() in client.hget(KEYS.game(each.id), "snapshot") for each in offer)
 
 

@@ -56,11 +56,12 @@ def over_grpc(rpc, table, player):
 
 @pytest.mark.parametrize("preset", [each.name for each in PRESETS])
 def test_clients_with_no_rules_play_one_game_over_grpc_and_http(rest, rpc, preset):
-    players = [*people(2), BOT, {"bot": "BOT_LEVEL_RANDOM"}, BOT]
+    # Where a person may jump in, bots wait for seconds after most plays.
+    players = people(5) if preset == "american" else [*people(2), BOT, {"bot": "BOT_LEVEL_RANDOM"}, BOT]
     table = Table(rest, preset=preset, players=players, deal_count=2, turn_timeout=timedelta(hours=1))
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(7) as pool:
         clients = [
-            pool.submit(over_rest, table, 1, 1),
+            *(pool.submit(over_rest, table, player, player) for player in table.tokens if player != 2),
             pool.submit(over_grpc, rpc, table, 2),
             pool.submit(over_rest, table, table.host),
             pool.submit(over_rest, table, ""),

@@ -102,7 +102,7 @@ def test_after_expiry_nothing_is_left_but_the_feed(start, store):
     playing.call("SetAutoplay", 1, request_id="r" * 16)
     assert any(":index" in key for key in store.contents())
 
-    wait_until(lambda: all(key.endswith(":feed") for key in store.contents()))
+    wait_until(lambda: all(key.endswith((":feed", ":person_key")) for key in store.contents()))
     assert watcher.ending() is None
     assert watcher.events[-1].game_ended.reason == END_REASON_EXPIRED
     endings = {entry.game_id: entry.end_reason == END_REASON_EXPIRED for entry in replica.feed() if entry.end_reason}

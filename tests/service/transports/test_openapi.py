@@ -40,6 +40,7 @@ KEY_CALLS = {
     "DeleteGame",
     "ReadFeed",
     "ForgetPlayer",
+    "SetBanned",
 }
 
 

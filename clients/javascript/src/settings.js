@@ -1,8 +1,8 @@
 // The options in force for a client, a call or a session.
 
-/** @import { CallOptions, Options, SessionOptions } from "../types/index.js" */
+/** @import { CallOptions, ClientOptions, SessionOptions } from "../types/index.js" */
 /**
- * @typedef {Required<Omit<Options, "fetch">> & CallOptions & SessionOptions & Internal} Settings
+ * @typedef {Required<Omit<ClientOptions, "fetch">> & CallOptions & SessionOptions & Internal} Settings
  * @typedef {object} Internal
  * @property {string} url
  * @property {{ owner?: string }} [caller] Whose tokens a session sends, which all its calls share.

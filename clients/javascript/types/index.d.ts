@@ -11,7 +11,7 @@ export * from "./api.js";
  * const client = createClient("https://games.example", { guest: localStorage });
  * const { game } = await client.quickJoin({ name: "Ada" });
  */
-export function createClient(url: string, options?: ClientOptions): Client;
+export function createClient(url: string, options?: NewClientOptions): Client;
 
 /**
  * A method for each call, which takes its request and resolves to its response.
@@ -25,7 +25,7 @@ export interface Client extends Calls<CallOptions> {
 }
 
 /** A client's options. */
-export interface ClientOptions extends Options {
+export interface NewClientOptions extends ClientOptions {
   /**
    * Makes the caller a guest, unless there is a `token`. The guest is made at the first call, and their token is kept
    * here until `forgetMe`.
@@ -61,7 +61,7 @@ export type Fetch = (
 ) => Promise<{ status: number; json(): Promise<any> }>;
 
 /** The client's options that a call or a session can override. */
-export interface Options {
+export interface ClientOptions {
   /** A user's JWT, a guest's token, an API key or a game's token. Without one, the caller is a spectator. */
   token?: string | TokenFunction | undefined;
   /** The limit for one attempt: 10 s by default. A long poll's `wait` is added. */
@@ -79,7 +79,7 @@ export interface Options {
 }
 
 /** One call's options. */
-export interface CallOptions extends Options {
+export interface CallOptions extends ClientOptions {
   /**
    * Cancels the call, which rejects with the signal's reason. A change may still take effect, but a seat that
    * `quickJoin` has taken is given up.
@@ -88,7 +88,7 @@ export interface CallOptions extends Options {
 }
 
 /** One session's options. */
-export interface SessionOptions extends Options {
+export interface SessionOptions extends ClientOptions {
   /** Gives the first update the events after this one; 0 for all. By default it has none. */
   afterSequence?: number;
   /** Adds an update for each signal and each change of presence. */

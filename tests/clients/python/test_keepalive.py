@@ -1,4 +1,4 @@
-"""The gRPC settings that docs/clients.md recommends notice a link that has gone silent."""
+"""The gRPC settings that docs/generated.md recommends notice a link that has gone silent."""
 
 import re
 
@@ -16,7 +16,7 @@ SPEED_UP = 4
 
 
 def documented_options():
-    manual = (ROOT / "docs/clients.md").read_text()
+    manual = (ROOT / "docs/generated.md").read_text()
     rows = re.findall(r"^\|[^|]+\| (\d+) s \| (`grpc\.[^|]+)\|", manual, re.MULTILINE)
     times = {name: int(seconds) * 1000 // SPEED_UP for seconds, cell in rows for name in re.findall("`(.+?)`", cell)}
     return times | dict.fromkeys(re.findall(r"set `(grpc\.\S+)` to 0", manual), 0)

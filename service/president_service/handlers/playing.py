@@ -103,7 +103,7 @@ async def _take_messages(call: Call, requests: AsyncIterator[pb.PlayGameRequest]
 async def _take_move(call: Call, watch: Watch, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
     watch.owes_answer = watch.confirms_moves
     try:
-        with Report("MakeMove", f"{call.transport}_stream"), call.meter:
+        with Report("MakeMove", f"{call.transport}_stream"):
             if not request.HasField("move"):
                 raise malformed("move", "or signal must be set in every message after the first")
             outcome = await _move(call, watch.game_id, request.move)
@@ -118,7 +118,7 @@ async def _take_move(call: Call, watch: Watch, request: pb.PlayGameRequest) -> p
 
 async def _take_signal(call: Call, watch: Watch, request: pb.PlayGameRequest) -> pb.PlayGameResponse | None:
     try:
-        with Report("SendSignal", f"{call.transport}_stream"), call.meter:
+        with Report("SendSignal", f"{call.transport}_stream"):
             await _signal(call, watch.game_id, request.signal, b"")
     except ApiError as error:
         return pb.PlayGameResponse(signal_status=error.status())

@@ -10,6 +10,7 @@ from president_service.limits.refusals import count_limited
 
 CREDIT: Final = 4.0
 """Seconds of debt up to which no work is delayed."""
+_DEEP: Final = CREDIT * 3 / 4
 _BURST: Final = 0.004
 """Seconds of debt past which work takes turns with other callers'."""
 
@@ -37,17 +38,21 @@ class Debt:
     @property
     def is_deep(self) -> bool:
         """Whether most of the credit is gone. `delay` cannot tell, since it is about 0 while work is being paced."""
-        return self.delay > -CREDIT / 4
+        return self._paid_at - _DEEP > monotonic()
 
     @property
     def delay(self) -> float:
         """How long the next work must wait. Negative while there is credit left."""
         return self._paid_at - CREDIT - monotonic()
 
-    def charge(self, seconds: float) -> None:
-        if self._most:
-            now = monotonic()
-            self._paid_at = min(max(self._paid_at, now) + seconds, now + self._most)
+    def charge(self, seconds: float) -> float:
+        """Returns the debt."""
+        now = monotonic()
+        debt = self._paid_at - now + seconds if self._paid_at > now else seconds
+        if debt > self._most:  # `min` is several times slower, and every move comes here.
+            debt = self._most
+        self._paid_at = now + debt
+        return debt
 
     async def take_turn(self) -> None:
         """Releases one waiter in a pass of the event loop, so that other callers never queue behind a burst."""
@@ -72,6 +77,7 @@ class PartOfDebt(Debt):
         self._whole = whole
         self._parts = parts
 
-    def charge(self, seconds: float) -> None:
-        self._whole.charge(seconds)
-        super().charge(seconds * len(self._parts) if self._whole.is_deep else seconds)
+    def charge(self, seconds: float) -> float:
+        if self._whole.charge(seconds) > _DEEP:
+            seconds *= len(self._parts)
+        return Debt.charge(self, seconds)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any, Final, TypeVar
 
 from president_service import limits
@@ -21,25 +21,52 @@ _DEBT_FOR_A_SECOND: Final = 100 / limits.LOOP_PERCENT
 _LONG_STEP: Final = 0.004
 _SURCHARGE: Final = 50
 """A long step holds up every other caller, so its excess costs this many times more. That keeps such steps rare."""
-_MOST_FOR_A_STEP: Final = CREDIT / _DEBT_FOR_A_SECOND / 2
+_MOST_SURCHARGE: Final = CREDIT / _DEBT_FOR_A_SECOND / 2
 """So that one stall of the machine leaves a caller in credit."""
+_STALL: Final = 0.5
+"""A longer step says nothing about the steps that follow: the machine was suspended."""
+_BYTES_AT_A_TIME: Final = 2048
+"""Bytes are charged in lots, so that a move's small messages cost an addition each."""
 _NOTHING_HELD: Final = nullcontext()
 
 running: Final = ContextVar["Meter | None"]("meter", default=None)
 """The meter of the current task, and of the tasks that it starts."""
 
 
+class _RecentSteps:
+    """The totals of about the last thousand steps. Their ratio turns CPU time into the event loop's time.
+
+    A process that lacks a whole core is stopped in mid-step. That time is shared out, and not put on the unlucky step.
+    """
+
+    def __init__(self) -> None:
+        self.wall_seconds = self.cpu_seconds = 0.1
+
+    def note_step(self, wall_seconds: float, cpu_seconds: float) -> float:
+        """Returns `cpu_seconds`."""
+        if wall_seconds < _STALL:
+            self.wall_seconds = 0.999 * self.wall_seconds + wall_seconds
+            self.cpu_seconds = 0.999 * self.cpu_seconds + cpu_seconds
+        return cpu_seconds
+
+
+_LOOP: Final = _RecentSteps()
+
+
 class Meter:
     """Use it as a context manager around a call, to count the call as in flight."""
 
-    __slots__ = ("_credential", "_unbilled", "account", "debt")
+    __slots__ = ("_bytes", "_credential", "_unbilled", "account", "debt", "is_delayed")
 
     def __init__(self, account: Account, debt: Debt, credential: tuple[str, str] | None = None) -> None:
         """The new meter becomes the current task's. `credential` is the caller's, if it is yet to be verified."""
         self.account = account
         self.debt = debt
+        self.is_delayed = False
+        """Whether bytes have used up the credit since the last `pace`. It is quicker to read than the debt."""
         self._credential = credential
         self._unbilled = 0.0
+        self._bytes = 0
         running.set(self)
 
     @staticmethod
@@ -81,18 +108,26 @@ class Meter:
         if self._credential:
             self._move_to(self.account.debt)
 
-    def charge_time(self, seconds: float) -> None:
+    def charge_time(self, cpu_seconds: float) -> None:
         """For one step of a task."""
-        if seconds > _LONG_STEP:
-            seconds = min(seconds + _SURCHARGE * (seconds - _LONG_STEP), max(seconds, _MOST_FOR_A_STEP))
-        self._charge(seconds * _DEBT_FOR_A_SECOND)
+        seconds = cpu_seconds * _LOOP.wall_seconds / _LOOP.cpu_seconds
+        if cpu_seconds > _LONG_STEP:
+            seconds += min(_SURCHARGE * (cpu_seconds - _LONG_STEP), _MOST_SURCHARGE)
+        seconds *= _DEBT_FOR_A_SECOND
+        self._unbilled += seconds
+        self.debt.charge(seconds)
 
     def charge_bytes(self, size: int) -> None:
         """For bytes received, sent or stored."""
-        self._charge(size / limits.RATE_BYTES)
+        self._bytes += size
+        if self._bytes > _BYTES_AT_A_TIME:
+            seconds, self._bytes = self._bytes / limits.RATE_BYTES, 0
+            self._unbilled += seconds
+            self.is_delayed = self.debt.charge(seconds) > CREDIT
 
     async def pace(self) -> None:
         """Waits for the caller's turn. Call it between the steps of a long piece of work."""
+        self.is_delayed = False
         if self.debt.must_take_turns:
             await self.debt.take_turn()
 
@@ -145,10 +180,6 @@ class Meter:
         finally:
             self.account.count_bytes(-size)
 
-    def _charge(self, seconds: float) -> None:
-        self._unbilled += seconds
-        self.debt.charge(seconds)
-
     def _move_to(self, debt: Debt) -> None:
         self.debt, self._credential = debt, None
         debt.charge(self._unbilled)
@@ -169,22 +200,22 @@ class Metered(Coroutine[Any, Any, Result]):
         self._coroutine = coroutine
 
     def send(self, value: Any = None, /) -> Any:
-        start = thread_time()
+        start, cpu_start = monotonic(), thread_time()
         try:
             return self._coroutine.send(value)
         finally:
-            if meter := running.get():
-                meter.charge_time(thread_time() - start)
+            if (meter := running.get()) and meter.account.is_limited:
+                meter.charge_time(_LOOP.note_step(monotonic() - start, thread_time() - cpu_start))
 
     def throw(self, *error: Any) -> Any:
-        start = thread_time()
+        start, cpu_start = monotonic(), thread_time()
         try:
             return self._coroutine.throw(*error)
         finally:
             # The traceback will refer to this frame, which must not refer back to it.
             del error
-            if meter := running.get():
-                meter.charge_time(thread_time() - start)
+            if (meter := running.get()) and meter.account.is_limited:
+                meter.charge_time(_LOOP.note_step(monotonic() - start, thread_time() - cpu_start))
 
     def close(self) -> None:
         self._coroutine.close()

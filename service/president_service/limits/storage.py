@@ -3,7 +3,7 @@
 from typing import Final
 
 from president_service import limits
-from president_service.errors import Fault
+from president_service.errors import ApiError, Fault
 from president_service.game.change import Change
 from president_service.limits.accounts import Accounts
 from president_service.limits.holdings import Holdings
@@ -41,7 +41,13 @@ class Storage:
             snapshot.move_due_ms = max(snapshot.move_due_ms, change.now_ms + round(delay * 1000))
         units = after // limits.GAME_BYTES - before // limits.GAME_BYTES
         if (is_new or units) and not commit.removes_game:
-            await self._note_growth(change, units)
+            try:
+                await self._note_growth(change, units)
+            except ApiError:
+                if is_new or not commit.changes_seats:
+                    raise
+                # People can leave a game that has no room. The next move is checked in this commit's place.
+                snapshot.stored_bytes = before
 
     async def check_room_for(self, game_id: str, payer: str) -> None:
         """Raises as a new game's first commit would."""

@@ -101,7 +101,7 @@ class Watch:
         self._inbox.fail(error)
 
     def _send_at_once(self, outlet: Outlet, timer: HeartbeatTimer, broadcast: Broadcast) -> bool:
-        may_send = broadcast.is_ordinary and outlet.is_writable() and self._meter.debt.delay <= 0
+        may_send = broadcast.is_ordinary and outlet.is_writable() and not self._meter.is_delayed
         if may_send and (update := self._cursor.forward(broadcast)):
             timer.reset()
             self._meter.charge_bytes(len(update))

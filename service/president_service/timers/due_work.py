@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import Final
 
+from president.v1.game_pb2 import END_REASON_EXPIRED
 from president_engine.moves import Move
 from president_service import metrics
 from president_service.errors import ApiError, Fault
@@ -16,6 +17,7 @@ from president_service.runtime.timekeeper import Timekeeper
 from president_service.store.due import DueTimes
 from president_service.timers.search import count_fallback
 
+_LEAST_WAIT_FOR_ROOM_MS: Final = 60_000
 _LONGEST_HOLD_MS: Final = 15_000
 _LONGEST_EXCUSE_MS: Final = 5 * 60_000
 """An outage that ended longer ago does not excuse a missed turn."""
@@ -83,6 +85,16 @@ class DueWork:
             elif before.awaits_search_bot and not searched:
                 count_fallback("bot")
         return None
+
+    async def wait_for_room(self, game_id: str) -> None:
+        """For a game whose payer may store no more. It is tried again ever more rarely, and expires as if idle."""
+        game, now = await self._games.load(game_id), self._time.now_ms()
+        expiry = game.snapshot.expiry_ms
+        if self._time.has_surely_passed(expiry):
+            await self._games.change(game_id, lambda change: change.remove_game(END_REASON_EXPIRED))
+        else:
+            idle_ms = now - (expiry - self._games.periods.idle_ms)
+            await self._due_times.postpone(game_id, min(now + max(idle_ms, _LEAST_WAIT_FOR_ROOM_MS), expiry))
 
     def hold_ms(self, game: StoredGame) -> int:
         """How much longer a person's timeout is delayed, because a recent outage may have kept them from moving."""

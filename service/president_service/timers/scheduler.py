@@ -123,6 +123,8 @@ class Timers:
             reason = error.reason if isinstance(error, ApiError) else Fault.INTERNAL
             if reason is Fault.STORE_UNAVAILABLE:
                 log.debug("timer_left_for_the_sweep", game_id=game_id, reason=reason)
+            elif reason is Fault.RATE_LIMITED:
+                await self._due_work.wait_for_room(game_id)
             elif reason is Fault.GAME_NOT_FOUND:
                 await self._games.remove_orphaned_keys(game_id)
             else:

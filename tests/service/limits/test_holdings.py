@@ -14,6 +14,7 @@ from president_service.schema.store_pb2 import Snapshot
 from president_service.store.keys import Keys
 from tests.service.limits.public import GREEDY, KEY, MODEST, times_met
 from tests.support.api import error_of, refusal
+from tests.support.processes import wait_until
 from tests.support.replicas import two_replicas
 from tests.support.stores import Node
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, request_id
@@ -51,6 +52,15 @@ def ada(provider, user):
 def claims(store, user):
     with store.client() as redis:
         return {name.decode().removeprefix("game:") for name in redis.hkeys(KEYS.holder(person_payer(user)))}
+
+
+def fill_allowance(store, table):
+    """Has the game count as all that a person may store. Really storing that much would take minutes."""
+    with store.client() as redis:
+        snapshot = Snapshot.FromString(redis.hget(KEYS.game(table.id), "snapshot"))
+        snapshot.stored_bytes = limits.PERSON_STORED_BYTES
+        redis.hset(KEYS.game(table.id), "snapshot", snapshot.SerializeToString())
+        redis.hset(KEYS.holder(snapshot.payer), f"game:{table.id}", f"2 {snapshot.stored_bytes} 0")
 
 
 def hoard_until(table, condition):
@@ -152,23 +162,29 @@ def test_at_the_cap_on_bytes_new_and_large_games_stop_but_usual_ones_go_on(servi
         Table(api, key=ada, players=people(3)),
         Table(api, key=ada, **HOARD),
     )
-    with service[0].client() as redis:
-        snapshot = Snapshot.FromString(redis.hget(KEYS.game(filler.id), "snapshot"))
-        snapshot.stored_bytes = limits.PERSON_STORED_BYTES
-        redis.hset(KEYS.game(filler.id), "snapshot", snapshot.SerializeToString())
-        redis.hset(KEYS.holder(person_payer(user)), f"game:{filler.id}", f"2 {snapshot.stored_bytes} 0")
+    fill_allowance(service[0], filler)
     assert "may store 32 MiB" in refusal(Table, api, key=ada, **LOBBY).message
     assert "may store 32 MiB" in refusal(hoard_until, large, lambda: False).message
     with service[0].client() as redis:
         assert redis.memory_usage(KEYS.log(large.id), samples=0) < 2 * limits.LARGE_GAME_BYTES
     assert len(usual.finish(deals=1).results) == 1
 
+    large.call("SeatBot", large.host, player=3)
+
     filler.call("DeleteGame", KEY)
-    with service[0].client() as redis:
-        redis.hset(KEYS.holder(person_payer(user)), f"game:{filler.id}", f"2 {snapshot.stored_bytes} 0")
-    turn = large.view(ada).turn.number
-    hoard_until(large, lambda: large.view(ada).turn.number > turn)
+    service[0].send("HSET", KEYS.holder(person_payer(user)), f"game:{filler.id}", f"2 {limits.PERSON_STORED_BYTES} 0")
     Table(api, key=ada, **LOBBY)
+
+
+def test_a_game_of_bots_that_has_no_room_expires(store, start_server, provider, client, ada):
+    server = start_server("--redis-url", store.url, *provider.flags, "--idle-expiry", "1s")
+    rpc = client(server)
+    filler = Table(rpc, key=ada, players=[BOT] * 3, bot_delay={"seconds": 60})
+    table = Table(rpc, key=ada, players=[BOT] * 14, deal_count=100)
+    fill_allowance(store, filler)
+    assert wait_until(lambda: error_of(table.view, ada), interval=0.2).reason == "GAME_NOT_FOUND"
+    assert times_met(server, "held_bytes") > 0
+    assert "timer_failed" not in server.output()
 
 
 def test_a_game_that_grows_counts_as_more_new_games(public, client):

@@ -8,6 +8,7 @@ from string import ascii_letters
 import pytest
 
 from benchmarks.abuser import hoard_request, hoarding_move
+from president_client import Unavailable
 from president_service import limits
 from president_service.limits.accounts import person_payer
 from president_service.schema.store_pb2 import Snapshot
@@ -63,10 +64,19 @@ def fill_allowance(store, table):
         redis.hset(KEYS.holder(snapshot.payer), f"game:{table.id}", f"2 {snapshot.stored_bytes} 0")
 
 
-def hoard_until(table, condition):
-    while not condition():
-        player = table.view(table.host).turn.player
-        table.move(player, hoarding_move(table.view(player)))
+def hoard_through(table, last_turn):
+    """On a slow machine, such turns can use up a seat's share of time. That refusal passes."""
+
+    def is_through():
+        try:
+            turn = table.view(table.host).turn
+            return table.move(turn.player, hoarding_move(table.view(turn.player))).turn.number > last_turn
+        except Unavailable as error:
+            if "of the server's time" not in error.message:
+                raise
+        return False
+
+    wait_until(is_through, interval=0)
 
 
 def test_a_person_may_list_three_lobbies_and_another_once_one_is_started_or_ended(service, api, ada, new_user):
@@ -164,7 +174,7 @@ def test_at_the_cap_on_bytes_new_and_large_games_stop_but_usual_ones_go_on(servi
     )
     fill_allowance(service[0], filler)
     assert "may store 32 MiB" in refusal(Table, api, key=ada, **LOBBY).message
-    assert "may store 32 MiB" in refusal(hoard_until, large, lambda: False).message
+    assert "may store 32 MiB" in refusal(hoard_through, large, 100).message
     with service[0].client() as redis:
         assert redis.memory_usage(KEYS.log(large.id), samples=0) < 2 * limits.LARGE_GAME_BYTES
     assert len(usual.finish(deals=1).results) == 1
@@ -190,7 +200,7 @@ def test_a_game_of_bots_that_has_no_room_expires(store, start_server, provider, 
 def test_a_game_that_grows_counts_as_more_new_games(public, client):
     greedy = client(public("--create-rate", "3"), GREEDY)
     table = Table(greedy, **HOARD)
-    hoard_until(table, lambda: table.view(table.host).turn.number > 48)
+    hoard_through(table, 48)
     assert "new games" in refusal(Table, greedy, **LOBBY).message
 
 

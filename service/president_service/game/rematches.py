@@ -79,7 +79,7 @@ def plan(game: StoredGame, asker: Player, banned: Container[str]) -> Snapshot:
             else:
                 is_awaited = shared.seats_reserved and player != asker
                 plan.seats.add(kind=PLAYER_KIND_OPEN if is_awaited else PLAYER_KIND_PERSON)
-            plan.occupants.append(_invitation(occupant, occupant))
+            plan.occupants.append(_invitation(occupant, occupant.id, occupant.token_epoch))
     return plan
 
 
@@ -117,7 +117,7 @@ def accept(change: Change, before: Occupant) -> None:
     joining.check_may_return(change, stay.person)
     joining.check_room_for(change, stay, player)
     if stay.stay == STAY_LEFT:
-        stay = seats.enrol(change, _invitation(stay, before), player)
+        stay = seats.enrol(change, _invitation(stay, stay.previous_id, stay.previous_epoch), player)
     stay.joined_late = bool(change.state)
     lobby.join(change, stay)
 
@@ -140,11 +140,12 @@ def forget_decline(change: Change, before: Occupant) -> None:
     change.occupant(change.number_of(before)).declined, change.is_edited = False, True
 
 
-def note_new_token(change: Change, before: Occupant) -> None:
-    """The token that may watch the lobby is the one that the player has now in the game before."""
-    for stay in change.invited():
-        if stay.previous_id == before.id and stay.previous_epoch != before.token_epoch:
-            stay.previous_epoch, change.is_edited = before.token_epoch, True
+def follow_tokens(change: Change, old: StoredGame) -> None:
+    """The tokens that may watch the lobby are those that the players have now in the game before."""
+    epochs = {each.id: each.token_epoch for each in old.seated()}
+    for stay in change.snapshot.occupants if not change.state else ():
+        if stay.previous_epoch not in ("", epoch := epochs.get(stay.previous_id, "")):
+            stay.previous_epoch, change.is_edited = epoch, True
 
 
 def _link(change: Change, next_game_id: str) -> None:
@@ -155,11 +156,11 @@ def _latest_stay(rematch: StoredGame, before: Occupant) -> Occupant | None:
     return next((each for each in reversed(rematch.snapshot.occupants) if each.previous_id == before.id), None)
 
 
-def _invitation(occupant: Occupant, before: Occupant) -> Occupant:
+def _invitation(occupant: Occupant, previous_id: str, previous_epoch: str) -> Occupant:
     return Occupant(
         stay=STAY_INVITED,
-        previous_id=before.id,
-        previous_epoch=before.token_epoch,
+        previous_id=previous_id,
+        previous_epoch=previous_epoch,
         player=occupant.player,
         person=occupant.person,
         person_id=occupant.person_id,

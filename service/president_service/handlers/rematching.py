@@ -39,6 +39,16 @@ async def tell_rematch(call: Call, old: StoredGame, decide: Decision) -> None:
             await pass_on_withdrawal(call, (await call.services.games.change(rematch_id, decide)).game)
 
 
+async def pass_on_tokens(call: Call, old: StoredGame) -> None:
+    """Call it after a token has changed. It goes on until it has told the latest, since another call may race it."""
+    told: list[Occupant] = []
+    while old.snapshot.shared.next_game_id and old.seated() != told:
+        told = old.seated()
+        await tell_rematch(call, old, partial(rematches.follow_tokens, old=old))
+        with suppress(ApiError):
+            old = await call.services.games.load(old.game_id)
+
+
 async def pass_on_withdrawal(call: Call, game: StoredGame) -> None:
     """If `game` is a rematch that has ended unplayed, tells the game before. Should this fail, the next offer does."""
     if game.snapshot.previous_game_id and rematches.is_withdrawn(game):

@@ -15,7 +15,7 @@ from president_service.game.change import Change
 from president_service.game.views import Viewer
 from president_service.handlers import fields
 from president_service.handlers.call import Call
-from president_service.handlers.rematching import pass_on_withdrawal, tell_rematch
+from president_service.handlers.rematching import pass_on_tokens, pass_on_withdrawal, tell_rematch
 from president_service.schema.store_pb2 import Occupant
 
 
@@ -90,8 +90,7 @@ async def issue_credential(call: Call, request: pb.IssueCredentialRequest) -> pb
     outcome = await call.change_seat(request.game_id, act, request)
     game = outcome.game
     issued, viewer = redeem(game, outcome.grants[0], call.caller)
-    if viewer.occupant:
-        await tell_rematch(call, game, partial(rematches.note_new_token, before=viewer.occupant))
+    await pass_on_tokens(call, game)
     is_host = viewer.player and viewer.player == issued.player == game.host_player
     return pb.IssueCredentialResponse(
         credential=issued, host_token=host_token(game, game.snapshot.host_epoch) if is_host else ""

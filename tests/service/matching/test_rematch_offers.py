@@ -148,6 +148,20 @@ def test_the_old_games_players_see_the_lobby_and_nobody_else_does(ended):
     assert not ended.replica.call("GetGame", renewed, game_id=game_id).game.HasField("you")
 
 
+def test_of_tokens_that_are_revoked_at_once_only_the_last_sees_the_lobby(ended):
+    game_id, request = ended.accept("bo").game_id, {"game_id": ended.id, "revoke_old": True}
+    with ThreadPoolExecutor(4) as threads:
+        for _ in range(10):
+            replicas = (ended.replica, ended.other) * 2
+            calls = [threads.submit(each.call, "IssueCredential", ended.token("cy"), **request) for each in replicas]
+            tokens = [call.result().credential.token for call in calls]
+            working = [
+                [token for token in tokens if not error_of(ended.replica.call, "GetGame", token, game_id=each)]
+                for each in (ended.id, game_id)
+            ]
+            assert working[0] == working[1] != []
+
+
 @pytest.mark.parametrize("how", ["declines", "is slow"])
 def test_a_host_who_does_not_accept_is_succeeded_and_may_come_later(ended, how):
     game_id = ended.accept("cy").game_id

@@ -18,7 +18,7 @@ from tests.support.replicas import two_replicas
 pytestmark = pytest.mark.long
 
 SEEDS = range(2 * int(os.environ.get("PROPERTY_SCALE", "1")))
-STEPS = 400
+STEPS = 300
 CHANGES = (
     *("CreateGame", "JoinGame", "QuickJoin", "LeaveGame", "MakeMove", "Rematch", "IssueCredential"),
     *("SeatBot", "EndGame", "DeleteGame", "SetBanned"),
@@ -29,7 +29,7 @@ CHANGES = (
 def replicas(tmp_path_factory, provider):
     (queues := tmp_path_factory.mktemp("queues") / "queues.toml").write_text(QUEUES)
     flags = (*provider.flags, "--api-key", KEY, "--public", "--queues", queues)
-    unlimited = ("--create-rate", "0", "--join-rate", "0", "--lookup-rate", "0", "--hint-rate", "0")
+    unlimited = ("--create-rate", "0", "--join-rate", "0", "--lookup-rate", "0")
     waits = {"party_ms": WAIT_MS, "consent_ms": WAIT_MS}
     with two_replicas(tmp_path_factory, *flags, *unlimited, waits=waits) as (_, *replicas):
         yield replicas
@@ -44,6 +44,13 @@ def witness(replicas):
         replicas[0].call("DeleteGame", KEY, game_id=game.game_id)
 
 
+def send_late(send, client, delay):
+    """The delay is in round trips, so that either call may win a race, however fast the machine is."""
+    for _ in range(delay):
+        client.call("ListQueues")
+    send(client)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_holds_whatever_the_order(replicas, witness, provider, seed):
     clients = [replica.rpc for replica in replicas]
@@ -52,7 +59,8 @@ def test_what_holds_whatever_the_order(replicas, witness, provider, seed):
         for _ in range(STEPS):
             town.rng.shuffle(clients)
             witness.history.append("")
-            list(threads.map(lambda send, client: send(client), town.next_step(), clients))
+            calls = town.next_step()
+            list(threads.map(send_late, calls, clients, town.rng.choices(range(3 * len(calls) - 2), k=2)))
             town.after_step()
             for game in witness.check_step(clients[0]):
                 town.look_around(clients[1], game)

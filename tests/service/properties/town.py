@@ -11,6 +11,7 @@ from president_service.auth.guests import guest_id
 from tests.service.properties.witness import HAND_SIZE, LIVE_QUEUES
 from tests.support.api import METHOD
 from tests.support.identity import KEY
+from tests.support.replicas import any_move
 from tests.support.tables import BOT, OPEN, request_id
 
 WAIT_MS = 1000
@@ -34,6 +35,7 @@ _WEIGHTS = {
     "create": (1, 1, 0, 6),
     "queue": (4, 1, 1, 6),
     "join": (14, 7, 0.5, 0),
+    "change_seat": (0.5, 5, 0, 0),
     "start": (2, 0, 0, 0),
     "move": (0, 6, 0, 0),
     "leave": (3, 4, 3, 0),
@@ -80,6 +82,8 @@ class Town:
             self._focus = self._game.next_game_id
         stage = {GAME_STATUS_WAITING: 0, GAME_STATUS_PLAYING: 1}.get(self._game.status, 2 if self._was_played else 3)
         names = rng.choices(list(_WEIGHTS), [each[stage] for each in _WEIGHTS.values()], k=rng.choice((1, 2)))
+        if stage == 2 and not self._game.next_game_id and rng.random() < 0.5:
+            names = ["rematch", rng.choice(("delete", "delete", "erase", "ban", "leave", "renew"))]
         # An erased person may come again, under the same name, so they are replaced before anyone else is chosen.
         return [getattr(self, name)() for name in sorted(names, key=lambda name: name != "erase")]
 
@@ -110,7 +114,7 @@ class Town:
         request = {
             "players": [person.described, OPEN, *rng.choices([OPEN, BOT], k=rng.choice((1, 2)))],
             "rematch": rng.choice(("REMATCH_AT_ONCE", "REMATCH_BY_CONSENT")),
-            **{setting: rng.random() < 0.6 for setting in ("listed", "allow_late_join", "allow_spectators")},
+            **{setting: rng.random() < 0.7 for setting in ("listed", "allow_late_join", "allow_spectators")},
             "rules": RULES,
             "deal_count": 3,
             "bot_delay": timedelta(0),
@@ -129,6 +133,20 @@ class Town:
         seat = self.rng.choice((0, self.rng.randint(1, len(game.players))))
         request = {"game_id": game.game_id, "invite_code": game.invite_code, "player": seat, **person.described}
         return partial(self._call, "JoinGame", person.credential, owner=person.name, **request)
+
+    def change_seat(self):
+        """Leaves, and asks for a bot's seat."""
+        person, game = self._at_the_table(), self._game
+        seat = self.rng.choice([seat.number for seat in game.players if seat.bot] or [0])
+        tokens = [token.text for token in self._tokens_of(person.name)]
+        request = {"game_id": game.game_id, "invite_code": game.invite_code, "player": seat, **person.described}
+
+        def send(client):
+            for token in tokens:
+                self._call("LeaveGame", token, client, person.name, game_id=game.game_id)
+            self._call("JoinGame", person.credential, client, person.name, **request)
+
+        return send
 
     def queue(self):
         person, queue = self._anyone(), self.rng.choice(LIVE_QUEUES)
@@ -149,14 +167,14 @@ class Town:
         return send
 
     def move(self):
-        game_id, rounds = self._focus, self.rng.choice((1, 4))
-        tokens = self._tokens_here(has_ended=False) * rounds
+        game_id, rng = self._focus, random.Random(self.rng.random())
+        tokens = self._tokens_here(has_ended=False) * rng.choice((1, 4))
 
         def send(client):
             for token in tokens:
-                if hint := self.witness.call(client, "SuggestMove", token.text, game_id=game_id):
-                    move = {"game_id": game_id, "turn_number": hint.turn_number, "move": hint.move}
-                    self.witness.call(client, "MakeMove", token.text, token.owner, **move)
+                seen = self.witness.call(client, "GetGame", token.text, game_id=game_id)
+                if seen and seen.game.you.choices:
+                    self.witness.call(client, "MakeMove", token.text, token.owner, **any_move(seen.game, rng))
 
         return send
 

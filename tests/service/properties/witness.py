@@ -36,7 +36,7 @@ class Witness:
         self.erased_names = set()
         self.hosted = set()
         """The ids of the games that began with a person as their host."""
-        self._worked = set()
+        self._worked, self._found_ended = set(), set()
         self._seats_seen, self._cards_seen = defaultdict(set), defaultdict(set)
         self._named_games, self._has_succeeded = set(), False
         self._lock = threading.Lock()
@@ -63,6 +63,7 @@ class Witness:
 
     def check_step(self, client):
         """Call it when no call is in flight. Gives the games that have changed."""
+        self.ended |= self._found_ended  # Only now, since a call that ends a token may be answered after its refusal.
         named, has_succeeded, before = set(self._named_games), self._has_succeeded, self.games
         self.games = {game.game_id: game for game in self.call(client, "ListGames", KEY, page_size=200).games}
         assert self.games.keys() - before.keys() <= named, "a refused call left a game behind"
@@ -93,12 +94,12 @@ class Witness:
         elif (method, reason) == ("GetGame", "BAD_CREDENTIAL") and (credential, game_id) in self._worked:
             is_own_game = credential in self.tokens and self.tokens[credential].game_id == game_id
             if is_own_game or credential.startswith("host_"):
-                self.ended.add(credential if is_own_game else (credential, game_id))
+                self._found_ended.add(credential if is_own_game else (credential, game_id))
 
     def _read(self, answer, method, credential, owner, game_id):
         data = answer.SerializeToString()
         assert not [name for name in self.erased_names if name.encode() in data], f"{method} gave an erased name"
-        self._has_succeeded |= not method.startswith(("Get", "List", "Suggest"))
+        self._has_succeeded |= not method.startswith(("Get", "List"))
         game = getattr(answer, "game", None)
         if method in ("CreateGame", "QuickJoin", "Rematch"):
             self._named_games.add(game.game_id)

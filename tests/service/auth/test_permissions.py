@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 
 from president.v1.game_service_pb2 import PlayGameRequest
-from president_service.auth.permissions import CALLS
+from president_service.auth.permissions import ROLE_FOR, SCOPES_FOR
+from president_service.settings import Scope
 from tests.support.api import METHOD, bearer, error_of, updates_of
 from tests.support.identity import KEY
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, play, request_id, script
@@ -75,9 +76,14 @@ def test_every_call_is_in_the_table():
 
 
 def test_the_manual_has_the_same_table_as_the_code():
-    section = (ROOT / "docs/api.md").read_text().partition("## Who may call what\n")[2].partition("\n## ")[0]
+    section = (ROOT / "docs/api.md").read_text().partition("### Calls\n")[2].partition("\n## ")[0]
     rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| ")][1:]
-    assert {role.strip().lower(): tuple(re.findall(r"`(\w+)`", calls)) for role, _, calls in rows} == CALLS
+    documented = {
+        call: (role.strip().lower(), {Scope[name.upper()] for name in re.findall(r"`(\w+)`", scopes)})
+        for calls, role, scopes in rows
+        for call in re.findall(r"`(\w+)`", calls)
+    }
+    assert documented == {call: (role, set(SCOPES_FOR.get(call, ()))) for call, role in ROLE_FOR.items()}
 
 
 @pytest.mark.parametrize("method", EXPECTED)

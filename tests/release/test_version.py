@@ -9,7 +9,7 @@ PLACES = {
     "clients/python/pyproject.toml": r'(?m)^version = "(.*)"',
     "clients/javascript/package.json": r'"version": "(.*)"',
     "clients/javascript/package-lock.json": r'"president-client",\s+"version": "(.*)"',
-    "examples/typescript/package-lock.json": r'"president-client",\s+"version": "(.*)"',
+    "examples/react/package-lock.json": r'"president-client",\s+"version": "(.*)"',
     "deploy/kubernetes/kustomization.yaml": r"newTag: (.*)",
     "docs/deploy.md": r"president:(\d[\d.]*)",
     "docs/sdks.md": r"president-client-(.*)\.tgz",

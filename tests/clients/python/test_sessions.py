@@ -1,6 +1,5 @@
 """The SDK's sessions, sync and async, against a real server."""
 
-import re
 import subprocess
 import sys
 import time
@@ -13,15 +12,17 @@ import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_PLAYING
 from president_client import Conflict, NotAllowed, _session
+from tests.clients.manual import RELEASED, blocks
 from tests.support.api import Grpc, Rest
 from tests.support.lockstep import Lockstep, as_json
 from tests.support.processes import wait_until
 from tests.support.proxy import Proxy
 from tests.support.stores import losing_writes
 from tests.support.tables import SHORT_HANDS, Table, play
-from tests.support.tools import ROOT
 
 pytestmark = pytest.mark.long
+
+PLAYERS = [code for page in ("docs/sdks.md", RELEASED) for code in blocks(page, "python") if "current_jwt" not in code]
 
 
 def test_the_view_equals_the_servers_through_cut_connections_and_a_restart(start_server, session_of):
@@ -172,10 +173,9 @@ def test_the_servers_time_is_known_from_the_first_update(server, rest, session_o
         assert moved - timedelta(milliseconds=1) <= session.server_time() <= datetime.now(UTC)
 
 
-@pytest.mark.parametrize("example", [0, 1], ids=["sync", "async"])
-def test_the_manuals_player_survives_a_restart(start_server, example):
+@pytest.mark.parametrize("code", dict.fromkeys(PLAYERS), ids=lambda code: "async" if "await" in code else "sync")
+def test_the_player_of_the_manual_and_of_the_release_survives_a_restart(start_server, code):
     server = start_server()
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/sdks.md").read_text(), re.DOTALL)[example]
     assert len([line for line in code.splitlines() if line]) <= 16
     with Proxy(server.grpc_port) as proxy:
         proxy.requests_to_hang.add(b"MakeMove")

@@ -1,6 +1,5 @@
 """The SDK with a user's JWT: finding games, refreshing the token, and a view that follows the user's seat."""
 
-import re
 from contextlib import closing
 from functools import partial
 from unittest.mock import Mock
@@ -9,11 +8,11 @@ import pytest
 
 from president.v1.game_pb2 import GAME_STATUS_FINISHED, GAME_STATUS_WAITING
 from president_client import Client, NotAllowed
+from tests.clients.manual import RELEASED, blocks
 from tests.support.api import Rest
 from tests.support.identity import KEY
 from tests.support.proxy import Proxy
 from tests.support.tables import BOT, OPEN, SHORT_HANDS, Table, people, play, request_id, script
-from tests.support.tools import ROOT
 
 SLOW_BOTS = {"seconds": 60}
 
@@ -145,8 +144,9 @@ def test_a_rematch_keeps_the_user_and_the_signals(app_server, rest, session_of, 
     assert update.game.invite_code, "a seat's token would not see what the host does"
 
 
-def test_the_manuals_user_plays_a_quick_match(app_server, user):
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/sdks.md").read_text(), re.DOTALL)[2]
+@pytest.mark.parametrize("page", ["docs/sdks.md", RELEASED])
+def test_the_manuals_user_plays_a_quick_match(app_server, user, page):
+    (code,) = [code for code in blocks(page, "python") if "current_jwt" in code]
     at_once = 'name="Ada", game={"start_after": {}, "bot_delay": {}, "deal_count": 1}'
     names = {"current_jwt": user}
     exec(code.replace("localhost:50051", app_server.grpc_address).replace('name="Ada"', at_once), names)

@@ -21,7 +21,9 @@ from tests.system.javascript.node import node_command, with_packages
 pytestmark = pytest.mark.long
 
 EXAMPLES = ROOT / "examples"
-on_each_sdk = pytest.mark.parametrize("example", ["python", "typescript"], indirect=True)
+in_python = pytest.mark.parametrize("example", ["python"], indirect=True)
+MARKERS = (b"CreateGame", b"MakeMove")
+"""What the Python example's requests to create and to play a game hold."""
 
 
 @cache
@@ -35,12 +37,7 @@ def prepared(name):
 class Example:
     def __init__(self, name):
         self.name = name
-        self.markers = (b"CreateGame", b"MakeMove") if name == "python" else (b"POST /v1/games ", b":play")
-        """What its requests to create and to play a game hold. A proxy cannot read a move in a WebSocket's frames."""
         self.process = None
-
-    def is_held(self, proxy, rest, game_id):
-        return not proxy.requests_to_hang and (self.name != "python" or ada_has_moved(rest, game_id))
 
     def port_of(self, server):
         return server.grpc_port if self.name == "python" else server.http_port
@@ -49,7 +46,7 @@ class Example:
         if self.name == "python":
             folder, command = EXAMPLES / "python", [sys.executable, "-u", "play.py", f"--address=127.0.0.1:{port}"]
         else:
-            folder = prepared("typescript" if self.name == "typescript" else "connect")
+            folder = prepared("connect")
             command = [*node_command(), "--import=tsx", "play.ts", f"--url=http://127.0.0.1:{port}"]
             command += ["--grpc-web"] if self.name == "grpc-web" else []
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -60,7 +57,7 @@ class Example:
         return self.process.returncode, output, complaints
 
 
-@pytest.fixture(params=["python", "typescript", "connect", "grpc-web"])
+@pytest.fixture(params=["python", "connect", "grpc-web"])
 def example(request):
     example = Example(request.param)
     yield example
@@ -111,30 +108,30 @@ def test_a_generated_client_plays_a_game(example, server, rest):
     assert_played_through(example, rest, new_game(rest, before), had_to_retry=False)
 
 
-@on_each_sdk
+@in_python
 def test_an_example_plays_on_when_replies_are_lost(example, server, rest):
     before = game_ids(rest)
     with Proxy(example.port_of(server)) as proxy:
-        proxy.requests_to_hang.update(example.markers)
+        proxy.requests_to_hang.update(MARKERS)
         example.start(proxy.port, "--preset=presidentin_koira", "--deals=2", "--bot-delay-ms=0")
         game_id = new_game(rest, before)
         proxy.cut()
-        wait_until(lambda: example.is_held(proxy, rest, game_id))
+        wait_until(lambda: not proxy.requests_to_hang and ada_has_moved(rest, game_id))
         proxy.cut()
 
         assert_played_through(example, rest, game_id)
     assert game_ids(rest) - before == {game_id}
 
 
-@on_each_sdk
+@in_python
 def test_an_example_plays_on_when_the_server_is_killed(example, start_server):
     server = start_server()
     with Proxy(example.port_of(server)) as proxy, closing(Rest(server)) as rest:
         # This holds the game, so that it cannot end before the server does.
-        proxy.requests_to_hang.add(example.markers[-1])
+        proxy.requests_to_hang.add(MARKERS[-1])
         example.start(proxy.port, "--bot-delay-ms=0")
         game_id = new_game(rest, before=set())
-        wait_until(lambda: example.is_held(proxy, rest, game_id))
+        wait_until(lambda: not proxy.requests_to_hang and ada_has_moved(rest, game_id))
         server.kill()
         server.start()
 
@@ -149,9 +146,8 @@ def test_an_example_reports_a_refusal_without_retrying(example, server):
     assert "trying again" not in complaints
 
 
-@pytest.mark.parametrize("name", ["typescript", "connect"])
-def test_an_example_passes_the_type_checker(name):
-    subprocess.run([need("npm"), "run", "check"], cwd=prepared(name), check=True)
+def test_the_connect_example_passes_the_type_checker():
+    subprocess.run([need("npm"), "run", "check"], cwd=prepared("connect"), check=True)
 
 
 def test_bufs_clients_get_their_time_outs_from_the_server(server, rest):

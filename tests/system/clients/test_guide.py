@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from tests.support.tables import SHORT_HANDS, Table, play
 from tests.support.tools import ROOT, need
 
 GUIDE = (ROOT / "docs/clients.md").read_text(encoding="utf-8")
@@ -45,3 +46,16 @@ def test_fits_accepts_exactly_the_selections_of_a_choice():
         console.log(JSON.stringify(Object.fromEntries(verdicts)));"""
 
     assert json.loads(subprocess.check_output([need("node"), "-e", script])) == verdicts
+
+
+def test_event_source_draws_each_view(chromium, server, rest):
+    table, page = Table(rest, *SHORT_HANDS), chromium.new_page()
+    page.goto(f"{server.http_url}/v1/presets")
+    script = f"""([gameId, watchToken]) => {{
+        const draw = (game) => (window.hand = game.you.hand.join(" "));
+        {code_block("new EventSource")}
+    }}"""
+    page.evaluate(script, [table.id, table.watch_tokens[1]])
+    page.wait_for_function("() => window.hand === '3C 7H 9D'")
+    table.move(1, play("3C"))
+    page.wait_for_function("() => window.hand === '7H 9D'")

@@ -1,10 +1,13 @@
+import shlex
 from contextlib import closing
 
 import pytest
 
+from tests.clients.manual import blocks
 from tests.support.proxy import Proxy
 from tests.support.tables import SHORT_HANDS, Table
-from tests.system.javascript.node import Node
+from tests.support.tools import need
+from tests.system.javascript.node import SDK, Node, run
 
 
 @pytest.fixture
@@ -22,3 +25,15 @@ def proxy(server):
 @pytest.fixture
 def table(rest):
     return Table(rest, *SHORT_HANDS)
+
+
+@pytest.fixture(scope="session")
+def project(tmp_path_factory):
+    """An empty project that has installed the packed SDK, as the manual says to."""
+    folder = tmp_path_factory.mktemp("project")
+    (folder / "package.json").write_text('{"type": "module"}')
+    (commands,) = blocks("docs/sdks.md", "sh")
+    for line in commands.replace("./clients/javascript", shlex.quote(str(SDK))).replace("path/to/", "").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        run(need(program), *arguments, "--offline", "--no-audit", cwd=folder)
+    return folder

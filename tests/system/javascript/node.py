@@ -20,6 +20,20 @@ def with_packages(folder):
     return folder
 
 
+def run(*command, cwd, **options):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout[-5000:] + done.stderr
+    return done.stdout
+
+
+def tsc(*arguments, cwd):
+    run(with_packages(SDK) / "node_modules/.bin/tsc", *arguments, cwd=cwd)
+
+
+def run_module(code, project):
+    return run(*node_command(), "--input-type=module", input=code, cwd=project)
+
+
 class Node:
     """Calling it evaluates an expression, with the keywords as globals. evaluate.js has the other names in scope."""
 

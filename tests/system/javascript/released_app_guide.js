@@ -1,4 +1,4 @@
-// Uses each function of docs/app.md. test_guide.py puts `device` and `setup` before this.
+// Uses each function of the released app guide. test_manual.py puts `device` and `setup` before this.
 import assert from "node:assert/strict";
 
 const QUICKLY = { dealCount: 1, botDelay: "0s" };

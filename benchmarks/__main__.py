@@ -23,6 +23,7 @@ from benchmarks import (
     sizes,
     user_calls,
     user_moves,
+    web_load,
 )
 from benchmarks.rows import Options, Row, markdown
 from president_cli.loadtest.plan import NoResult
@@ -52,6 +53,7 @@ _BENCHMARKS: dict[str, _Benchmark] = {
     "queue-tables": queueing.with_waiting_tables,
     "queue-rate": queueing.at_saturation,
     "presence": presence.of_idle_streams,
+    "web": web_load.on_a_slow_network,
 }
 _NAMES = [*move_cost.CPU_TARGETS, *_BENCHMARKS]
 

@@ -2,9 +2,19 @@
 
 const NO_CARDS = { plays: [], end: null, transfer: null };
 const NOTES_SHOWN = 2;
+const NEW_HOLDER = ["JOINED", "LEFT", "REMOVED", "BOT_SEATED"].map((change) => `SEAT_CHANGE_${change}`);
 
-/** The moment before a game's first event. */
-export const BEGINNING = { names: [], scene: { ...NO_CARDS, notes: [], phase: "", onTurn: 0 } };
+/** The moment before `events`, from them and the view after them. A name that neither gives is undefined. */
+export function momentBefore(events, { players, phase, table, turn, host }) {
+  const changes = events.flatMap(({ seatChanged }) => seatChanged ?? []);
+  const nameOf = ({ number, name }) => {
+    const first = changes.find(({ player }) => player === number);
+    return NEW_HOLDER.includes(first?.change) ? undefined : (first?.name ?? name);
+  };
+  const now = events.length ? { onTurn: 0 } : { plays: table, onTurn: turn?.player ?? 0 };
+  const scene = { ...NO_CARDS, notes: [], skipped: [], phase, ...now };
+  return { names: players.map(nameOf), host: changes.length ? undefined : host, scene };
+}
 
 /** For an event that records a move: its `player`, and whether it was `automatic`. */
 export function moveIn({ cardsPlayed, passed, cardsDiscarded, cardsMoved }) {
@@ -20,10 +30,18 @@ export function momentAfter(before, event) {
     event,
     names: namesAfter(before.names, event),
     formerNames: before.names,
-    isJump: Boolean(mover) && mover !== before.scene.onTurn,
+    host: hostAfter(before.host, event),
+    isJump: Boolean(mover && before.scene.onTurn) && mover !== before.scene.onTurn,
   };
+  const isHandedOn = event.seatChanged && event.seatChanged.change !== "SEAT_CHANGE_JOINED";
+  moment.newHost = isHandedOn && before.host !== undefined && moment.host !== before.host ? moment.host : 0;
   const onTurn = event.turnStarted?.turn.player ?? (mover ? 0 : before.scene.onTurn);
-  moment.scene = { ...before.scene, ...sceneChange(before.scene, moment), onTurn };
+  moment.scene = {
+    ...before.scene,
+    ...sceneChange(before.scene, moment),
+    onTurn,
+    skipped: skippedAfter(before.scene, event),
+  };
   return moment;
 }
 
@@ -31,6 +49,15 @@ function namesAfter(names, { gameCreated, seatChanged, gameStarted }) {
   if (gameCreated) return gameCreated.game.players.map(({ name }) => name);
   if (seatChanged) return names.with(seatChanged.player - 1, seatChanged.name);
   return gameStarted ? gameStarted.lobbyNumbers.map((number) => names[number - 1]) : names;
+}
+
+const hostAfter = (host, { seatChanged, gameStarted }) =>
+  seatChanged?.host ?? (gameStarted && host ? gameStarted.lobbyNumbers.indexOf(host) + 1 : host);
+
+/** The view counts them as having passed, until the next play. */
+function skippedAfter({ skipped }, { turnSkipped, cardsPlayed, trickEnded, dealStarted }) {
+  if (turnSkipped) return [...skipped, turnSkipped.player];
+  return cardsPlayed || trickEnded || dealStarted ? [] : skipped;
 }
 
 /** A finished trick stays on show until the next cards. `notes` are the moments that describe its outcome. */

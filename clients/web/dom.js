@@ -28,9 +28,21 @@ export function redraw() {
   queued = true;
   queueMicrotask(() => {
     queued = false;
-    drawPage();
+    drawPage?.();
   });
 }
+
+// The second click of a double click was meant for the button that got the first, as it was then.
+let firstClick;
+function ignoreStrayClick(event) {
+  const button = event.target.closest?.("button:not(.slot), a");
+  if (event.detail <= 1) firstClick = { button, text: button?.textContent };
+  else if (button && (button !== firstClick?.button || button.textContent !== firstClick.text)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+addEventListener("click", ignoreStrayClick, { capture: true });
 
 function present(children) {
   return children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");

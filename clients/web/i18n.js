@@ -1,22 +1,31 @@
 // Translates the page's text into the chosen language.
 
-import en from "./locales/en.js";
-import fi from "./locales/fi.js";
-import sv from "./locales/sv.js";
+import { redraw } from "./dom.js";
 import { recall, remember } from "./saved.js";
 
-export const LOCALES = { en, sv, fi };
+/** Each has its texts in `locales/`. */
+export const LANGUAGES = { en: "English", sv: "Svenska", fi: "Suomi" };
 
 const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
-export let language = wanted.find((code) => Object.hasOwn(LOCALES, code)) ?? "en";
+export let language = wanted.find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
+let texts = {};
+
+export const textsLoaded = loadLanguage(language);
+
+async function loadLanguage(code) {
+  texts = (await import(`./locales/${code}.js`)).default;
+  language = code;
+  redraw();
+}
 
 export function setLanguage(code) {
-  language = code;
   remember("language", code);
+  // A browser does not fetch a module again once it has failed.
+  loadLanguage(code).catch(() => location.reload());
 }
 
 /** The text of a key, or undefined: the server may know presets, options and reasons that this page does not. */
-export const known = (key) => LOCALES[language][key];
+export const known = (key) => texts[key];
 
 /** A text as a list of parts, so that its `{values}` can be elements. `count` picks between plural forms. */
 export function say(key, values = {}) {

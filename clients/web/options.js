@@ -1,18 +1,30 @@
 // The presets and options that the server offers, and what each is called. Only the server knows what they mean.
 
-import { call } from "./client.js";
+import { call, NOBODY } from "./client.js";
 import { known, t } from "./i18n.js";
+import { recall } from "./saved.js";
 import { cardName } from "./views/card.js";
 
 /** The server's `presets` and `options`. Both are empty until `loadCatalogue` has finished. */
 export const catalogue = { presets: [], options: [] };
 
 export async function loadCatalogue(signal) {
-  if (!catalogue.presets.length) Object.assign(catalogue, await call("listPresets", {}, { signal }));
+  if (!catalogue.presets.length) Object.assign(catalogue, await call("listPresets", {}, { ...NOBODY, signal }));
 }
 
 export const presetNamed = (name) => catalogue.presets.find((preset) => preset.name === name);
 export const presetTitle = (name) => known(`preset.${name}`) ?? presetNamed(name)?.title ?? name;
+
+export const presetAbout = ({ name, description }) => known(`preset.${name}.about`) ?? description;
+
+/** By default, the one that this browser chose last. */
+export const chosenPreset = (name = recall("preset")) => presetNamed(name) ?? catalogue.presets[0];
+
+/** Puts the refusal of a new game in the table's own words. */
+export function whyNotStarted(refusal) {
+  if (refusal.reason !== "NOT_ALLOWED") return refusal;
+  return { reason: refusal.message.includes("ListQueues") ? "QUEUES_ONLY" : "KEY_WANTED" };
+}
 
 /** With a hand size, every preset takes two players. */
 export const fewestPlayers = ({ preset, rules }) => (rules.handSize ? 2 : (presetNamed(preset)?.minPlayers ?? 3));

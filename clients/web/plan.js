@@ -1,8 +1,8 @@
-// The settings of a new game, as chosen on the first screen.
+// The settings of a new game, as chosen in the form.
 
 import { listOf, t } from "./i18n.js";
-import { catalogue, optionLabel, presetNamed } from "./options.js";
-import { recall } from "./saved.js";
+import { catalogue, chosenPreset, optionLabel, whyNotStarted } from "./options.js";
+import { myName } from "./saved.js";
 
 const HAND_FOR_TWO = 17;
 
@@ -10,8 +10,7 @@ const HAND_FOR_TWO = 17;
 export const fewestAllowed = (preset, rules = preset.rules) => (rules.collectPhase ? preset.minPlayers : 2);
 
 export class Plan {
-  name = recall("name") ?? "";
-  preset = presetNamed(recall("preset")) ?? catalogue.presets[0];
+  preset = chosenPreset();
   /** The options that the user has set. They stay when another preset is chosen. */
   houseRules = {};
   friends = 0;
@@ -61,29 +60,24 @@ export class Plan {
       preset: this.preset.name,
       rules: this.#overrides,
       // Friends get open seats, not names: whoever names a player is handed that player's token.
-      players: [{ name: this.name.trim() }, ...Array(friends).fill({}), ...Array(bots).fill({ bot })],
+      players: [{ name: myName() }, ...Array(friends).fill({}), ...Array(bots).fill({ bot })],
       ...(targetPoints ? { targetPoints } : { dealCount: this.dealCount }),
       turnTimeout: turnSeconds ? `${turnSeconds}s` : undefined,
       botDelay,
+      fillWith: bot,
       allowSpectators,
       allowLateJoin,
       listed: this.listed && friends > 0,
       rematch: "REMATCH_BY_CONSENT",
     };
   }
-
-  /** A quick match sends no options, since players are matched only if their settings are equal. */
-  get quickRequest() {
-    return { name: this.name.trim(), pool: "web table", game: { preset: this.preset.name, botDelay: "1s" } };
-  }
 }
 
 /** Puts the server's refusal of a plan in the form's own words. Its message names the options at fault. */
 export function inFormWords(refusal) {
-  if (refusal.code === "UNAUTHENTICATED" || refusal.code === "PERMISSION_DENIED") return { reason: "KEY_WANTED" };
   const words = refusal.message.split(/\W+/);
   const named = catalogue.options.filter(({ name }) => words.includes(name));
-  if (refusal.reason !== "INVALID_RULES" || !named.length) return refusal;
+  if (refusal.reason !== "INVALID_RULES" || !named.length) return whyNotStarted(refusal);
   const labels = () => named.map(({ jsonName }) => t("common.quoted", { text: optionLabel(jsonName) }));
   const headCount = () => (words.includes("players") ? [t("setup.headCount")] : []);
   return { reason: "RULES_CLASH", values: () => ({ rules: listOf([...labels(), ...headCount()]) }) };

@@ -1,6 +1,6 @@
 // Shows a game's events one at a time, at a pace that a person can follow.
 
-import { BEGINNING, momentAfter } from "./chronicle.js";
+import { momentAfter, momentBefore } from "./chronicle.js";
 import { applyEvent } from "./sdk/index.js";
 
 /** How long each kind of event is held on the felt. Any other kind is shown at once, with the event before it. */
@@ -27,7 +27,7 @@ const URGENT_BACKLOG_MS = 1000;
 const NEWS_KEPT = 8;
 
 export class Playback {
-  /** The view on the screen, and every moment up to it. */
+  /** The view on the screen, and the moments up to it, as far back as they have been read. */
   game = null;
   moments = [];
   /** The latest moments that were shown as they happened. */
@@ -44,11 +44,26 @@ export class Playback {
   }
 
   get scene() {
-    return (this.moments.at(-1) ?? BEGINNING).scene;
+    return this.#now.scene;
+  }
+
+  /** The last event that has not been read, or 0 if all have. */
+  get unread() {
+    return (this.moments[0]?.event.sequence ?? this.game.sequence + 1) - 1;
+  }
+
+  get #now() {
+    return this.moments.at(-1) ?? momentBefore([], this.game);
+  }
+
+  /** Puts earlier events before those that have been shown. */
+  prepend(earlier) {
+    const events = [...earlier, ...this.moments.map(({ event }) => event)];
+    let moment = momentBefore(events, this.game);
+    this.moments = events.map((event) => (moment = momentAfter(moment, event)));
   }
 
   add({ game, events }, atOnce) {
-    const isFirst = !this.latest;
     let view = this.latest ?? game;
     this.latest = game;
     this.game ??= game;
@@ -56,7 +71,7 @@ export class Playback {
       view = event === events.at(-1) ? game : (applyEvent(view, event) ?? game);
       this.#waiting.push({ event, view });
     }
-    if (atOnce || isFirst) this.catchUp();
+    if (atOnce) this.catchUp();
     else this.#advance();
   }
 
@@ -94,7 +109,7 @@ export class Playback {
 
   #show({ event, view }, isLive) {
     const before = this.game;
-    const moment = momentAfter(this.moments.at(-1) ?? BEGINNING, event);
+    const moment = momentAfter(this.#now, event);
     this.moments.push(moment);
     this.news = isLive ? [...this.news, moment].slice(-NEWS_KEPT) : [];
     this.game = view;

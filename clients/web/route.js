@@ -1,10 +1,15 @@
 // The address of each screen. It is all in the fragment, which browsers never send to a server.
 
 export const HOME = "#";
+export const SETUP = "#new";
 
 // Chat programs often include trailing punctuation in a link.
 const token = (text) => (text ?? "").replace(/[^\w-]/g, "");
-export const code = (text) => (text ?? "").normalize("NFKC").replace(/[^0-9a-z]/gi, "").toUpperCase();
+export const code = (text) =>
+  (text ?? "")
+    .normalize("NFKC")
+    .replace(/[^0-9a-z]/gi, "")
+    .toUpperCase();
 
 /** `inviteCode` is undefined without an invitation, and empty for a listed game, which needs no code. */
 export function routeOf(link) {
@@ -14,14 +19,17 @@ export function routeOf(link) {
     inviteCode: fields.has("invite") ? code(fields.get("invite")) : undefined,
     seatToken: token(fields.get("seat")),
     hostToken: token(fields.get("host")),
+    guestToken: fields.has("guest") ? token(fields.get("guest")) : undefined,
+    isSetup: fields.has("new"),
   };
 }
 
-/** `more` may have an `invite`, or the `seat` and `host` tokens that move a seat to another device. */
-export function gameLink(gameId, more = {}) {
-  const fields = Object.entries({ game: gameId, ...more }).filter(([, value]) => value !== undefined);
-  return `${location.origin}${location.pathname}#${new URLSearchParams(fields)}`;
+export function linkTo(fields) {
+  const fragment = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== undefined)));
+  return `${location.origin}${location.pathname}${fragment && `#${fragment}`}`;
 }
+
+export const gameLink = (gameId, { invite } = {}) => linkTo({ game: gameId, invite });
 
 let shownHash = location.hash;
 addEventListener("hashchange", () => (shownHash = location.hash));

@@ -57,9 +57,11 @@ export class Selection {
     return [...new Map(fitting.map(({ jokerAs }) => [jokerAs.join(), jokerAs])).values()];
   }
 
+  /** By default, as the rules read a joker: in a set if that is legal, or else in the strongest run. */
   get jokerAs() {
     const readings = this.readings;
-    return readings.find((reading) => reading.join() === this.#jokerAs) ?? readings[0] ?? [];
+    const named = (text) => readings.find((reading) => reading.join() === text);
+    return named(this.#jokerAs) ?? named("") ?? readings.at(-1) ?? [];
   }
 
   set jokerAs(reading) {

@@ -1,16 +1,16 @@
 // Follows one game with one token: its events, who is connected, and their emotes.
 
-import { client, noteRetry } from "./client.js";
+import { call, client, noteRetry } from "./client.js";
 import { redraw } from "./dom.js";
+import { attempt } from "./notice.js";
 import { Playback } from "./playback.js";
 
 export const EMOTES = ["hello", "nice", "oops", "thinking", "thanks", "goodGame"];
 const EMOTE_MS = 4000;
 /** An event that is older than this when it arrives is shown at once, without animation. */
 const MISSED_MS = 3000;
-
-export const isOver = (game) => game.status === "GAME_STATUS_FINISHED" || game.status === "GAME_STATUS_ABORTED";
-export const isWaiting = (game) => game.status === "GAME_STATUS_WAITING";
+/** How many past events are read for the log, once the table is on the screen. */
+const EVENTS_READ = 250;
 
 export class Watch {
   /** The numbers of the players who are connected, once the server has said. */
@@ -18,12 +18,15 @@ export class Watch {
   /** Each player's emote, while it lasts. */
   emotes = new Map();
   #stream;
+  #options;
+  #reading = Promise.resolve();
 
   constructor(gameId, token, onShow, signal) {
     this.playback = new Playback(onShow);
+    this.#options = { token, signal };
     this.#stream = client.session(gameId, {
       token,
-      afterSequence: 0,
+      stayAfterEnd: true,
       includeSignals: true,
       onRetry: (error) => noteRetry(this, error),
       onConnection: (connection) => connection === "reconnecting" || noteRetry(this),
@@ -38,19 +41,32 @@ export class Watch {
     });
   }
 
-  /** Resolves to true if the game's history has changed and must be read again. Otherwise, resolves when it is over. */
+  /** Resolves to true if the game's history has changed and must be read again. Otherwise, resolves at its end. */
   async run(onUpdate) {
     for await (const update of this.#stream.updates) {
       if (update.reset) return true;
       const { events, presence, signal } = update;
       const wasMissed = events.length > 0 && this.serverTime() - Date.parse(events[0].time) > MISSED_MS;
+      const before = this.playback.latest;
       this.playback.add(update, wasMissed || document.hidden);
       this.connected = presence?.connected;
       if (signal?.kind === "emote" && EMOTES.includes(signal.text)) this.#showEmote(signal);
-      onUpdate(update);
+      if (!before) attempt(() => this.readEarlier(EVENTS_READ));
+      onUpdate(update, before);
       redraw();
     }
     return false;
+  }
+
+  /** Adds past events to the playback. The lobby's are read whole, since the start renumbers the players. */
+  readEarlier(count) {
+    const read = async () => {
+      const last = this.playback.unread;
+      const events = await this.#eventsBetween(Math.max(0, last - count), last);
+      const lobby = events.some(({ gameStarted }) => gameStarted) ? await this.#eventsBetween(0, last - count) : [];
+      this.playback.prepend([...lobby, ...events]);
+    };
+    return (this.#reading = this.#reading.then(read, read));
   }
 
   serverTime() {
@@ -63,6 +79,13 @@ export class Watch {
     } finally {
       if (this.#stream.connection !== "reconnecting") noteRetry(this);
     }
+  }
+
+  async #eventsBetween(after, last) {
+    if (after >= last) return [];
+    const request = { gameId: this.#stream.gameId, afterSequence: after, pageSize: last - after };
+    const { events } = await call("listEvents", request, this.#options);
+    return events.length ? [...events, ...(await this.#eventsBetween(after + events.length, last))] : [];
   }
 
   #showEmote(signal) {

@@ -39,9 +39,9 @@ def web_table_lines(folder: Path) -> Iterator[str]:
     """The fields of its links, and the names under which it saves seats. A browser test opens a saved seat itself."""
     route, saved = ((folder / name).read_text(encoding="utf-8") for name in ("route.js", "saved.js"))
     yield from (f"web link has the field {field}" for field in re.findall(r'fields\.get\("(\w+)"\)', route))
-    for prefix in re.findall(r'PREFIX = "(.*)"', saved):
-        yield from (f"web storage has the key {prefix}{name}" for name in re.findall(r'recall\("(\w+)"\)', saved))
     source = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.js"))
+    for prefix in re.findall(r'PREFIX = "(.*)"', saved):
+        yield from (f"web storage has the key {prefix}{name}" for name in re.findall(r'recall\w*\("(\w+)"\)', source))
     yield from (f"web saved game has the field {field}" for field in re.findall(r"\bkeys\.(\w+)\b(?!\()", source))
 
 

@@ -1,12 +1,11 @@
-// One game's screen: the invitation, the lobby or the table, depending on the link, the game and the saved keys.
+// One game's screen: the invitation, the lobby or the table, depending on the link and the game.
 
-import { peek } from "../client.js";
+import { NOBODY, peek } from "../client.js";
 import { h, redraw } from "../dom.js";
 import { t } from "../i18n.js";
 import { attempt } from "../notice.js";
 import { loadCatalogue } from "../options.js";
 import { gameLink, showAddress } from "../route.js";
-import { recall } from "../saved.js";
 import { Session } from "../session.js";
 import { deadEnd } from "../views/dead-end.js";
 import { dock } from "../views/dock.js";
@@ -15,13 +14,15 @@ import { felt } from "../views/felt.js";
 import { arrival, invitation } from "../views/invitation.js";
 import { lobby } from "../views/lobby.js";
 import { announcer, log } from "../views/log.js";
+import { isOver, isWaiting } from "../views/player.js";
+import { reminder } from "../views/prompt.js";
 import { scores } from "../views/scores.js";
-import { isOver, isWaiting } from "../watch.js";
+import { tableMenu } from "../views/table-menu.js";
 
 export function gameScreen({ gameId, ...link }, signal) {
   const session = new Session(gameId, signal);
-  /** The state of a visitor who has no seat: their link, what they have typed, and any refusal. */
-  const guest = { ...link, name: recall("name") ?? "", bot: "BOT_LEVEL_HEURISTIC", refusal: null };
+  /** The state of the visit: its link, the choices in its forms, and any refusal. */
+  const visit = { ...link, partyCode: link.inviteCode, refusal: null };
   const countdown = setInterval(() => hasCountdown(session) && redraw(), 500);
   signal.addEventListener("abort", () => clearInterval(countdown));
   attempt(
@@ -29,42 +30,54 @@ export function gameScreen({ gameId, ...link }, signal) {
     () => {},
   );
 
-  if (!session.keys.gameId && !link.inviteCode) session.claimRematchSeat();
-
-  /** What an invitation shows of a game that allows no spectators: undefined until the server has answered. */
-  let preview;
+  /** The server's answer about the link's invite code, which shows a game that allows no spectators too. */
+  let invite;
   let asked;
-  function askForPreview() {
-    if (!guest.inviteCode) return null;
-    asked ??= peek("getInvite", { inviteCode: guest.inviteCode }, { signal }).then(({ game = null }) => {
-      preview = game;
+  function checkInvite() {
+    if (!visit.inviteCode || session.game?.listed) return {};
+    asked ??= peek("getInvite", { inviteCode: visit.inviteCode }, { ...NOBODY, signal }).then((answer) => {
+      const isRevoked = answer.game ? answer.game.gameId !== gameId : answer.error.reason === "GAME_NOT_FOUND";
+      invite = { preview: answer.game, isRevoked };
       redraw();
     });
-    return preview;
+    return invite;
   }
 
   return () => {
-    const { game, refusal, keys, isHost } = session;
-    if (keys.credential && game) Object.assign(guest, { inviteCode: undefined, seatToken: "" });
-    // A host's address bar holds the invitation while seats are open, since that is what people copy.
-    const invite = isHost && game && isWaiting(game) && !game.seatsReserved ? keys.inviteCode : guest.inviteCode;
-    if (game && !guest.seatToken) showAddress(gameLink(gameId, { invite }));
+    const { refusal, isHost, lost, wayBack } = session;
+    const game = refusal ? null : session.game;
+    if (game && (game.you || session.promised)) Object.assign(visit, { inviteCode: undefined, seatToken: "" });
+    const code =
+      game && isWaiting(game) && !game.seatsReserved && (game.partySize ? visit.partyCode : session.inviteCode);
+    // The address bar holds the invitation while seats are open, since that is what people copy.
+    if (game && !visit.seatToken) showAddress(gameLink(gameId, { invite: code || visit.inviteCode }));
 
-    const isHidden = refusal?.reason === "NOT_ALLOWED" || refusal?.reason === "BAD_CREDENTIAL";
-    if (refusal && !isHidden) return { content: deadEnd(refusal, { onRetry: () => session.restart() }) };
+    if (refusal && refusal.reason !== "NOT_ALLOWED")
+      return { content: deadEnd(refusal, { onRetry: () => session.restart() }) };
     if (!game && !refusal) return {};
-    if (guest.seatToken) return { game, content: arrival(session, guest) };
-    if (guest.inviteCode !== undefined && !(isHost && game && isWaiting(game))) {
-      const seen = game ?? askForPreview();
-      return seen === undefined ? {} : { game: seen, content: invitation(session, guest, seen) };
+    if (visit.seatToken) return { game, content: arrival(session, visit) };
+    if (game && isOver(game) && !game.dealNumber)
+      return { game, content: deadEnd({ reason: "NEVER_STARTED", detail: `end.${game.endReason}` }) };
+    if (visit.inviteCode !== undefined && !(isHost && game && isWaiting(game))) {
+      const { preview, isRevoked } = checkInvite() ?? { isRevoked: null };
+      const seen = game ?? preview;
+      return isRevoked === null ? {} : { game: seen, content: invitation(session, visit, seen, isRevoked) };
     }
-    if (refusal) return { content: deadEnd(refusal.reason === "NOT_ALLOWED" ? { reason: "NO_SPECTATORS" } : refusal) };
-    if (isWaiting(game)) return { game, content: lobby(session, guest) };
-    return { game, session, title: session.turn.isMine && t("prompt.yourTurn"), content: table(session) };
+    if (refusal) return { content: deadEnd({ reason: lost?.cause ?? "NO_SPECTATORS" }, { onTakeSeat: wayBack }) };
+    if (isWaiting(game)) return { game, content: lobby(session, visit, code) };
+    const title = session.turn.isMine && t("prompt.yourTurn");
+    const menu = () => tableMenu(session);
+    return {
+      game,
+      menu,
+      title,
+      content: table(session),
+      reminder: !isOver(game) && session.me && (() => reminder(session)),
+    };
   };
 }
 
-const hasCountdown = ({ game, next }) => game && (game.turn?.deadline || isWaiting(next ?? game));
+const hasCountdown = ({ game, next }) => game && (game.turn?.deadline || isWaiting(next?.game ?? game));
 
 function table(session) {
   const { game } = session;

@@ -1,87 +1,80 @@
-// The first screen: back to a game, into someone else's, or a new one.
+// The first screen: into a game with strangers, back to one's own, or into a friend's.
 
-import { call, peek, poll } from "../client.js";
+import { call, NOBODY, peek, poll } from "../client.js";
 import { h } from "../dom.js";
 import { MyGames } from "../my-games.js";
 import { attempt, dismissNotice, notify } from "../notice.js";
-import { loadCatalogue } from "../options.js";
-import { inFormWords, Plan } from "../plan.js";
-import { gameLink } from "../route.js";
-import { remember, saveGame } from "../saved.js";
+import { catalogue, chosenPreset, loadCatalogue, whyNotStarted } from "../options.js";
+import { blockedIds, findMatch } from "../quick-match.js";
+import { recall } from "../saved.js";
 import { Refused } from "../sdk/index.js";
 import { deadEnd } from "../views/dead-end.js";
 import { joinPanel } from "../views/join-panel.js";
-import { setupForm } from "../views/setup.js";
-import { myGamesPanel, welcome } from "../views/welcome.js";
+import { myGamesPanel, playNow, welcome } from "../views/welcome.js";
 
 const LOBBIES_SHOWN = 8;
 const REFRESH_MS = 4000;
 
-export function homeScreen(signal) {
+export function homeScreen(_, signal) {
   const mine = new MyGames();
+  const list = { isOpen: false, dismiss: (row) => attempt(() => mine.dismiss(row, signal)) };
   let lobbies = [];
-  let plan;
+  let queues;
   let refusal;
   let busy = false;
 
   function load() {
     refusal = null;
-    const makePlan = async () => {
-      await loadCatalogue(signal);
-      plan = new Plan();
+    const ask = async () => {
+      [{ queues }] = await Promise.all([call("listQueues", {}, { ...NOBODY, signal }), loadCatalogue(signal)]);
+      // Fetched while the player types their name. A failure is told when the screen is opened.
+      import("./game.js").catch(() => {});
     };
-    attempt(makePlan, (error) => (refusal = error));
+    attempt(ask, (error) => (refusal = error));
   }
 
-  async function listLobbies(round) {
-    if (round && document.hidden) return false;
-    const { games, error } = await peek("listOpenGames", { pageSize: LOBBIES_SHOWN }, { signal });
-    lobbies = games ?? [];
+  async function listLobbies() {
+    const { games = [], error } = await peek("listOpenGames", { pageSize: LOBBIES_SHOWN }, { ...NOBODY, signal });
+    lobbies = games.filter(({ players }) => !players.some(({ personId }) => blockedIds().includes(personId)));
     return error instanceof Refused;
   }
 
-  async function listMyGames(round) {
-    // Older games seldom change, so they are asked about only once.
-    if (!round || !document.hidden) await mine.refresh(round ? 3 : 15, signal);
+  async function countWaiting() {
+    if (queues?.length) queues = (await peek("listQueues", {}, { ...NOBODY, signal })).queues ?? queues;
   }
 
-  async function start(name, request) {
+  async function start(match) {
     if (busy) return;
     busy = true;
     dismissNotice();
-    remember("name", plan.name);
-    remember("preset", plan.preset.name);
-    const sitDown = async () => {
-      const {
-        game,
-        hostToken,
-        inviteCode,
-        credentials,
-        credential = credentials[0],
-      } = await call(name, request, { signal });
-      saveGame(game.gameId, { hostToken, inviteCode, credential, preset: game.preset });
-      location.assign(gameLink(game.gameId));
-    };
-    await attempt(sitDown, (error) => {
+    const onRefusal = (error) => {
       busy = false;
-      notify(inFormWords(error));
-    });
+      notify(whyNotStarted(error));
+    };
+    await attempt(() => findMatch(match, signal), onRefusal);
   }
 
   load();
-  for (const look of [listLobbies, listMyGames]) poll(look, () => REFRESH_MS, signal);
+  for (const look of [listLobbies, countWaiting, () => mine.refresh(signal)]) poll(look, REFRESH_MS, signal);
 
   return () => {
     if (refusal) return { content: deadEnd(refusal, { onRetry: load }) };
-    if (!plan) return {};
-    const form = setupForm(plan, {
-      busy,
-      playNow: () => start("quickJoin", plan.quickRequest),
-      create: () => start("createGame", plan.request),
-    });
-    const aside = h("div.ways-in", {}, myGamesPanel(mine.list), joinPanel(lobbies, plan, signal));
-    const { preset, rules, targetPoints } = plan;
-    const settings = { preset: preset.name, rules, targetPoints, placePoints: [], allowHints: true };
-    return { settings, content: h("main.home", {}, welcome(), aside, form) };
+    if (!queues || !catalogue.presets.length) return {};
+    const queue = queues.find(({ name }) => name === recall("queue")) ?? queues[0];
+    const aside = h("div.ways-in", {}, myGamesPanel(mine.rows, list), joinPanel(lobbies, signal));
+    const content = h("main.home", {}, welcome(), playNow(queues, queue, start, busy), aside);
+    return { settings: settingsOf(queue), content };
+  };
+}
+
+/** For the help. */
+function settingsOf(queue) {
+  const preset = chosenPreset(queue && queue.game.preset);
+  return {
+    placePoints: [],
+    allowHints: true,
+    ...queue?.game,
+    preset: preset.name,
+    rules: { ...preset.rules, ...queue?.game.rules },
   };
 }

@@ -11,7 +11,9 @@ const PLAYS_SHOWN = 3;
 const ROUNDS_SHOWN = 2;
 const RANKS = "2 3 4 5 6 7 8 9 10 J Q K A".split(" ");
 
-export function signs({ phase, stockCount, reversed, lockedSuits }) {
+export function signs(game, { notes }) {
+  const { phase, stockCount, reversed, lockedSuits } = game;
+  const outcomes = notes.some(({ event }) => event.dealEnded) ? afterDeal(game) : [];
   const stock = { role: "img", "aria-label": t("table.stock", { count: stockCount }) };
   return h(
     "div.signs",
@@ -20,7 +22,19 @@ export function signs({ phase, stockCount, reversed, lockedSuits }) {
     phase !== "PHASE_SHED" && h("span.phase", {}, known(`phase.${phase}`)),
     reversed && h("span.sign", { key: "reversed" }, t("table.reversed")),
     lockedSuits.length > 0 && h("span.sign", {}, say("table.locked", { suits: suitChips(lockedSuits) })),
+    outcomes.map((text) => text && h("span.sign", { key: text }, text)),
   );
+}
+
+/** What would otherwise look like a fault: no titles, or a game that goes on past its target. */
+function afterDeal({ players, rules, targetPoints }) {
+  const most = Math.max(...players.map(({ points }) => points));
+  const isTied = targetPoints > 0 && most >= targetPoints && players.filter(({ points }) => points === most).length > 1;
+  const areReset = rules.titleResetStreak > 0 && !players.some(({ title }) => title === "TITLE_PRESIDENT");
+  return [
+    areReset && t("table.titlesReset", { count: rules.titleResetStreak }),
+    isTied && t("table.tied", { count: most }),
+  ];
 }
 
 export function centre(game, scene) {

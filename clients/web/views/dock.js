@@ -5,7 +5,9 @@ import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { withIds } from "../selection.js";
 import { cardBack, cardChips, cardFace, cardName } from "./card.js";
+import { takeSeatButton } from "./dead-end.js";
 import { fan, keepFocus } from "./fan.js";
+import { shownName } from "./player.js";
 import { prompt } from "./prompt.js";
 import { emoteButton } from "./table-menu.js";
 
@@ -61,7 +63,7 @@ function blindDraw(game, selection) {
     chosen: selection.positions.has(position),
     onclick: () => selection.togglePosition(position),
   }));
-  return fan("blind", t("dock.donor", { name: game.players[donor - 1].name }), slots, { takesFocus: true });
+  return fan("blind", t("dock.donor", { name: shownName(game, donor) }), slots, { takesFocus: true });
 }
 
 const wonCards = ({ you }) =>
@@ -77,7 +79,7 @@ function jokerChoice(selection) {
     return h("label", {}, input, reading.length ? cardChips(reading) : t("dock.asSet"));
   };
   const props = { role: "radiogroup", "aria-label": t("dock.jokerAs") };
-  return readings.length > 1 && h("div.joker-choice", props, t("dock.jokerAs"), readings.map(option));
+  return readings.length > 1 && h("div.joker-choice", props, h("span", {}, t("dock.jokerAs")), readings.map(option));
 }
 
 // The buttons are never `disabled`, which would drop the keyboard's focus each time that the turn moves on.
@@ -88,7 +90,7 @@ function buttons(session, selection) {
   if (game.paused && isHost) {
     return button("resume", t("menu.resume"), true, true, () => session.manage("setPaused", { paused: false }));
   }
-  if (!me) return null;
+  if (!me) return takeSeatButton(session.wayBack);
   if (me.away && game.allowAutoplay) {
     return [
       emoteButton(session),
@@ -96,13 +98,21 @@ function buttons(session, selection) {
     ];
   }
   const action = turn.jump ? "jump" : ((selection.draw ?? selection.cardChoices[0])?.action ?? "MOVE_ACTION_PLAY");
+  const isArmed = !turn.hasJustChanged;
+  const onSend = () => isArmed && send(turn);
   // The second click of a double click would answer the next turn.
   const pass = ({ detail }) => detail > 1 || turn.pass();
   return [
     emoteButton(session),
     game.allowHints && button("hint", t("dock.hint"), turn.isMine, false, () => turn.askForHint()),
     button("pass", t("dock.pass"), selection.mayPass, isPassDue(turn), pass),
-    button("send", t(`dock.${action}`), turn.jump ?? selection.move, turn.jump ?? selection.isLegal, () => send(turn)),
+    button(
+      "send",
+      t(`dock.${action}`),
+      isArmed && (turn.jump ?? selection.move),
+      turn.jump ?? selection.isLegal,
+      onSend,
+    ),
   ];
 }
 

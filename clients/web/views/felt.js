@@ -32,7 +32,7 @@ export function felt(session) {
     "section.felt",
     { class: flags, "aria-label": t("table.label"), onclick: () => playback.catchUp() },
     Object.entries(sides(game)).map(side),
-    signs(game),
+    signs(game, playback.scene),
     centre(game, playback.scene),
   );
 }

@@ -1,8 +1,9 @@
 // Form controls, each with its label.
 
 import { h } from "../dom.js";
-import { language, LOCALES, setLanguage, t } from "../i18n.js";
+import { language, LANGUAGES, setLanguage, t } from "../i18n.js";
 import { BOT_LEVELS, botLevel } from "../options.js";
+import { recall, remember } from "../saved.js";
 
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
@@ -17,10 +18,10 @@ export function checkField(name, label, checked, onToggle) {
   return h("label.check", {}, h("input", { type: "checkbox", name, checked, onchange }), label);
 }
 
-export function nameField(form) {
+export function nameField() {
   const limits = { required: true, maxlength: 64, pattern: ".*\\S.*" };
-  const oninput = ({ target }) => (form.name = target.value);
-  const input = h("input", { name: "name", autocomplete: "nickname", value: form.name, oninput, ...limits });
+  const oninput = ({ target }) => remember("name", target.value);
+  const input = h("input", { name: "name", autocomplete: "nickname", value: recall("name") ?? "", oninput, ...limits });
   return field(t("setup.name"), input);
 }
 
@@ -29,9 +30,9 @@ export const botField = (form) =>
 
 export function languageSelect() {
   const onchange = ({ target }) => setLanguage(target.value);
-  const option = ([code, texts]) => h("option", { value: code, lang: code }, texts["language.name"]);
+  const option = ([code, name]) => h("option", { value: code, lang: code }, name);
   const props = { "aria-label": t("language.label"), value: language, onchange };
-  return h("select.language", props, Object.entries(LOCALES).map(option));
+  return h("select.language", props, Object.entries(LANGUAGES).map(option));
 }
 
 export function form(selector, onSubmit, ...children) {

@@ -3,17 +3,24 @@
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
+import { notify } from "../notice.js";
 import { presetTitle } from "../options.js";
 import { HOME } from "../route.js";
 import { icon } from "./card.js";
 import { languageSelect } from "./fields.js";
-import { help } from "./help.js";
-import { tableMenu } from "./table-menu.js";
 
-/** `settings` are those that the help describes. With a `session`, the bar is over a table and has its menu. */
-export function header({ game, settings = game, session }) {
-  const button = (name, label, view) =>
-    h("button.quiet", { onclick: () => openDialog(view, name), "aria-label": label }, icon(name), h("span", {}, label));
+/** `settings` are those that the help describes. A table has a `menu` of its own. */
+export function header({ game, settings = game, menu }, isLoading) {
+  const loadHelp = async () => (await import("./help.js")).help.bind(null, settings);
+  const loadMenu = async () => menu ?? (await import("./profile.js")).profileMenu;
+  const button = (name, label, load) => {
+    const onclick = () =>
+      load().then(
+        (view) => openDialog(view, name),
+        () => notify({ reason: "NOT_LOADED" }),
+      );
+    return h("button.quiet", { key: name, onclick, "aria-label": label }, icon(name), h("span", {}, label));
+  };
   return h(
     "header.bar",
     {},
@@ -22,8 +29,9 @@ export function header({ game, settings = game, session }) {
     h(
       "div.tools",
       {},
-      settings && button("help", t("help.title"), () => help(settings)),
-      session ? button("menu", t("menu.title"), () => tableMenu(session)) : languageSelect(),
+      !game && languageSelect(),
+      settings && button("help", t("help.title"), loadHelp),
+      !isLoading && button("menu", t("menu.title"), loadMenu),
     ),
   );
 }

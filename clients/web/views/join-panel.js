@@ -1,38 +1,35 @@
 // Ways into other people's games: by an invite code, or from the list of open lobbies.
 
-import { call } from "../client.js";
+import { call, NOBODY } from "../client.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { attempt, dismissNotice, notify } from "../notice.js";
 import { code, gameLink, routeOf } from "../route.js";
-import { remember } from "../saved.js";
 import { field, form } from "./fields.js";
 import { namesOf, openSeats, seated } from "./player.js";
 import { gameRow } from "./welcome.js";
 
-export function joinPanel(lobbies, plan, signal) {
-  const keepName = () => remember("name", plan.name);
+export function joinPanel(lobbies, signal) {
   const row = (game) => {
     const status = h("span.status", {}, t("home.openSeats", { count: openSeats(game).length }));
     const link = gameLink(game.gameId, { invite: "" });
-    return gameRow(link, game.preset, status, namesOf(game, seated(game)), { onclick: keepName });
+    return gameRow(link, game.preset, status, namesOf(game, seated(game)));
   };
   return h(
     "section.sheet.join-panel",
     { "aria-label": t("home.join") },
     h("h2", {}, t("home.join")),
-    codeForm(signal, keepName),
+    codeForm(signal),
     lobbies.length ? lobbies.map(row) : h("small", {}, t("home.noLobbies")),
   );
 }
 
 /** The form for an invite code. It also accepts a whole invite link. */
-export function codeForm(signal, onFound = () => {}) {
+export function codeForm(signal) {
   async function find(typed) {
     dismissNotice();
     const inviteCode = routeOf(typed).inviteCode ?? code(typed);
-    const { game } = await call("getInvite", { inviteCode: inviteCode || "0" }, { signal });
-    onFound();
+    const { game } = await call("getInvite", { inviteCode: inviteCode || "0" }, { ...NOBODY, signal });
     location.assign(gameLink(game.gameId, { invite: inviteCode }));
   }
   const onRefusal = (error) => notify(error.reason === "GAME_NOT_FOUND" ? { reason: "NO_SUCH_CODE" } : error);

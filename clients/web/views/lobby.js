@@ -3,45 +3,62 @@
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { botLevel, fewestPlayers } from "../options.js";
+import { invited } from "../session.js";
+import { takeSeatButton } from "./dead-end.js";
 import { botField } from "./fields.js";
-import { joinForm } from "./invitation.js";
+import { isBarred, joinForm } from "./invitation.js";
 import { codeForm } from "./join-panel.js";
-import { avatar, isOffline, named, nameOf, openSeats, seated, youTag } from "./player.js";
-import { endButton, inviteFields, leaveButton, removeButton } from "./table-menu.js";
+import { personButton, removeButton } from "./person.js";
+import { avatar, hostTag, isOffline, named, nameOf, openSeats, people, seated, youTag } from "./player.js";
+import { endButton, inviteFields, leaveButton } from "./table-menu.js";
 
-export function lobby(session, guest) {
-  const { game, keys, isHost, me } = session;
-  const count = openSeats(game).length;
+/** `code` is the invite code, if the viewer has one to pass on. */
+export function lobby(session, visit, code) {
+  const { game, isHost, me } = session;
+  visit.bot ??= game.fillWith === "BOT_LEVEL_UNSPECIFIED" ? "BOT_LEVEL_HEURISTIC" : game.fillWith;
+  const isOpenToViewer = !me && !isBarred(session) && !game.seatsReserved && openSeats(game).length > 0;
   return h(
     "main.sheet.narrow.lobby",
     {},
-    h("h2", { "aria-live": "polite" }, game.seatsReserved ? t("lobby.rematch") : t("lobby.waiting", { count })),
+    h("h2", { "aria-live": "polite" }, heading(game)),
     game.startTime && h("p", { role: "timer" }, startsIn(session, game)),
-    !game.seatsReserved && inviteFields(session),
+    game.partySize > 0 && h("p", {}, t("lobby.party.about")),
+    game.forfeitAfter > 0 && h("p.warning", {}, t("lobby.forfeits", { count: game.forfeitAfter })),
+    inviteFields(game, code, t(game.partySize ? "lobby.inviteFriend" : "lobby.invite")),
     h(
       "ol.lobby-seats",
       {},
-      game.players.map((player) => seat(session, player, guest)),
+      game.players.map((player) => seat(session, player, visit)),
     ),
-    !me && !game.seatsReserved && (isHost || game.listed ? joinForm(session, guest, game, keys.inviteCode) : wayIn()),
-    isHost ? hostControls(session, guest) : !game.startTime && h("p", {}, t("lobby.patience")),
+    takeSeatButton(session.wayBack),
+    isOpenToViewer && (isHost || game.listed ? joinForm(session, visit, game, session.inviteCode) : wayIn()),
+    isHost && hostControls(session, visit),
+    !isHost && !game.startTime && !game.partySize && h("p", {}, t(game.hold ? "lobby.held" : "lobby.patience")),
     h("div.buttons", {}, leaveButton(session), endButton(session)),
   );
 }
 
-export function startsIn({ watch }, { startTime }) {
-  return t("lobby.startsIn", { count: Math.max(0, Math.ceil((Date.parse(startTime) - watch.serverTime()) / 1000)) });
+function heading(game) {
+  if (game.seatsReserved) return t("lobby.rematch");
+  if (game.partySize) return t("lobby.party", { count: game.partySize - people(game).length });
+  const count = openSeats(game).length;
+  return count ? t("lobby.waiting", { count }) : t("lobby.full");
+}
+
+export function startsIn({ watch }, game) {
+  const count = Math.max(0, Math.ceil((Date.parse(game.startTime) - watch.serverTime()) / 1000));
+  return t(openSeats(game).length ? "lobby.startsIn" : "lobby.startsFullIn", { count });
 }
 
 const wayIn = () => [h("p", {}, t("lobby.needsCode")), codeForm()];
 
-function seat(session, player, guest) {
-  const { game, keys, isHost } = session;
+function seat(session, player, visit) {
+  const { game, isHost } = session;
   const { number, kind } = player;
   const isOpen = kind === "PLAYER_KIND_OPEN";
-  const awaited = isOpen && game.seatsReserved && keys.invited?.[number - 1];
+  const awaited = game.seatsReserved && (session.before?.players ?? invited.get(game.gameId))?.[number - 1].name;
   // Seat 0 means the first open seat. Sending this seat's number would remove a person who had just taken it.
-  const seatBot = () => session.manage("seatBot", { player: 0, bot: guest.bot });
+  const seatBot = () => session.manage("seatBot", { player: 0, bot: visit.bot });
   const mayFill = isHost && !game.seatsReserved && player === openSeats(game)[0];
   return h(
     "li",
@@ -49,9 +66,11 @@ function seat(session, player, guest) {
     avatar(player),
     isOpen ? named(awaited || t("lobby.open")) : nameOf(game, number),
     youTag(game, number),
+    hostTag(game, number),
     h("small", {}, remark(session, player)),
     mayFill && h("button.quiet", { onclick: seatBot }, t("lobby.seatBot")),
-    removeButton(session, player, guest.bot),
+    personButton(session, player),
+    removeButton(session, player, visit.bot),
   );
 }
 
@@ -62,14 +81,16 @@ function remark(session, player) {
   return isOffline(session, player) && t("seat.offline");
 }
 
-function hostControls(session, guest) {
+function hostControls(session, visit) {
   const { game } = session;
+  const start = (selector, label, bot) => h(selector, { onclick: () => session.manage("startGame", { bot }) }, label);
+  if (!openSeats(game).length) return start("button.primary", t("lobby.start"));
   const areEnough = !game.seatsReserved && seated(game).length >= fewestPlayers(game);
   return h(
     "div.host-controls",
     {},
-    botField(guest),
-    h("button.primary", { onclick: () => session.manage("startGame", { bot: guest.bot }) }, t("lobby.startWithBots")),
-    areEnough && h("button", { onclick: () => session.manage("startGame") }, t("lobby.startWithout")),
+    botField(visit),
+    start("button.primary", t("lobby.startWithBots"), visit.bot),
+    areEnough && start("button", t("lobby.startWithout")),
   );
 }

@@ -4,10 +4,28 @@ import { h, joined } from "../dom.js";
 import { known, t } from "../i18n.js";
 import { icon } from "./card.js";
 
+export const isOver = (game) => game.status === "GAME_STATUS_FINISHED" || game.status === "GAME_STATUS_ABORTED";
+export const isWaiting = (game) => game.status === "GAME_STATUS_WAITING";
+
+export const people = (game) => game.players.filter(({ kind }) => kind === "PLAYER_KIND_PERSON");
 export const openSeats = (game) => game.players.filter(({ kind }) => kind === "PLAYER_KIND_OPEN");
 export const seated = (game) =>
   game.players.filter(({ kind }) => kind !== "PLAYER_KIND_OPEN").map(({ number }) => number);
-export const byPoints = (game) => game.players.toSorted((one, other) => other.points - one.points);
+
+/** Below 0 if `one` is ahead. Whoever has forfeited is last, and a person who outlasts all others beats the bots. */
+export function compareStanding({ endReason }, one, other) {
+  const outlasted = ({ kind }) => endReason === "END_REASON_FORFEIT" && kind === "PLAYER_KIND_PERSON";
+  return (
+    Boolean(one.forfeited) - Boolean(other.forfeited) || outlasted(other) - outlasted(one) || other.points - one.points
+  );
+}
+
+export const byStanding = (game) => game.players.toSorted((one, other) => compareStanding(game, one, other));
+
+export function leaveQuestion({ dealNumber, forfeitAfter, you }) {
+  if (!dealNumber || !you) return t("menu.leaveLobby");
+  return t(forfeitAfter ? "menu.leaveAndForfeit" : "menu.leaveGame");
+}
 
 export const isOffline = ({ watch: { connected }, me }, player) =>
   player.kind === "PLAYER_KIND_PERSON" && player !== me && connected?.includes(player.number) === false;
@@ -15,7 +33,25 @@ export const isOffline = ({ watch: { connected }, me }, player) =>
 /** A name, isolated so that right-to-left text cannot rearrange the words around it. */
 export const named = (name = "") => h("bdi.name", {}, name);
 
-export const nameOf = (game, number) => named(game.players[number - 1]?.name);
+const looks = (name) =>
+  name
+    ?.normalize("NFKC")
+    .replace(/[\s\p{Cf}]/gu, "")
+    .toLowerCase();
+
+/** A name that looks like another of the `names` gets its seat's number. */
+export function distinctName(names, number) {
+  const name = names[number - 1] ?? t("common.seat", { number });
+  return name && names.filter((other) => looks(other) === looks(name)).length > 1 ? `${number}. ${name}` : name;
+}
+
+export const shownName = (game, number) =>
+  distinctName(
+    game.players.map(({ name }) => name),
+    number,
+  );
+
+export const nameOf = (game, number) => named(shownName(game, number));
 
 export const namesOf = (game, numbers) => joined(numbers.map((number) => nameOf(game, number)));
 
@@ -32,5 +68,7 @@ export function avatar({ kind, name, number }) {
     kind === "PLAYER_KIND_BOT" ? icon("bot") : initial?.segment,
   );
 }
+
+export const hostTag = (game, number) => game.host === number && h("span.host-tag", {}, t("common.host"));
 
 export const youTag = (game, number) => game.you?.player === number && h("span.you-tag", {}, t("common.you"));

@@ -1,20 +1,37 @@
 // The one line that says what is expected, and of whom.
 
+import { closeDialog } from "../dialog.js";
+import { h } from "../dom.js";
 import { ordinal, say, t } from "../i18n.js";
 import { cardChips } from "./card.js";
 import { nameOf } from "./player.js";
+import { clock } from "./seat.js";
 
 export function prompt(session) {
   const { game, me, turn, playback } = session;
-  const { onTurn } = playback.scene;
+  const { onTurn, skipped } = playback.scene;
   if (game.paused) return t("prompt.paused");
   if (me?.away && game.allowAutoplay) return t("prompt.away");
   if (turn.isMine) return ownTurn(session);
   if (turn.jump) return say("prompt.jump", { cards: cardChips(turn.jump.cards) });
   if (turn.isSending) return t("prompt.sending");
   const waiting = onTurn > 0 && onTurn !== me?.number && say("prompt.waiting", { name: nameOf(game, onTurn) });
+  if (session.promised) return say("prompt.promised", { name: nameOf(game, session.promised) });
+  if (me && skipped.includes(me.number)) return [t("prompt.skipped"), " ", waiting];
   if (!me) return [t("prompt.watching"), " ", waiting];
   return me.place ? [t("prompt.out", { place: ordinal(me.place) }), " ", waiting] : waiting;
+}
+
+/** Shown over a dialog, which hides the prompt and the clock. */
+export function reminder({ game, turn, watch }) {
+  if (!turn.isMine && !turn.jump) return null;
+  return h(
+    "div.notice.reminder",
+    {},
+    h("strong", { role: "status" }, t(turn.isMine ? "prompt.yourTurn" : "prompt.mayJump")),
+    turn.isMine && clock(game, watch.serverTime()),
+    h("button.quiet", { onclick: closeDialog }, t("common.toTable")),
+  );
 }
 
 function ownTurn({ game, me, turn: { selection, hint } }) {
@@ -34,9 +51,8 @@ function ownTurn({ game, me, turn: { selection, hint } }) {
   return isBound ? say("prompt.leadWith", { cards: cardChips(inEvery) }) : t("prompt.lead");
 }
 
-/** The hand is sorted weakest first, so its ends tell which cards are asked for. */
-function gift(selection) {
-  const allowed = selection.hand.map(({ card }) => selection.allows([card]));
-  if (allowed.every(Boolean)) return "prompt.giveAny";
-  return allowed[0] ? "prompt.giveWorst" : "prompt.giveBest";
+/** The hand is sorted weakest first, so its strongest card tells which are asked for. */
+function gift({ hand, cardChoices: [{ required, pool }] }) {
+  if (!required.length && pool.length === hand.length) return "prompt.giveAny";
+  return (required.length ? required : pool).includes(hand.at(-1).card) ? "prompt.giveBest" : "prompt.giveWorst";
 }

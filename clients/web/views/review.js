@@ -3,34 +3,46 @@
 import { dialogHead, openDialog } from "../dialog.js";
 import { h, joined } from "../dom.js";
 import { ordinal, t } from "../i18n.js";
+import { attempt } from "../notice.js";
 import { stepsOf } from "../replay.js";
 import { cardChips } from "./card.js";
 import { centre, signs } from "./centre.js";
 import { selectField } from "./fields.js";
-import { named } from "./player.js";
+import { nameOf } from "./player.js";
 import { sentence } from "./sentences.js";
 
+const EVENTS_READ = 1000;
+
 export function reviewButton(session) {
-  const { game, keys } = session;
+  const { game, isHost, old } = session;
   // Only the host may export a scripted game, since its deals may be used again.
-  if (!game.results.length || (game.scripted && !keys.hostToken)) return null;
+  if (!game.results.length || (game.scripted && !isHost)) return null;
   const open = async () => {
-    const { record } = await session.call("exportGame", {}, keys.hostToken && { token: keys.hostToken });
-    const review = new Review(game, session.playback.moments, record);
-    openDialog(() => view(review), "review");
+    const { record } = await session.call("exportGame", {}, { token: old.hostToken ?? old.token });
+    const review = new Review(game, session.watch, record);
+    await review.openDeal(game.results.length);
+    const onkeydown = ({ target, key }) => {
+      const by = !target.matches("select, input") && { ArrowLeft: -1, ArrowRight: 1 }[key];
+      if (by) review.goTo(review.index + by);
+    };
+    openDialog(() => view(review), "review", onkeydown);
   };
   return h("button.review-button", { onclick: () => session.act(open) }, t("review.open"));
 }
 
 class Review {
-  constructor(game, moments, record) {
-    Object.assign(this, { game, moments, record });
-    this.openDeal(game.results.length);
+  constructor(game, watch, record) {
+    Object.assign(this, { game, watch, record });
   }
 
-  openDeal(number) {
+  /** The deal before stays on show until this one's events have been read. */
+  async openDeal(number) {
+    const { playback } = this.watch;
+    const isRead = () => playback.moments.some(({ event }) => event.dealStarted?.dealNumber === number);
     this.dealNumber = number;
-    this.steps = stepsOf(this.game, this.moments, number, this.record.deals[number - 1]);
+    while (playback.unread > 0 && !isRead()) await this.watch.readEarlier(EVENTS_READ);
+    if (this.dealNumber !== number) return;
+    this.steps = stepsOf(this.game, playback.moments, number, this.record.deals[number - 1]);
     this.index = 0;
   }
 
@@ -46,12 +58,17 @@ function view(review) {
   const numbers = review.game.results.map(({ dealNumber }) => dealNumber);
   const describe = (number) => t("scores.deal", { number });
   const deals = selectField("deal", t("review.deal"), numbers, describe, review.dealNumber, (number) =>
-    review.openDeal(number),
+    attempt(() => review.openDeal(number)),
   );
   const told = moments.map(sentence).filter(Boolean);
   return [
     dialogHead(t("review.title"), deals),
-    h("div.baize", { class: { reversed: game.reversed } }, signs(then), centre(then, { ...scene, notes: [] })),
+    h(
+      "div.baize",
+      { class: { reversed: game.reversed } },
+      signs(then, { notes: [] }),
+      centre(then, { ...scene, notes: [] }),
+    ),
     h(
       "ul.open-hands",
       { tabindex: 0, "aria-label": t("review.hands") },
@@ -63,11 +80,11 @@ function view(review) {
 }
 
 function openHand(game, { player, hand, wonCards }, onTurn) {
-  const { name, place } = game.players[player - 1];
+  const { place } = game.players[player - 1];
   return h(
     "li",
     { "aria-current": player === onTurn },
-    named(name),
+    nameOf(game, player),
     h(
       "span",
       {},
@@ -84,13 +101,9 @@ function stepper(review) {
   const button = (label, text, to) =>
     h("button", { "aria-label": label, "aria-disabled": to < 0 || to > last, onclick: () => review.goTo(to) }, text);
   const oninput = ({ target }) => review.goTo(target.valueAsNumber);
-  const onkeydown = (event) => {
-    const by = event.target.matches("button") && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by) review.goTo(index + by);
-  };
   return h(
     "div.stepper",
-    { onkeydown },
+    {},
     button(t("review.back"), "‹", index - 1),
     h("input", { type: "range", "aria-label": t("review.move"), min: 0, max: last, value: String(index), oninput }),
     h("small", {}, `${index}/${last}`),

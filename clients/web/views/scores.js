@@ -2,10 +2,9 @@
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { isOver } from "../watch.js";
-import { byPoints, nameOf, youTag } from "./player.js";
+import { personButton, removeButton } from "./person.js";
+import { byStanding, hostTag, isOver, nameOf, youTag } from "./player.js";
 import { reviewButton } from "./review.js";
-import { removeButton } from "./table-menu.js";
 
 const DEALS_SHOWN = 3;
 
@@ -20,7 +19,14 @@ export function scores(session) {
       h(
         "th",
         { scope: "row" },
-        h("div", {}, nameOf(game, player.number), youTag(game, player.number), removeButton(session, player)),
+        h(
+          "div",
+          {},
+          nameOf(game, player.number),
+          youTag(game, player.number) || hostTag(game, player.number),
+          personButton(session, player),
+          removeButton(session, player),
+        ),
       ),
       results.map(({ finishOrder, points }) => h("td", {}, points[finishOrder.indexOf(player.number)])),
       h("td.total", {}, player.points),
@@ -33,7 +39,7 @@ export function scores(session) {
   return h(
     "section.panel.scores",
     { "aria-label": t("scores.title") },
-    h("table", {}, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, byPoints(game).map(row))),
+    h("table", {}, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, byStanding(game).map(row))),
     !isOver(game) && reviewButton(session),
   );
 }

@@ -3,7 +3,7 @@
 import { h, joined } from "../dom.js";
 import { known, ordinal, say, t } from "../i18n.js";
 import { cardChips, suitChips } from "./card.js";
-import { named } from "./player.js";
+import { distinctName, named } from "./player.js";
 
 const cardsOrCount = (cards, count) => (cards.length ? cardChips(cards) : t("log.cards", { count }));
 /** A reason that this page does not know falls back on the plain sentence. */
@@ -39,8 +39,13 @@ const SENTENCES = {
   playerFinished: ({ player, place, reason }, who) =>
     say(variant("log.finished", reason), { name: who(player), place: ordinal(place) }),
   dealEnded: ({ result }, who) => say("table.dealWon", { name: who(result.finishOrder[0]), number: result.dealNumber }),
-  seatChanged: ({ change, player }, who, { formerNames }) =>
-    known(`log.${change}`) && say(`log.${change}`, { name: who(player), former: named(formerNames[player - 1]) }),
+  seatChanged({ change, player, kind, forfeited, newcomer }, who, { formerNames, newHost }) {
+    const former = named(distinctName(formerNames, player));
+    const key = variant(`log.${change}`, forfeited ? "forfeit" : kind);
+    const what = known(key) && say(key, { name: who(player), former, newcomer: named(newcomer?.name) });
+    const isUntold = newHost > 0 && change !== "SEAT_CHANGE_BECAME_HOST";
+    return isUntold ? [what, " · ", say("log.SEAT_CHANGE_BECAME_HOST", { name: who(newHost) })] : what;
+  },
   pauseChanged: ({ paused }) => (paused ? t("log.paused") : t("log.resumed")),
   gameEnded: () => t("end.title"),
 };
@@ -50,6 +55,6 @@ export const kindOf = (event) => Object.keys(SENTENCES).find((kind) => event[kin
 export function sentence(moment) {
   const kind = kindOf(moment.event);
   const payload = moment.event[kind];
-  const words = kind && SENTENCES[kind](payload, (number) => named(moment.names[number - 1]), moment);
+  const words = kind && SENTENCES[kind](payload, (number) => named(distinctName(moment.names, number)), moment);
   return words && [words, payload.automatic && h("small", {}, " ", t("log.automatic"))];
 }

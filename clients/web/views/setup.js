@@ -1,8 +1,8 @@
 // The form that describes a new game.
 
 import { h } from "../dom.js";
-import { known, t } from "../i18n.js";
-import { catalogue, optionLabel, optionValue, presetTitle, valuesOf } from "../options.js";
+import { t } from "../i18n.js";
+import { catalogue, optionLabel, optionValue, presetAbout, presetTitle, valuesOf } from "../options.js";
 import { fewestAllowed } from "../plan.js";
 import { botField, checkField, form, nameField, selectField } from "./fields.js";
 
@@ -11,28 +11,24 @@ const TARGETS = [0, 3, 5, 10, 15, 20, 30, 50];
 const TURN_SECONDS = [0, 15, 30, 60, 120];
 const PACES = { "2s": "slow", "1s": "steady", "0.4s": "quick", "0s": "instant" };
 
-export function setupForm(plan, { busy, playNow, create }) {
-  const button = (name, label) => h("button.primary.large", { name, "aria-disabled": busy }, label);
+export function setupForm(plan, create, busy) {
   return form(
     "form.sheet.setup",
-    ({ submitter }) => (submitter.name === "now" ? playNow() : create()),
-    h("div.one-field", {}, nameField(plan), button("now", t("home.playNow"))),
-    h("small", {}, t("home.playNow.about")),
+    create,
+    h("h1", {}, t("home.setUp")),
+    nameField(),
     h(
       "fieldset.presets",
       {},
       h("legend", {}, t("setup.game")),
       catalogue.presets.map((preset) => presetCard(preset, plan)),
     ),
-    h("p.chosen-preset", {}, about(plan.preset)),
-    h("h2", {}, t("setup.own")),
+    h("p.chosen-preset", {}, presetAbout(plan.preset)),
     settings(plan),
     houseRules(plan),
-    button("create", t(plan.friends ? "setup.open" : "setup.deal")),
+    h("button.primary.large", { name: "create", "aria-disabled": busy }, t(plan.friends ? "setup.open" : "setup.deal")),
   );
 }
-
-const about = ({ name, description }) => known(`preset.${name}.about`) ?? description;
 
 function presetCard(preset, plan) {
   const onchange = () => plan.change({ preset });
@@ -41,7 +37,7 @@ function presetCard(preset, plan) {
     {},
     h("input", { type: "radio", name: "preset", value: preset.name, checked: preset === plan.preset, onchange }),
     h("strong", {}, presetTitle(preset.name)),
-    h("span.about", {}, about(preset)),
+    h("span.about", {}, presetAbout(preset)),
     h("small", {}, t("setup.players", { min: fewestAllowed(preset), max: preset.maxPlayers })),
   );
 }

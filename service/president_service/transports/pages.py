@@ -1,50 +1,59 @@
 """What the HTTP port serves besides the API: the web table, the API's description, health and metrics."""
 
-from os import stat_result
+from functools import cache
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
 
 from president_service import metrics
 from president_service.auth.headers import check_may_read_metrics
 from president_service.runtime.background import Readiness
 from president_service.settings import Settings
 from president_service.transports.http_call import Endpoint, HttpCall
+from president_service.transports.static import CHECK_FIRST, FOR_EVER, File, WebTable, read_folder
 
 _PACKAGE: Final = Path(__file__).parents[1]
-_WEB: Final = _PACKAGE / "web"
 # A wheel has `clients/` inside this package. A checkout has it at the root.
 _CLIENTS: Final = _PACKAGE / "clients" if (_PACKAGE / "clients").is_dir() else _PACKAGE.parents[1] / "clients"
-_PAGE_HEADERS: Final = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
-    "x-content-type-options": "nosniff",
-    "referrer-policy": "no-referrer",
-    # Checked on each load, so that an upgrade never mixes old modules with new.
-    "cache-control": "no-cache",
-}
 
 
-class _Pages(StaticFiles):
-    def file_response(self, full_path: Any, stat_result: stat_result, scope: Scope, status_code: int = 200) -> Response:
-        """Sends a file in one piece, and ignores `Range`: a slow client then holds no open file and no thread."""
-        response = super().file_response(full_path, stat_result, scope)
-        if isinstance(response, FileResponse):
-            headers = {name: response.headers[name] for name in ("content-type", "etag", "last-modified")}
-            response = Response(Path(full_path).read_bytes(), headers=headers)
-        response.headers.update(_PAGE_HEADERS)
-        return response
+@cache
+def _table() -> WebTable:
+    return WebTable(_CLIENTS)
 
-    def route(self, path: str, file: str) -> Route:
-        async def serve(request: Request) -> Response:
-            return await self.get_response(file, request.scope)
 
-        return Route(path, serve)
+@cache
+def _reference() -> dict[str, File]:
+    return read_folder(_PACKAGE / "web")
+
+
+def _found(files: dict[str, File], name: str) -> File:
+    if name not in files:
+        raise HTTPException(404)
+    return files[name]
+
+
+async def _table_page(request: Request) -> Response:
+    return _table().page.response(request)
+
+
+async def _table_file(request: Request) -> Response:
+    # During an upgrade, a page may ask for another replica's version. It gets this one's file, but may not keep it.
+    is_current = request.path_params.get("version") == _table().version
+    file = _found(_table().files, request.path_params["name"])
+    return file.response(request, FOR_EVER if is_current else CHECK_FIRST)
+
+
+def _reference_route(path: str, name: str) -> Route:
+    async def serve(request: Request) -> Response:
+        return _found(_reference(), name.format_map(request.path_params)).response(request)
+
+    return Route(path, serve)
 
 
 def page_routes(settings: Settings, readiness: Readiness) -> list[BaseRoute]:
@@ -62,16 +71,15 @@ def page_routes(settings: Settings, readiness: Readiness) -> list[BaseRoute]:
         # Relative, like the page's own links, so that it works behind a proxy that adds a path prefix.
         return RedirectResponse("../docs")
 
-    pages, web_table = _Pages(directory=_WEB), _Pages(directory=_CLIENTS / "web")
     return [
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         Route("/metrics", Endpoint("http", prometheus), methods=["GET"]),
-        web_table.route("/", "index.html"),
-        pages.route("/docs", "docs/index.html"),
+        Route("/", _table_page),
+        Route("/table/@{version}/{name:path}", _table_file),
+        Route("/table/{name:path}", _table_file),
+        _reference_route("/docs", "docs/index.html"),
         Route("/docs/", to_docs),
-        pages.route("/openapi.json", "openapi.json"),
-        Mount("/table/sdk", _Pages(directory=_CLIENTS / "javascript/src")),
-        Mount("/table", web_table),
-        Mount("/docs", _Pages(directory=_WEB / "docs")),
+        _reference_route("/docs/{name:path}", "docs/{name}"),
+        _reference_route("/openapi.json", "openapi.json"),
     ]

@@ -123,7 +123,7 @@ def test_a_wrong_query_still_gets_its_error(http, finished, query, named):
 @pytest.mark.parametrize("path", ["/v1/presets", "/v1/games/000000000000", "/docs", "/", "/table/main.js"])
 def test_head_is_get_without_the_body(http, path):
     head, get = http.head(path), http.get(path)
-    assert (head.status_code, int(head.headers["Content-Length"])) == (get.status_code, len(get.content))
+    assert (head.status_code, int(head.headers["Content-Length"])) == (get.status_code, get.num_bytes_downloaded)
     assert get.status_code == (404 if "games" in path else 200)
 
 

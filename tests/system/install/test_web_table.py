@@ -18,7 +18,7 @@ FOLDERS = {
     "/docs/": "service/president_service/web/docs",
 }
 JSDOC = re.compile(r"/\*\*.*?\*/", re.DOTALL)
-REFERENCE = re.compile(r'(?:(?:src|href)=|from |import )"([\w./-]+\.(?:js|css|svg))"')
+REFERENCE = re.compile(r'(?:(?:src|href)=|from |import[ (])"([\w@./-]+\.(?:js|css|svg))"')
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def reached_from(http, page):
             reached.add(path)
             code = JSDOC.sub("", http.get(path).raise_for_status().text)
             waiting += (urljoin(path, link) for link in REFERENCE.findall(code))
-    return reached
+    return {re.sub(r"/@\w+", "", path) for path in reached}
 
 
 def test_the_source_has_no_symbolic_link(checkout):
@@ -65,7 +65,8 @@ def test_a_wheel_serves_every_file(build, checkout, tmp_path):
         for prefix, folder in FOLDERS.items()
         for path in (ROOT / folder).rglob("*.*")
     }
-    files |= {"/": files["/table/index.html"], "/docs": files["/docs/index.html"]}
+    files["/docs"] = files["/docs/index.html"]
+    styles = files.pop("/table/css/all.css").parent
     build(checkout, tmp_path)
     environment, _ = install(*tmp_path.glob("*.whl"), tmp_path)
     server = Server(tmp_path, program=environment / "bin/president").start()
@@ -73,8 +74,11 @@ def test_a_wheel_serves_every_file(build, checkout, tmp_path):
         with httpx.Client(base_url=server.http_url) as http:
             for url, path in files.items():
                 assert http.get(url).content == path.read_bytes(), url
+            joined = http.get("/table/css/all.css").content
+            assert [path.name for path in styles.iterdir() if path.read_bytes() not in joined] == ["all.css"]
             modules = {url for url in files if url.endswith(".js")}
-            assert modules <= reached_from(http, "/") | reached_from(http, "/docs")
+            unreached = modules - reached_from(http, "/") - reached_from(http, "/docs")
+            assert unreached == {f"/table/locales/{code}.js" for code in ("en", "fi", "sv")}
             assert {http.get(url).headers["content-type"].partition(";")[0] for url in modules} == {"text/javascript"}
     finally:
         server.stop()

@@ -20,6 +20,7 @@ try {
   // A tab in the background does not play events out.
   await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }) && null);
   await page.locator("[name=name]").fill("Ada");
+  await click('a[href="#new"]');
   await click("[name=preset][value=daifugo]");
   await page.select("[name=dealCount]", "2");
   await page.select("[name=botDelay]", "0s");

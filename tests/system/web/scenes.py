@@ -1,8 +1,9 @@
 """Each screen and each phase of a deal, brought about in a browser. A scene is given `server` and `visit`."""
 
 from president.v1.game_pb2 import PHASE_DRAW
+from tests.support.api import Rest
 from tests.support.tables import BOT, OPEN, script
-from tests.system.web.games import NAMES, ScriptedGame, WebGame, deck
+from tests.system.web.games import NAMES, ScriptedGame, WebGame, deck, saved
 
 THIRTY = " ".join(deck("4 5 6 7 8 9 10 J")[:30])
 KOIRA = {"preset": "presidentin_koira"}
@@ -37,15 +38,43 @@ def revolution(server, visit):
     return ada
 
 
+def contest_of_six(server):
+    """All six tie, four tie again with cards from the stock, and three of those have played once more."""
+    hands = ["KC 6C 7C", "KD 4D 5D", "KH 8H 9H", "KS 4S 5S", "JK 8S 9S", "JK 8D 9D"]
+    game = ScriptedGame(server, hands, stock="2C 2D 2H 3C 4C 5C AC AD AH AS 6H 7H QC QD QH JC JD", **KOIRA)
+    game.join("Ada")
+    for turn in (0, 1):
+        for player, hand in enumerate(hands[: 6 - 3 * turn], 1):
+            game.move(player, hand.split()[turn])
+    return game
+
+
 def contest(server, visit):
-    hands = ["KC 6C 7C", "3D 4D 5D", "KH 8H 9H", "3S 4S 5S", "KS 8S 9S", "JK 8D 9D"]
-    game = ScriptedGame(server, hands, stock="2C 2D 2H 3C 4C 5C AC AD 6H 7H QC QD QH JC JD", **KOIRA)
-    ada = game.seat(visit)
-    ada.play("KC")
-    for player, card in enumerate(["3D", "KH", "3S", "KS", "JK"], 2):
-        game.move(player, card)
+    ada = contest_of_six(server).resume(visit, 4)
     ada.sees("A tie!")
-    ada.caught_up(game)
+    return ada
+
+
+def review_of_a_contest(server, visit):
+    game = contest_of_six(server)
+    game.finish()
+    ada = game.resume(visit, as_host=True)
+    ada.click("Review a deal")
+    ada.page.get_by_role("slider").fill("6")
+    return ada
+
+
+def two_jokers(server, visit):
+    game = ScriptedGame(server, ["3D 8S 9S JK JK", "4C", "5C", "6C"], preset="daifugo", rules={"jokers": 2})
+    ada = game.seat(visit, locale="fi")
+    ada.choose("8S 9S JK JK")
+    return ada
+
+
+def newcomer(server, visit):
+    game = WebGame(server, players=[{"name": "Bo"}, {"name": "Bo"}, BOT, BOT], allow_late_join=True)
+    ada = visit(game.watch_link, **saved(server, guest=game.guest("Maria-Helena")))
+    ada.sees("You take the seat")
     return ada
 
 
@@ -69,14 +98,19 @@ def after_a_deal(server, deal_count):
     """Ada has come first, ahead of nine bots with long names."""
     deals = [script(*deck("3 4 5")[:10]), script(THIRTY, *(f"{card} {card}" for card in deck("Q K A")[:9]))]
     players = [{"name": "Ada"}, *(BOT | {"name": name} for name in NAMES[:9])]
-    game = WebGame(server, players=players, scripted_deals=deals[:deal_count], deal_count=deal_count)
+    game = WebGame(
+        server, players=players, scripted_deals=deals[:deal_count], deal_count=deal_count, turn_timeout={"seconds": 90}
+    )
     game.finish(deals=1)
     return game
 
 
 def exchange(server, visit):
-    ada = after_a_deal(server, 2).resume(visit, locale="fi")
+    game = after_a_deal(server, 2)
+    ada = game.resume(visit, locale="fi")
     ada.wait_for_turn()
+    ada.page.locator(".log li").first.wait_for(state="attached")
+    game.call("SendSignal", 1, kind="emote", text="thinking")
     return ada
 
 
@@ -123,8 +157,8 @@ def watching(server, visit):
 
 
 def standings(server, visit):
-    ada = after_a_deal(server, 1).resume(visit)
-    ada.sees("wins!")
+    ada = after_a_deal(server, 1).resume(visit, locale="fi")
+    ada.sees("voittaa!")
     return ada
 
 
@@ -148,17 +182,68 @@ def dialog(name):
 
 def home(server, visit):
     WebGame(server, players=[{"name": "Bo"}, OPEN, OPEN], listed=True, preset="tycoon")
-    ada = ScriptedGame(server, ["3C", "4C", "5C"]).seat(visit)
-    ada.page.get_by_role("link", name="Start page").click()
+    token = Rest(server).call("CreateGuest").token
+    for _ in range(8):
+        (game := ScriptedGame(server, ["3C", "4C", "5C"])).join("Ada", token)
+    game.call("SeatBot", game.host, player=1)
+    ada = visit(server.http_url, **saved(server, guest=token))
     ada.sees("open seats")
+    ada.sees("Show all 8")
+    return ada
+
+
+def setup(server, visit):
+    ada = visit(f"{server.http_url}/#new")
     ada.page.get_by_text("House rules").click()
     ada.page.evaluate("scrollTo(0, 0)")
     return ada
 
 
+def hosted(server, **request):
+    """A game that the guest Ada hosts, with a stranger in it, and her browser's options."""
+    token = Rest(server).call("CreateGuest").token
+    game = WebGame(server, key=token, players=[{"name": "Ada"}, OPEN, BOT, OPEN], **request)
+    game.guest("Maria-Helena")
+    return game, saved(server, guest=token, name="Ada")
+
+
 def lobby(server, visit):
-    ada = visit(server.http_url)
-    ada.host("Ada", friends=2, bots=1)
+    game, options = hosted(server, forfeit_after=3, turn_timeout={"seconds": 90})
+    ada = visit(game.watch_link, **options)
+    ada.invite_link()
+    return ada
+
+
+def in_lobby(*buttons):
+    def scene(server, visit):
+        ada = lobby(server, visit)
+        for name in buttons:
+            ada.click(name)
+        ada.page.get_by_role("dialog").wait_for()
+        return ada
+
+    return scene
+
+
+def rematch_offer(server, visit):
+    game, options = hosted(server, rematch="REMATCH_BY_CONSENT", deal_count=1)
+    game.guest("Bo")
+    game.finish()
+    game.call("Rematch", 2)
+    ada = visit(game.watch_link, **options)
+    ada.sees("Ready for a rematch")
+    game.call("SendSignal", 2, kind="emote", text="goodGame")
+    return ada
+
+
+def party(server, visit):
+    return visit(server.http_url).play_now("Ada", "Play now with a friend")
+
+
+def second_device(server, visit):
+    game, options = hosted(server)
+    ada = visit(f"{server.http_url}/#guest={game.guest('Bo')}", **options)
+    ada.sees("Play as Bo")
     return ada
 
 
@@ -179,10 +264,25 @@ AT_THE_TABLE = {
     **{f"{players} players": thirty_cards(players) for players in (2, 4, 10, 14)},
     **{
         each.__name__: each
-        for each in (joker, revolution, contest, blind_draw, exchange, end_of_a_deal, jumping_in, discard, watching)
+        for each in (
+            joker,
+            two_jokers,
+            newcomer,
+            revolution,
+            contest,
+            blind_draw,
+            exchange,
+            end_of_a_deal,
+            jumping_in,
+            discard,
+            watching,
+        )
     },
 }
 ELSEWHERE = {
     **{name: dialog(name) for name in ("Menu", "How to play", "Say something")},
-    **{each.__name__: each for each in (standings, review, home, lobby, invitation, dead_end)},
+    **{each.__name__: each for each in (standings, rematch_offer, review, review_of_a_contest, home, setup)},
+    **{each.__name__: each for each in (lobby, party, invitation, second_device, dead_end)},
+    "person": in_lobby("Mute, block or report Maria-Helena"),
+    "device link": in_lobby("Menu", "Play on another device"),
 }

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.web.games import ScriptedGame
+from tests.support.tables import OPEN
+from tests.system.web.games import ScriptedGame, WebGame, saved
 
 HANDS = ["3C 7H", "5C", "6C"]
 MARKUP = "<img src=x onerror=alert(1)>{name}&amp;[31m"
@@ -26,7 +27,7 @@ def test_a_link_to_no_game_leads_to_a_new_one(server, visit, game_id):
     ada = visit(f"{server.http_url}/#game={game_id}&invite=0000000000").allow_failed_requests()
     ada.sees("There is no such game")
     ada.page.get_by_role("link", name="New game").click()
-    ada.sees("Choose a game")
+    ada.button("Play now").wait_for()
 
 
 def test_a_link_is_accepted_as_people_paste_it(server, visit):
@@ -34,20 +35,40 @@ def test_a_link_is_accepted_as_people_paste_it(server, visit):
     visit(link.lower() + ").").join("Ada").wait_for_turn()
 
 
-def test_removing_a_player_tells_them_and_kills_the_old_link(server, visit):
-    ada = visit(server.http_url)
-    old_link = ada.host("Ada", friends=2, bots=0)
-    bo = visit(old_link).allow_failed_requests().join("Bo")
-    ada.click("Replace Bo with a bot")
-    ada.confirm("Replace")
-    bo.sees("You no longer have a seat")
+def test_a_revoked_invite_link_is_refused_at_once(server, visit):
+    game = WebGame(server, players=[{"name": "Ada"}, {"name": "Bo"}, OPEN])
+    game.call("SeatBot", game.host, player=2)
+    late = visit(game.invite_link).allow_failed_requests()
+    late.sees("This invite link no longer works")
+    expect(late.page.get_by_role("textbox")).to_have_count(0)
 
-    bo.page.goto(old_link)
-    bo.ask_for_seat("Bo")
-    bo.sees("This invite link no longer works")
-    expect(ada.page.get_by_label("Send this link")).not_to_have_value(old_link)
-    bo.page.goto(ada.invite_link())
-    bo.join("Bo")
+
+def test_a_game_that_ended_in_its_lobby_says_so_once(server, visit):
+    ada = visit(server.http_url)
+    ada.host("Ada", friends=2)
+    ada.click("End the game")
+    ada.confirm("End the game")
+    expect(ada.page.get_by_role("main")).to_have_text(
+        "This game ended before it started.The host ended the game.New game"
+    )
+
+
+def test_damaged_storage_leaves_a_way_on(server, visit):
+    damaged = saved(server, guest="guest_damaged", games=[None, 3], blocked="x", name=7, language="xx", preset=[])
+    ada = visit(server.http_url, **damaged).allow_failed_requests()
+    ada.click("Play now")
+    expect(ada.notice).to_contain_text("Choose “Forget me”")
+    with ada.page.expect_navigation():
+        ada.from_menu("Forget me")
+        ada.confirm("Forget me")
+    ada.host("Ada", friends=1)
+
+
+def test_a_screen_that_cannot_be_fetched_can_be_tried_again(server, visit):
+    ada = visit(server.http_url).allow_failed_requests()
+    ada.page.route("**/screens/setup.js", lambda route: route.abort(), times=1)
+    ada.set_up().click("Try again")
+    ada.sees("Choose a game")
 
 
 def test_a_full_game_can_be_watched(server, visit):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.tables import BOT, OPEN, script
+from tests.support.tables import OPEN
 from tests.system.web.games import ScriptedGame, WebGame
 
 pytestmark = pytest.mark.long
@@ -14,10 +14,11 @@ HANDS = ["3C 7H", "5C", "6C"]
 def test_people_who_press_play_now_meet(start_server, visit):
     server = start_server("--public")
     ada, bo = visit(server.http_url), visit(server.http_url)
-    for visitor, name in ((ada, "Ada"), (bo, "Bo")):
-        visitor.fill_in(name, "dutch")
-    ada.click("Play now")
-    bo.click("Play now")
+    for visitor in (ada, bo):
+        visitor.page.locator("select[name=preset]").select_option("dutch")
+        visitor.page.get_by_label("Your name").fill("Ada")
+    ada.play_now("Ada")
+    bo.play_now("Bo")
     ada.sees("with bots in the open seats")
     expect(ada.seat("Bo")).to_be_visible()
     expect(bo.hand).to_have_count(13)
@@ -48,16 +49,6 @@ def test_a_code_is_accepted_as_people_type_it(server, visit):
     visit(server.http_url).find(link).join("Cy").hand.first.wait_for()
 
 
-def test_a_friend_takes_over_from_a_bot(server, visit):
-    deal = script("3C", "4C 5C", "6C 7C 8C")
-    game = WebGame(server, players=[{"name": "Bo"}, BOT, BOT], scripted_deals=[deal], allow_late_join=True)
-    bo = game.resume(visit, as_host=True)
-    bo.click("Menu")
-    ada = visit(bo.page.get_by_label("a friend can take over from a bot").input_value())
-    ada.page.get_by_label("Take over the cards and points of").select_option("3")
-    assert ada.join("Ada").cards() == "6C 7C 8C"
-
-
 def test_the_table_shows_who_is_connected_and_their_emotes(server, visit):
     game = ScriptedGame(server, HANDS)
     ada = game.seat(visit)
@@ -83,25 +74,6 @@ def test_the_host_pauses_and_resumes(server, visit):
     ada.wait_for_turn()
 
 
-def test_a_seat_moves_to_another_device_by_a_link_that_works_once(server, visit):
-    game = ScriptedGame(server, HANDS)
-    game.join("Ada")
-    laptop = game.resume(visit, as_host=True).allow_failed_requests()
-    laptop.from_menu("Move to another device")
-    link = laptop.page.get_by_label("Link to your seat").input_value()
-    phone = visit(link)
-    phone.click("Play on this device")
-    phone.wait_for_turn()
-    assert (phone.cards(), phone.page.url, phone.keys()["hostToken"]) == ("3C 7H", game.watch_link, game.host)
-    laptop.sees("Your seat is no longer on this device.")
-    expect(laptop.hand).to_have_count(0)
-
-    stranger = visit(link).allow_failed_requests()
-    stranger.click("Play on this device")
-    stranger.sees("This link has been used already")
-    assert stranger.keys().get("hostToken") is None
-
-
 def ended_game(server, **request):
     game = WebGame(server, players=[{"name": name} for name in ("Ada", "Bo", "Cy")], **request)
     game.call("EndGame", game.host)
@@ -119,9 +91,9 @@ def test_a_rematch_by_consent_shows_who_has_accepted_and_goes_on_without_the_res
     expect(cy.prompt).to_contain_text("Ready for a rematch: Ada, Bo.")
     ada.click("Fill up with bots and start")
     bo.hand.first.wait_for()
-    expect(cy.prompt).to_have_text("The rematch has started without you.")
-    cy.page.get_by_role("link", name="Watch the rematch").click()
-    expect(cy.prompt).to_contain_text("You are watching")
+    expect(cy.prompt).to_have_text("A rematch has begun!")
+    cy.click("Join the rematch")
+    cy.hand.first.wait_for()
 
 
 @pytest.mark.parametrize("way", ["first screen", "address"])
@@ -132,24 +104,26 @@ def test_a_host_who_has_left_the_end_screen_finds_their_seat_in_the_rematch(serv
     next_id = game.call("Rematch", 2).game.game_id
     if way == "address":
         ada.page.goto(f"{server.http_url}/#game={next_id}")
+        ada.click("Take your seat")
     else:
         ada.page.get_by_role("link", name="Rematch").click()
+        ada.click("Join the rematch")
     ada.hand.first.wait_for()
-    assert (ada.game_id(), ada.keys()["hostToken"]) == (next_id, game.host)
+    assert (ada.game_id(), ada.saved("games")[0]["hostToken"]) == (next_id, game.host)
 
 
 def test_a_replaced_player_is_not_offered_the_rematch(server, visit):
     game = ScriptedGame(server, ["5C 7H", "3C 4C", "6C"])
     ada = game.seat(visit)
     game.call("SeatBot", game.host, player=1)
-    expect(ada.notice).to_contain_text("You no longer have a seat")
+    expect(ada.notice).to_contain_text("The host removed you")
     game.call("EndGame", game.host)
     game.call("Rematch", 2)
     ada.sees("Watch the rematch")
     expect(ada.page.locator(".afterwards").get_by_role("button")).to_have_count(0)
 
 
-def test_the_first_screen_tells_all_unfinished_games_apart(server, visit):
+def test_the_first_screen_tells_all_unfinished_games_apart_and_shows_three_at_first(server, visit):
     ada = visit(server.http_url)
     for number in range(6):
         game = WebGame(server, players=[OPEN, {"name": f"Friend {number}"}, OPEN])
@@ -159,5 +133,13 @@ def test_the_first_screen_tells_all_unfinished_games_apart(server, visit):
     ada.page.goto(ScriptedGame(server, HANDS).invite_link)
     ada.sees("Bo, Cy")
     ada.join("Ada").page.get_by_role("link", name="Start page").click()
+    expect(ada.my_games).to_have_count(3)
+    ada.click("Show all 7")
     links = ada.page.get_by_role("navigation").get_by_role("link")
     expect(links).to_contain_text(["Your turn", *(f"Friend {number}" for number in reversed(range(6)))])
+
+    ada.my_games.last.get_by_role("button", name="Leave").click()
+    ada.confirm("Leave")
+    expect(ada.my_games).to_have_count(6)
+    ada.page.reload()
+    ada.sees("Show all 6")

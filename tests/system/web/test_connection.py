@@ -54,6 +54,7 @@ def test_a_join_whose_answer_is_lost_takes_one_seat(server, visit):
     ada = visit(game.invite_link)
     requests = lose_the_first_answer(ada, "**/*:join")
     ada.join("Ada").wait_for_turn()
+    wait_until(lambda: ada.page.evaluate("true") and len(requests) > 1)
     assert requests == [requests[0]] * 2
 
 
@@ -104,6 +105,39 @@ def test_a_dead_socket_is_replaced_when_the_device_wakes(server, proxy, visit, e
     ada.wait_for_turn()  # It gives up sooner than the SDK would notice the silence.
 
 
+def test_a_page_that_comes_into_sight_on_a_healthy_link_reports_nothing(server, visit):
+    game = ScriptedGame(server, HANDS)
+    ada = game.seat(visit)
+    ada.wait_for_turn()
+    with ada.page.expect_websocket():
+        ada.page.evaluate("""() => {
+            new MutationObserver(() => (window.told ||= document.querySelector('.notice')?.textContent))
+                .observe(document.body, { subtree: true, childList: true });
+            dispatchEvent(new Event('visibilitychange'));
+        }""")
+    ada.play("3C")
+    ada.sees("Waiting for Bo")
+    assert ada.page.evaluate("window.told") is None
+
+
+def test_a_player_whose_link_goes_silent_is_shown_as_gone_and_comes_back_unaided(server, proxy, visit):
+    game = ScriptedGame(server, ["7H KD", "5C 9C", "3C 10C"])
+    ada, bo = visit("about:blank").allow_failed_requests(), game.resume(visit, 2)
+    ada.page.clock.install()
+    ada.page.goto(through(proxy, game))
+    ada.join("Ada").sees("Waiting for Cy")
+    expect(bo.seat("Ada")).not_to_contain_text("Not connected")
+    proxy.silence()
+    # The proxy would let a new connection through, so the page's timers stop, as in a phone's pocket.
+    ada.page.clock.pause_at(ada.page.evaluate("Date.now() / 1000 + 2"))
+    game.move(3, "3C")
+    expect(bo.seat("Ada")).to_contain_text("Not connected", timeout=40_000)
+    proxy.cut()
+    ada.page.clock.resume()
+    ada.wait_for_turn()
+    expect(bo.seat("Ada")).not_to_contain_text("Not connected")
+
+
 def test_a_hung_server_is_reported_and_the_move_is_kept(server, proxy, visit):
     game = ScriptedGame(server, HANDS)
     ada = visit(through(proxy, game)).allow_failed_requests().join("Ada")
@@ -120,9 +154,10 @@ def test_a_server_error_on_loading_can_be_tried_again(server, visit):
     game = ScriptedGame(server, HANDS)
     ada = game.seat(visit).allow_failed_requests()
     error = {"code": 500, "status": "INTERNAL", "message": "oops", "details": [{"reason": "INTERNAL"}]}
-    ada.page.route("**/events?*", lambda route: route.fulfill(status=500, body=json.dumps({"error": error})), times=1)
-    ada.page.reload()
+    ada.page.route("**/v1/queues", lambda route: route.fulfill(status=500, body=json.dumps({"error": error})), times=1)
+    ada.page.goto(server.http_url)
     ada.click("Try again")
+    ada.my_games.get_by_role("link").click()
     ada.wait_for_turn()
 
 

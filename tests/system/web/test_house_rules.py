@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.web.games import ScriptedGame, view_of
+from tests.support.tables import BOT, OPEN, script
+from tests.system.web.games import ScriptedGame, WebGame, view_of
+from tests.system.web.visitor import PHONE
 
 pytestmark = pytest.mark.long
 
@@ -24,6 +26,57 @@ def test_a_player_jumps_in_with_one_tap(server, visit):
     ada.click("Jump in")
     expect(ada.log).to_contain_text("Ada jumps in with")
     expect(ada.prompt).to_contain_text("Your lead")
+
+
+def test_a_skip_is_no_pass(server, visit):
+    game = ScriptedGame(server, ["8H 9C", "3C 7C", "7D 9D"], preset="american")
+    ada = game.seat(visit)
+    game.move(2, "7C")
+    game.move(3, "7D")
+    expect(ada.seat("Ada").locator(".remark")).to_have_text("Skipped")
+    expect(ada.prompt).to_have_text("You are skipped. Waiting for Bo…")
+
+
+@pytest.mark.parametrize("second_click_counts", [2, 1], ids=["mouse", "touch"])
+def test_a_double_click_on_play_does_not_jump_in(server, visit, second_click_counts):
+    game = ScriptedGame(server, ["3C JC JD JH JS", "4C 5C", "6C 7C"], preset="american")
+    ada = game.seat(visit, hurried=True)
+    ada.wait_for_turn()
+    ada.choose("JC JD")
+    clicks_again = """detail => new Promise(done => {
+        const button = document.querySelector('.send');
+        const click = (detail) => button.dispatchEvent(new MouseEvent('click', { bubbles: true, detail }));
+        new MutationObserver((_, observer) => {
+            if (button.textContent !== 'Jump in') return;
+            observer.disconnect();
+            done(click(detail));
+        }).observe(button, { subtree: true, characterData: true });
+        click(1);
+    })"""
+    ada.page.evaluate(clicks_again, second_click_counts)
+    expect(ada.button("Jump in")).to_be_enabled()
+    assert game.view(ada.saved("guest")).you.hand == ["3C", "JH", "JS"]
+
+
+def test_there_is_time_to_jump_in_among_instant_bots(server, visit):
+    deal = script("3C 7D 7H 7S 9C", "7C KC", "8C 8D")
+    game = WebGame(server, players=[OPEN, BOT, BOT], scripted_deals=[deal], preset="american")
+    ada = game.seat(visit)
+    ada.play("3C")
+    ada.click("Jump in")
+    expect(ada.log).to_contain_text("Ada jumps in")
+
+
+def test_the_felt_shows_points_a_reset_of_the_titles_and_a_tie_between_deals(server, visit):
+    deals = [["3C", "4C", "5C"]] * 2
+    game = ScriptedGame(
+        server, *deals, rules={"title_reset_streak": 2}, place_points=[1, 1], target_points=1, deal_count=3
+    )
+    game.join("Ada")
+    game.finish(deals=2)
+    ada = game.resume(visit, **PHONE)
+    expect(ada.page.locator(".sign")).to_have_text(["Titles reset: 2 wins in a row", "Tied at 2: play goes on"])
+    expect(ada.page.locator(".remark")).to_have_text(["2 pts", "2 pts", "0 pts"])
 
 
 def test_sevens_give_and_tens_discard(server, visit):
@@ -111,7 +164,7 @@ def test_the_finnish_help_is_all_in_finnish(server, visit):
 
 
 def test_house_rules_outlive_a_change_of_game(server, visit):
-    ada = visit(server.http_url)
+    ada = visit(server.http_url).set_up()
     ada.page.get_by_text("House rules").click()
     ada.page.get_by_label("Players change seats by place").check()
     ada.fill_in("Ada", "tycoon")
@@ -130,7 +183,7 @@ def test_house_rules_outlive_a_change_of_game(server, visit):
     ],
 )
 def test_rules_that_clash_are_named_in_the_words_of_the_form(server, visit, preset, fields, words):
-    ada = visit(server.http_url, locale="sv").allow_failed_requests()
+    ada = visit(server.http_url, locale="sv").allow_failed_requests().set_up()
     ada.page.get_by_text("Husregler").click()
     ada.fill_in("Ada", preset, **fields)
     ada.click("Dela ut korten")

@@ -142,3 +142,16 @@ def test_a_timeout_is_told_with_what_a_second_one_does(server, visit):
     game.call("SetPaused", game.host, paused=False)
     expect(ada.notice).to_contain_text("Your time ran out, and a move was made for you. If you miss your next turn too")
     assert ada.cards('[aria-pressed="true"]') == ""
+
+
+def test_a_turn_and_its_timeout_show_through_a_dialog(server, visit):
+    game = ScriptedGame(server, ["4C 9C", "3C 5C", "6C 7C"], turn_timeout=timedelta(seconds=3))
+    ada = game.seat(visit, **PHONE)
+    ada.click("Menu")
+    game.move(2, "3C")
+    game.move(3, "6C")
+    dialog = ada.page.get_by_role("dialog")
+    expect(dialog.locator(".reminder")).to_contain_text("Your turn")
+    expect(dialog.get_by_role("timer")).to_be_visible()
+    expect(dialog.get_by_role("alert")).to_contain_text("Your time ran out")
+    ada.confirm("OK")

@@ -73,6 +73,7 @@ def test_the_player_chooses_what_a_joker_stands_for(server, visit, stands_for, n
     ada.choose("5H 6H JK")
     readings = ada.page.get_by_role("radiogroup", name="Joker stands for").get_by_role("radio")
     expect(readings).to_have_count(2)
+    expect(ada.page.get_by_role("radio", name="seven of hearts")).to_be_checked()
     ada.page.get_by_role("radio", name=name).check()
     ada.send()
     expect(ada.page.locator(".caption").get_by_role("img")).to_have_accessible_name(name)
@@ -128,6 +129,14 @@ def test_the_president_gets_the_best_cards_and_gives_any_back(server, visit):
     ada.play("3C 4D")
     expect(ada.prompt).to_contain_text("Your lead")
     assert ada.cards() == "5D AC 2C"
+
+
+def test_the_last_player_is_asked_for_their_best_cards_even_if_they_may_choose(server, visit):
+    game = ScriptedGame(server, ["5C 6C", "3C", "4C"], ["5C 5D 5H 2S", "6C 7C", "8C AC"])
+    game.join("Ada")
+    game.move(2, "3C")
+    game.move(3, "4C")
+    expect(game.resume(visit).prompt).to_have_text("Give your 2 best cards to Bo.")
 
 
 def test_a_card_that_clears_the_table_stays_in_sight(server, visit):

@@ -43,6 +43,8 @@ def test_every_step_has_every_hand_as_it_was(server, visit, preset, players):
     expect(told).to_contain_text("won deal 2")
     spectator.page.get_by_role("slider").press("ArrowLeft")
     expect(told).not_to_contain_text("won deal 2")
+    spectator.page.get_by_role("heading", name="Review").press("ArrowRight")
+    expect(told).to_contain_text("won deal 2")
     spectator.page.get_by_label("Deal to review").select_option("1")
     expect(told).to_contain_text("Deal 1:")
 

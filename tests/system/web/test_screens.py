@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.system.javascript.node import with_packages
+from tests.system.web.games import serving_queues
 from tests.system.web.scenes import AT_THE_TABLE, ELSEWHERE
 
 pytestmark = pytest.mark.long
@@ -56,8 +58,22 @@ def test_the_other_screens_are_accessible_and_never_scroll_sideways(server, visi
         .filter(node => node.scrollWidth > node.clientWidth).length"""
     for width in at_each_size(visitor, name):
         assert visitor.page.evaluate(too_wide) == 0, width
+        if name.startswith("review"):
+            assert visitor.page.evaluate((HERE / "layout.js").read_text()) == [], width
         if width in (360, 1280):
             assert serious_faults(visitor.page) == []
+
+
+def test_the_first_screen_with_queues_is_accessible_and_leads_with_play_now(serving, tmp_path_factory, visit):
+    with serving_queues(serving, tmp_path_factory) as server:
+        ada = visit(server.http_url)
+        ada.sees("Ranked")
+        for width in at_each_size(ada, "queues"):
+            assert ada.page.evaluate("document.documentElement.scrollWidth") == width
+            if width in (360, 1280):
+                expect(ada.button("Play now")).to_be_in_viewport(ratio=1)
+                assert serious_faults(ada.page) == []
+        ada.page.goto("about:blank")
 
 
 def test_ten_scores_and_ten_standings_need_no_scrolling(server, visit):
@@ -69,4 +85,4 @@ def test_ten_scores_and_ten_standings_need_no_scrolling(server, visit):
     for _ in at_each_size(ada, "standings"):
         assert ada.page.evaluate(hidden, ".standings li") == [False] * 10
     assert ada.page.evaluate(hidden, ".scores tbody tr") == [False] * 10
-    assert ada.page.locator(".standings small").all_inner_texts()[:2] == ["President", "Vice-president"]
+    assert "residentti" not in ada.page.locator(".standings").inner_text(), "the last deal's titles are no standings"

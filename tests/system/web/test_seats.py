@@ -9,7 +9,7 @@ from tests.system.web.games import ScriptedGame, WebGame, view_of
 pytestmark = pytest.mark.long
 
 
-def test_the_form_sets_up_the_game_that_it_shows(server, visit):
+def test_the_form_sets_up_the_game_that_it_shows_on_enter(server, visit):
     ada = visit(server.http_url)
     ada.fill_in("  Ada ", "tycoon", friends=1, bots=2, bot="BOT_LEVEL_SEARCH", dealCount=5, turnSeconds=30)
     ada.page.get_by_text("House rules").click()
@@ -17,8 +17,9 @@ def test_the_form_sets_up_the_game_that_it_shows(server, visit):
     ada.page.get_by_label("Opening card").first.select_option(label="queen of hearts")
     ada.page.get_by_label("Jokers in each deck").select_option("0")
     ada.sees("3 changed")
-    ada.click("Open the table")
+    ada.page.get_by_label("Your name").press("Enter")
     ada.invite_link()
+    expect(ada.page.get_by_label("Bot skill")).to_have_value("BOT_LEVEL_SEARCH")
 
     view = view_of(server, ada.game_id())
     assert (view["preset"], view["dealCount"], view["turnTimeout"]) == ("tycoon", 5, "30s")
@@ -45,7 +46,7 @@ def test_a_player_who_leaves_is_replaced_by_a_bot(server, visit):
     bo.hand.first.wait_for()
     bo.from_menu("Leave")
     bo.confirm("Leave")
-    bo.sees("Choose a game")
+    bo.button("Play now").wait_for()
     expect(bo.page.locator(".resume")).to_have_count(0)
     expect(ada.seat("Bot 2")).to_be_visible()
 
@@ -113,10 +114,10 @@ def test_a_second_tab_on_the_invitation_shows_the_seat_that_the_first_took(serve
 def test_a_replacement_spares_whoever_has_taken_the_seat_meanwhile(server, visit):
     game = WebGame(server, players=[{"name": "Ada"}, {"name": "Ben"}, OPEN])
     ada = game.resume(visit, as_host=True).allow_failed_requests()
-    ada.click("Replace Ben with a bot")
+    ada.click("Remove Ben")
     game.call("LeaveGame", 2)
     game.join("Cleo")
-    ada.confirm("Replace")
+    ada.confirm("Remove")
     expect(ada.notice).to_contain_text("That seat has changed hands")
     assert game.view().players[1].name == "Cleo"
 

@@ -37,7 +37,7 @@ def test_two_people_and_a_bot_play_two_deals(server, rest, visit, preset):
     invite_link = ada.host("Ada", preset, friends=1, bots=1, dealCount=2, botDelay="0s")
     bo = visit(invite_link, hurried=True, **PHONE).join("Bo")
     path = f"/v1/games/{ada.game_id()}"
-    bo_token = bo.keys()["credential"]["token"]
+    bo_token = bo.saved("guest")
 
     moves = 0
     view = next_human_turn(rest, path, after=0)
@@ -63,7 +63,7 @@ def test_two_people_and_a_bot_play_two_deals(server, rest, visit, preset):
             row = visitor.page.locator(".standings li", has=visitor.page.get_by_text(player["name"], exact=True))
             expect(row).to_contain_text(f"{player['points']} point")
 
-    secrets = [bo_token, *(ada.keys()[key] for key in ("hostToken", "inviteCode")), ada.keys()["credential"]["token"]]
+    secrets = [bo_token, ada.saved("guest")]
     for url in ada.urls + bo.urls:
         assert url.startswith(server.http_url)
         assert not any(secret in url.partition("#")[0] for secret in secrets)

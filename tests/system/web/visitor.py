@@ -18,6 +18,7 @@ class Visitor:
         self.notice = page.locator(".notice.refused")
         self.log = page.get_by_role("region", name="Log")
         self.hand = page.locator(".hand .slot")
+        self.my_games = page.locator(".my-game")
         self.urls = []
         self._errors = []
         self._requests_may_fail = False
@@ -53,8 +54,26 @@ class Visitor:
     def seat(self, name):
         return self.page.get_by_role("group", name=name, exact=True)
 
+    def set_up(self):
+        """Goes from the first screen to the form for a table of one's own, unless that is open."""
+        if not self.page.url.endswith("#new"):
+            self.page.locator('a[href="#new"]').click()
+        return self
+
+    def play_now(self, name, button="Play now"):
+        self.page.locator(".play-now [name=name]").fill(name)
+        self.click(button)
+        self.page.locator(".you-tag").first.wait_for(state="attached")
+        return self
+
+    def go_home(self):
+        self.page.get_by_role("link", name="Start page").click()
+        self.button("Play now").wait_for()
+        return self
+
     def fill_in(self, name, preset="president", **fields):
-        """Fills in the first screen. `fields` are its drop-down lists."""
+        """Fills in the form for a table of one's own. `fields` are its drop-down lists."""
+        self.set_up()
         self.page.locator(f"[name=preset][value={preset}]").check()
         self.page.locator("[name=name]").fill(name)
         for field, value in fields.items():
@@ -117,5 +136,5 @@ class Visitor:
     def game_id(self):
         return re.search(r"game=(\w+)", self.page.evaluate("location.hash"))[1]
 
-    def keys(self):
-        return self.page.evaluate("JSON.parse(localStorage['president.games'])[0]")
+    def saved(self, name):
+        return self.page.evaluate("name => JSON.parse(localStorage[`president.${name}`] ?? null)", name)

@@ -1,5 +1,7 @@
 """Which seat a person gets, and when. Nobody gets to see a second hand of a deal."""
 
+import hashlib
+
 from president.v1.game_pb2 import PLAYER_KIND_BOT, PLAYER_KIND_OPEN
 from president_engine.moves import NOBODY, Player
 from president_service import limits
@@ -34,10 +36,19 @@ def check_may_return(game: StoredGame, person: str) -> None:
     stays = game.stays_of(person)
     if any(each.last_deal and forfeits.is_closed(game, each.player) for each in stays):
         raise not_allowed("you have forfeited this game, and cannot return")
-    if stays and stays[-1].stay == STAY_REMOVED:
+    if was_removed(game, person):
         raise not_allowed("you were removed from this game, and cannot join it again")
     if any(each.last_deal for each in stays) and not game.snapshot.shared.allow_autoplay:
         raise not_allowed("you left this game and cannot return: it was created with `allow_autoplay` set to false")
+
+
+def was_removed(game: StoredGame, person: str) -> bool:
+    stays = game.stays_of(person)
+    return stays[-1].stay == STAY_REMOVED if stays else bar_for(game, person) in game.snapshot.barred
+
+
+def bar_for(game: StoredGame, person: str) -> bytes:
+    return hashlib.blake2b(person.encode(), key=game.snapshot.seat_key, digest_size=8, person=b"bar").digest()
 
 
 def seat_to_return_to(game: StoredGame, person: str, wanted: Player) -> Player:

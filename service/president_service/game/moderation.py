@@ -7,7 +7,7 @@ from president.v1.game_service_pb2 import SEAT_LOSS_BANNED, SEAT_LOSS_REMOVED
 from president.v1.platform_service_pb2 import FEED_ENTRY_KIND_PLAYER_REPORTED, Report
 from president_engine.moves import Player
 from president_service.errors import ApiError, Fault, malformed
-from president_service.game import lobby, seats
+from president_service.game import joining, lobby, seats
 from president_service.game.change import Change
 from president_service.schema.store_pb2 import STAY_INVITED, STAY_PROMISED, STAY_REMOVED, STAY_SEATED
 
@@ -43,12 +43,14 @@ def ban(change: Change, person: str) -> None:
 
 
 def erase(change: Change, person: str, keep_results: bool) -> None:
-    """With `keep_results`, a key's game still names the person in the feed until it ends, so no loss is voided."""
+    """With `keep_results`, a removal stands, and a key's game names the person in the feed until it ends."""
     snapshot = change.snapshot
     keeps_id = keep_results and snapshot.made_by_key and change.state and not change.is_over
     stays = [
         each for each in snapshot.occupants if each.person == person or (each.result_id == person and not keeps_id)
     ]
+    if keep_results and change.stays_of(person) and joining.was_removed(change, person):
+        snapshot.barred.append(joining.bar_for(change, person))
     _stop_waiting_for(change, person)
     for occupant in stays:
         if occupant.stay in (STAY_SEATED, STAY_PROMISED) and not change.is_over:

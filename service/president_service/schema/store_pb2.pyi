@@ -30,7 +30,7 @@ STAY_LEFT: Stay
 STAY_REMOVED: Stay
 
 class Snapshot(_message.Message):
-    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "host_lacks", "last_play_ms", "revision", "host_user", "former_players", "lists_everyone", "tally")
+    __slots__ = ("format", "commit_id", "shared", "seats", "play", "scripts", "labels", "seat_key", "host_key", "invite_code", "deal_sequence", "turn_start_ms", "move_due_ms", "expiry_ms", "among_strangers", "pool", "previous_game_id", "paused_at_ms", "pauses", "payer", "stored_bytes", "occupants", "host", "host_epoch", "made_by_key", "erasures", "host_offline_ms", "pool_id", "is_live", "end_ms", "party_size", "host_lacks", "barred", "last_play_ms", "revision", "host_user", "former_players", "lists_everyone", "tally")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +70,7 @@ class Snapshot(_message.Message):
     END_MS_FIELD_NUMBER: _ClassVar[int]
     PARTY_SIZE_FIELD_NUMBER: _ClassVar[int]
     HOST_LACKS_FIELD_NUMBER: _ClassVar[int]
+    BARRED_FIELD_NUMBER: _ClassVar[int]
     LAST_PLAY_MS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     HOST_USER_FIELD_NUMBER: _ClassVar[int]
@@ -108,13 +109,14 @@ class Snapshot(_message.Message):
     end_ms: int
     party_size: int
     host_lacks: int
+    barred: _containers.RepeatedScalarFieldContainer[bytes]
     last_play_ms: int
     revision: bytes
     host_user: str
     former_players: _containers.RepeatedCompositeFieldContainer[FormerPlayer]
     lists_everyone: bool
     tally: Tally
-    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., host_lacks: _Optional[int] = ..., last_play_ms: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
+    def __init__(self, format: _Optional[int] = ..., commit_id: _Optional[bytes] = ..., shared: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., play: _Optional[_Union[PlayState, _Mapping]] = ..., scripts: _Optional[_Iterable[_Union[DealScript, _Mapping]]] = ..., labels: _Optional[_Mapping[str, str]] = ..., seat_key: _Optional[bytes] = ..., host_key: _Optional[bytes] = ..., invite_code: _Optional[str] = ..., deal_sequence: _Optional[int] = ..., turn_start_ms: _Optional[int] = ..., move_due_ms: _Optional[int] = ..., expiry_ms: _Optional[int] = ..., among_strangers: _Optional[bool] = ..., pool: _Optional[str] = ..., previous_game_id: _Optional[str] = ..., paused_at_ms: _Optional[int] = ..., pauses: _Optional[int] = ..., payer: _Optional[str] = ..., stored_bytes: _Optional[int] = ..., occupants: _Optional[_Iterable[_Union[Occupant, _Mapping]]] = ..., host: _Optional[_Union[Host, _Mapping]] = ..., host_epoch: _Optional[str] = ..., made_by_key: _Optional[bool] = ..., erasures: _Optional[int] = ..., host_offline_ms: _Optional[int] = ..., pool_id: _Optional[str] = ..., is_live: _Optional[bool] = ..., end_ms: _Optional[int] = ..., party_size: _Optional[int] = ..., host_lacks: _Optional[int] = ..., barred: _Optional[_Iterable[bytes]] = ..., last_play_ms: _Optional[int] = ..., revision: _Optional[bytes] = ..., host_user: _Optional[str] = ..., former_players: _Optional[_Iterable[_Union[FormerPlayer, _Mapping]]] = ..., lists_everyone: _Optional[bool] = ..., tally: _Optional[_Union[Tally, _Mapping]] = ...) -> None: ...
 
 class Host(_message.Message):
     __slots__ = ("person", "occupant_id")

@@ -108,6 +108,18 @@ def test_erasure_lifts_no_ban(api, user, by_key):
     assert refusal(table_of, api, ada, more=[BOT, BOT]).reason == "BANNED"
 
 
+@pytest.mark.parametrize("was_removed", [True, False])
+def test_it_lifts_no_removal_but_bars_nobody_else(api, user, was_removed):
+    table = Table(api, key=KEY, players=[OPEN] * 4, listed=True)
+    table.join(token=(ada := user()).token)
+    if was_removed:
+        table.call("SeatBot", KEY, player=1)
+    api.call("ForgetMe", ada.token)
+    if was_removed:
+        assert "removed" in refusal(table.join, token=ada.token, invite_code="").message
+    assert table.join(token=(user() if was_removed else ada).token, invite_code="").credential.player == 2
+
+
 def test_a_person_who_has_never_played_is_forgotten_and_may_play_afterwards(api, someone):
     api.call("ForgetMe", (ada := someone()).token)
     table = table_of(api, ada, more=[OPEN, OPEN])

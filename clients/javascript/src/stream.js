@@ -4,7 +4,8 @@
 // failover has changed the game meanwhile. The events that were missed come from ListEvents, which refuses
 // a cursor whose commit was lost.
 
-/** @import { Connection, Event, Game, PlayGameResponse, State, Status, TurnMoveInput, Update } from "../types/index.js" */
+/** @import { Event, Game, PlayGameResponse, Status, TurnMoveInput } from "../types/api.js" */
+/** @import { Connection, State, Update } from "../types/index.js" */
 /** @import { Settings } from "./settings.js" */
 /** @typedef {Partial<Update> & { game: Game, commitId?: string }} Change */
 

@@ -104,6 +104,22 @@ def test_cancelling_one_search_spares_the_same_persons_other(js, proxy, launch, 
     assert my_games(js) == [game_id]
 
 
+def test_a_cancelled_search_keeps_the_game_that_the_person_was_playing(js, proxy, launch):
+    launch()
+    js("void Object.assign(request.game, { players, botDelay: '0s' })", players=[OPEN, BOT, BOT])
+    game_id = js("client.quickJoin(request)")["game"]["gameId"]
+    wait_until(lambda: js("client.getGame({ gameId })", gameId=game_id)["game"]["you"]["choices"])
+    js("client.makeMove({ gameId, ...(await client.suggestMove({ gameId })) })")
+    launch()
+    proxy.requests_to_hold.add(b"quickJoin")
+    js(SEARCH)
+    wait_until(lambda: proxy.held)
+    js("stop.abort()")
+    proxy.held[0].set()
+    assert js("outcome(client.quickJoin({ queue: 'none' }))") == "InvalidRequest UNKNOWN_QUEUE"
+    assert my_games(js) == [game_id]
+
+
 def test_a_search_that_is_cancelled_before_it_is_sent_is_never_sent(js, launch):
     launch()
     assert js(f"({SEARCH}, stop.abort(), search)") == "AbortError"

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { botLevel, fewestPlayers } from "../options.js";
+import { HOME } from "../route.js";
 import { invited } from "../session.js";
 import { takeSeatButton } from "./dead-end.js";
 import { botField } from "./fields.js";
@@ -34,7 +35,12 @@ export function lobby(session, visit, code) {
     isOpenToViewer && (isHost || game.listed ? joinForm(session, visit, game, session.inviteCode) : wayIn()),
     isHost && hostControls(session, visit),
     !isHost && !game.startTime && !game.partySize && h("p", {}, t(game.hold ? "lobby.held" : "lobby.patience")),
-    h("div.buttons", {}, leaveButton(session), endButton(session)),
+    h(
+      "div.buttons",
+      {},
+      leaveButton(session) || h("a.button", { href: HOME }, t("common.newGame")),
+      endButton(session),
+    ),
   );
 }
 

@@ -50,8 +50,9 @@ def contest_of_six(server):
 
 
 def contest(server, visit):
-    ada = contest_of_six(server).resume(visit, 4)
-    ada.sees("A tie!")
+    ada = contest_of_six(server).resume(visit, 4, locale="fi")
+    ada.sees("Pelaa kädestäsi vielä yksi kortti")
+    ada.page.locator(".log li").first.wait_for(state="attached")
     return ada
 
 

@@ -87,6 +87,7 @@ def test_a_removed_stranger_stays_out_and_the_seats_open_again(server, visit):
     ada.click("Remove Bot 4")
     ada.sees("Waiting for 3 more players")
     expect(bo.button("Take a seat")).to_have_count(0)
+    expect(bo.page.get_by_role("link", name="New game")).to_be_visible()
     bo.page.goto(link)
     expect(bo.page.locator(".dead-end")).to_contain_text("The host removed you")
 
@@ -111,7 +112,8 @@ def test_the_host_leaves_a_new_one_takes_over_and_the_old_one_comes_back(server,
 
 
 def test_a_newcomer_to_an_open_table_watches_until_the_next_deal(server, visit):
-    game = WebGame(server, players=[{"name": "Bo"}, OPEN, BOT], listed=True, allow_late_join=True, deal_count=2)
+    settings = {"listed": True, "allow_late_join": True, "deal_count": 2, "rules": {"hand_size": 3}}
+    game = WebGame(server, players=[{"name": "Bo"}, OPEN, BOT], **settings)
     game.call("SeatBot", game.host)
     bo = game.resume(visit, as_host=True)
     bo.click("Menu")

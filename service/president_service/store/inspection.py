@@ -15,6 +15,7 @@ from president_service.store.wire import packed
 _OLDEST_VERSION: Final = 7
 _PROBE: Final = Script("probe")
 _PUBLISH: Final = Script("publish")
+_HARM_OF_EVICTION: Final = {"allkeys": "evict half a game", "volatile": "end a timed ban, or seat a person twice"}
 
 
 async def inspect(address: RedisAddress, keys: Keys) -> list[str]:
@@ -86,9 +87,9 @@ def _check_primary(address: RedisAddress, info: dict[str, str]) -> list[str]:
     if address.scrubs_aof and info.get("cluster_enabled") == "1":
         raise StartupError(f"Redis at {address.shown} is a cluster, and scrub_aof works only on a single server")
     warnings = []
-    # The volatile-* policies evict only keys that have a TTL, and a game's keys have none.
-    if (policy := info.get("maxmemory_policy", "")).startswith("allkeys-"):
-        warnings.append(f"Redis has maxmemory-policy {policy}, which can evict half a game: set it to noeviction")
+    policy = info.get("maxmemory_policy", "")
+    if harm := _HARM_OF_EVICTION.get(policy.partition("-")[0]):
+        warnings.append(f"Redis has maxmemory-policy {policy}, which can {harm}: set it to noeviction")
     if info.get("aof_enabled") == "0":
         warnings.append("Redis has no append-only file, so a restart loses moves or whole games: set appendonly yes")
     if info.get("role") == "slave":

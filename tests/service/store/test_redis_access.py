@@ -159,6 +159,8 @@ def test_settings_that_can_lose_games_are_warned_of(start, replica):
     for warning in ("no append-only file", "maxmemory-policy allkeys-lfu", "read-only replica"):
         assert warning in output
     assert "warning" not in replica.output()
+    careless.send("CONFIG", "SET", "maxmemory-policy", "volatile-lru")
+    assert "volatile-lru, which can end a timed ban" in start(Replica, "--redis-url", careless.url).output()
 
 
 def test_a_policy_that_evicts_only_keys_with_a_ttl_is_no_danger(start):

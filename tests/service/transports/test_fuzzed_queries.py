@@ -57,8 +57,9 @@ def test_any_query_gets_an_answer_or_a_named_refusal(rest, method):
     @given(encoded | encoded.flatmap(lambda query: edited(query, NOISE)))
     def check(query):
         query = re.sub(r"wait=(%2B)?[0-9]+", "wait=0", query)  # A long poll would spend the test's time.
-        response = rest.http.request(method.verb, f"{path}?{query}", headers=caller)
-        assert response.status_code < 500
-        assert response.is_success or error_from_json(response.json()).reason
+        with rest.http.stream(method.verb, f"{path}?{query}", headers=caller) as response:
+            assert response.status_code < 500
+            # With `stay_after_end` the stream stays open, so only an error is read to its end.
+            assert response.is_success or error_from_json(json.loads(response.read())).reason
 
     check()

@@ -158,6 +158,8 @@ def test_schemathesis_finds_no_server_error_or_mismatch(api, rest, provider, met
             case.path_parameters = path
         if re.search(r"[0-9]s", str((case.query or {}).get("wait"))):
             case.query["wait"] = "0.001s"  # A long poll would spend the test's time.
+        if str((case.query or {}).get("stayAfterEnd")).lower() in ("true", "1"):
+            case.query["stayAfterEnd"] = "false"  # And so would a stream that stays open.
         bodies = [case.body]
         if isinstance(case.body, dict):
             # A request stops at its first fault, so each field is also tried alone in a body that is otherwise good.

@@ -55,7 +55,8 @@ def view_cases(api):
     """`api` is a client of a server on loopback."""
     cases = [case for scene in _SCENES for case in scene(api)]
     events = [event for case in cases if case["after"] for event in case["events"]]
-    assert {key for event in events for key in event} == {field.json_name for field in Event.DESCRIPTOR.fields}
+    missed = {field.json_name for field in Event.DESCRIPTOR.fields} ^ {key for event in events for key in event}
+    assert not missed, missed
     changes = {event["seatChanged"]["change"] for event in events if "seatChanged" in event}
     assert set(SeatChange.keys()) - changes <= {"SEAT_CHANGE_UNSPECIFIED", *_CHANGES_LEFT_OUT}
     return cases
@@ -113,6 +114,11 @@ def _rare_moves(api):
     discard = {"action": "MOVE_ACTION_DISCARD", "cards": ["4D"]}
     steps = (lambda: table.move(1, play("10C")), lambda: table.move(1, discard))
     yield from _follow("a discard", table, {"player": 1, "rival": 3}, *steps)
+    tied = script("KC 6C 7C", "3D 4D JK", "KH 8H 9H", stock="2C 2D 2H 4S")
+    contest = Table(api, preset="presidentin_koira", players=people(3), scripted_deals=[tied])
+    moves = [(1, "KC"), (2, "3D"), (3, "KH"), (1, "6C"), (3, "8H")]
+    steps = [lambda player=player, card=card: contest.move(player, play(card)) for player, card in moves]
+    yield from _follow("a contest", contest, {"player": 1, "rival": 3}, *steps)
 
 
 def _lobby(api):

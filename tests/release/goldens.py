@@ -27,7 +27,9 @@ _YEAR_2100 = 4102444800
 LONG_LIVED = ("--idle-expiry", "3650d", "--finished-expiry", "3650d", "--feed-retention", "3650d")
 KEY_FLAGS = ("--api-key", KEY, "--public", "--create-rate", "0", "--join-rate", "0", "--lookup-rate", "0", *LONG_LIVED)
 _USER_FLAGS = ("--jwt-secret", _JWT_SECRET, "--jwt-issuer", ISSUER, "--jwt-audience", AUDIENCE)
-FLAGS = (*KEY_FLAGS, *_USER_FLAGS, "--presets", FOLDER.with_name("presets.toml"))
+_FILES = [part for name in ("presets", "queues", "keys") for part in (f"--{name}", FOLDER.with_name(f"{name}.toml"))]
+FLAGS = (*KEY_FLAGS, *_USER_FLAGS, *_FILES)
+CREATING_KEY = "the-key-that-only-creates"
 
 
 def user_token(user):

@@ -29,7 +29,7 @@ class OldTable(Table):
         self.stored = views[KEY].get("game")
         """The key's view, as the release gave it. None if the game was deleted."""
         players = ((token, view) for token, view in views.items() if token.startswith("player_") and "game" in view)
-        self.tokens = {view["game"]["you"]["player"]: token for token, view in players}
+        self.tokens = {view["game"]["you"]["player"]: token for token, view in players if "you" in view["game"]}
         self._views = views
 
     def first_move(self):

@@ -3,11 +3,13 @@
 A scene plays through the API and leaves its games at rest. `test_goldens.py` names any stored field that no scene sets.
 """
 
+import time
 from datetime import timedelta
 
 from president.v1.game_pb2 import PLAYER_KIND_PERSON
 from president_client import move_from
-from tests.release.goldens import ERASABLE, user_token
+from president_service.game.clock import HOST_CHECK_MS
+from tests.release.goldens import CREATING_KEY, ERASABLE, user_token
 from tests.support.identity import KEY
 from tests.support.processes import wait_until
 from tests.support.tables import AT_ONCE, BOT, OPEN, PASS, SHORT_HANDS, Table, play, script
@@ -179,10 +181,61 @@ def users(api):
     create(api, *described, key=ada, **settings).join("Bo", bo)
 
 
-def late_joiner(api):
+def late_joiners(api):
+    """A key seats one person at once. In the second game, a newcomer still waits when it is ended."""
     table = scripted(api, SHORT_HANDS, ["3C"], allow_late_join=True, allow_signals=True)
     table.call("LeaveGame", 3)
-    table.join("Di", user_token("id of Di"), metadata={"avatar": "owl"})
+    table.join(token=KEY, player=3, metadata={"avatar": "owl"}, **person("Di"))
+    table = scripted(api, SHORT_HANDS, allow_late_join=True, deal_count=2)
+    table.call("LeaveGame", 3)
+    table.join("Di", user_token("id of Di"))
+    table.call("EndGame", KEY, note="stopped by support")
+
+
+def paused_by_a_guest(api):
+    """It is the first scene, since the server takes a while to find that the host is offline."""
+    host = api.call("CreateGuest").token
+    table = create(api, {"name": "Ada"}, {"name": "Bo"}, BOT, key=host, scripted_deals=[script(*SHORT_HANDS)])
+    table.call("SetPaused", host, paused=True)
+    api.host_is_checked_at = time.monotonic() + HOST_CHECK_MS / 1000 + 2
+
+
+def host_found_offline(api):
+    time.sleep(max(0, api.host_is_checked_at - time.monotonic()))
+
+
+def moderation(api):
+    host, rude = api.call("CreateGuest").token, user_token("id of Rude")
+    lobby = create(api, {"name": "Ada"}, OPEN, OPEN, OPEN, key=host)
+    lobby.join("Rude", rude)
+    lobby.join("Bo", user_token("id of Bo"))
+    lobby.call("SeatBot", host, player=2)
+    lobby.call("LeaveGame", host)
+    table = scripted(api, SHORT_HANDS, players=[person("Ada"), person("Bo"), person("Rude")])
+    table.call("ReportPlayer", 1, player=3, reason="REPORT_REASON_ABUSE")
+    api.call("ForgetMe", rude)
+    api.call("SetBanned", KEY, external_id="id of Rude", banned=True)
+
+
+def forfeits(api):
+    """One person has forfeited, and another will at the next deal. A key with one scope makes the game."""
+    ranked = {"forfeit_after": 3, "target_points": 100, "deal_count": 2, "turn_timeout": WEEK, "hold": True}
+    table = scripted(api, ("3C", "4C 8H", "5C 10H", "6C 9H"), key=CREATING_KEY, **ranked)
+    table.call("StartGame", KEY)
+    table.move(1, play("3C"), turn=1)
+    for player in (4, 1):
+        table.call("LeaveGame", player)
+
+
+def declined_rematch(api):
+    scripted(api, LAST_CARDS, ["3C", "4C"]).call("LeaveGame", 2)
+
+
+def queues(api):
+    ada, bo, cy = (user_token(f"id of {name}") for name in ("Ada", "Bo", "Cy"))
+    party = api.call("QuickJoin", ada, name="Ada", queue="slow", party_size=2, avoid=["A" * 16])
+    api.call("JoinGame", bo, game_id=party.game.game_id, name="Bo", invite_code=party.invite_code)
+    api.call("EndGame", KEY, game_id=api.call("QuickJoin", cy, name="Cy", queue="live").game.game_id)
 
 
 def automatic_pass(api):
@@ -229,8 +282,10 @@ def due_moves(api):
 
 
 SCENES = (
+    paused_by_a_guest,
     *(lobby, renumbered_at_the_start, phases, house_rules, newer_house_rules, every_preset, long_game),
     *(endings, deleted, rematch, departures, credentials_and_autoplay, automatic_gift, search_bot, erasable, erased),
-    *(users, late_joiner, automatic_pass, ranked_and_paused, timed_out, quick_match),
+    *(users, late_joiners, automatic_pass, ranked_and_paused, timed_out, quick_match),
+    *(moderation, forfeits, declined_rematch, queues, host_found_offline),
     *(rematch_by_consent, due_start, due_moves),
 )

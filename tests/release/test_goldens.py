@@ -28,6 +28,8 @@ NEVER_STORED = {
     *(f"Game.{name}" for name in ("reversed", "locked_suits", "turn", "you")),
     *(f"Player.{name}" for name in ("name", "bot", "away", "card_count", "won_count", "passed", "place", "title")),
     *("Player.points", "Player.external_id", "Player.metadata", "Event.sequence", "Event.time", "Commit.removes_game"),
+    *("Game.host", "Player.person_id", "Player.newcomer", "Player.forfeited"),
+    *("SeatChanged.person_id", "SeatChanged.newcomer", "SeatChanged.you"),
 }
 
 # `as_known` cannot tell that these are new, since other calls' answers had fields of the same names.
@@ -95,25 +97,29 @@ def test_the_files_hold_every_format_state_and_stored_field():
 
     used = {field for message in messages for field in fields_set_in(message)}
     stored_kinds = {kind for kind, _ in used}
-    unset = {
-        f"{message.name}.{field.name}"
+    released = {
+        f"{message.name}.{field.name}": (kind, field.number) in used
         for file in FileDescriptorSet.FromString(protos.FROZEN.read_bytes()).file
         for message in file.message_type
         for field in message.field
-        if (kind := f"{file.package}.{message.name}") in stored_kinds and (kind, field.number) not in used
+        if (kind := f"{file.package}.{message.name}") in stored_kinds
     }
-    assert unset == NEVER_STORED
+    assert {name for name, is_set in released.items() if not is_set} == NEVER_STORED & released.keys()
 
 
 def test_every_call_is_answered_as_the_release_answered_it_and_nothing_stored_is_changed(golden, rest, redis):
-    before = goldens.dump(redis.client())
+    def stored():
+        # A repeated join renews its sender's leases.
+        kept = goldens.dump(redis.client())
+        return {key: value for key, value in kept.items() if ":holder:" not in key and ":ticket:" not in key}
+
+    before = stored()
     for expected, found in changed_answers(rest.http, golden["answers"]):
         assert found == expected
-    after = goldens.dump(redis.client())
+    after = stored()
     assert {key: after.get(key) for key in before} == before
-    # The key of `person_id` is made when it is first needed. A repeated join notes what its sender holds.
-    added = {key for key in after.keys() - before.keys() if ":holder:" not in key and ":ticket:" not in key}
-    assert added <= {goldens.KEYS.person_key}
+    # The key of `person_id` is made when it is first needed.
+    assert after.keys() - before.keys() <= {goldens.KEYS.person_key}
 
 
 def test_every_game_plays_to_its_end(golden, rpc, redis):

@@ -38,5 +38,9 @@ def visit(browser):
     yield open_page
     errors = [error for visitor in visitors for error in visitor.unexpected_errors()]
     for visitor in visitors:
+        # A route that is still being answered would otherwise fail in the next test.
+        if not visitor.page.is_closed():
+            visitor.page.unroute_all(behavior="ignoreErrors")
+    for visitor in visitors:
         visitor.page.context.close()
     assert errors == []

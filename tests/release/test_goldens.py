@@ -1,6 +1,7 @@
 """What each release stored opens whole, and plays to its end."""
 
 import json
+import re
 from base64 import b64decode
 from copy import deepcopy
 from functools import cache
@@ -109,9 +110,9 @@ def test_the_files_hold_every_format_state_and_stored_field():
 
 def test_every_call_is_answered_as_the_release_answered_it_and_nothing_stored_is_changed(golden, rest, redis):
     def stored():
-        # A repeated join renews its sender's leases.
-        kept = goldens.dump(redis.client())
-        return {key: value for key, value in kept.items() if ":holder:" not in key and ":ticket:" not in key}
+        # A repeated join renews its sender's leases, and the pool's summary of its table.
+        renewed = re.compile(r":holder:|:ticket:|:(summaries|with_room|checks)$")
+        return {key: value for key, value in goldens.dump(redis.client()).items() if not renewed.search(key)}
 
     before = stored()
     for expected, found in changed_answers(rest.http, golden["answers"]):
@@ -215,8 +216,9 @@ def test_a_user_loses_every_seat_that_the_release_gave_them(rpc, redis, user, me
     host_error = error_of(hosted.view, golden["games"][hosted.id]["tokens"][0])
     assert (host_error and host_error.reason) == ("BAD_CREDENTIAL" if user == "id of Ada" else None)
     for table in old_tables(rpc, golden):
-        if table.id in ids and not table.view(KEY).end_reason:
-            table.call("EndGame", KEY)
+        # The bots that took over may have finished the game.
+        if table.id in ids and (error := error_of(table.call, "EndGame", KEY)):
+            assert error.reason == "GAME_NOT_PLAYING"
 
 
 @pytest.mark.parametrize("release", RELEASES)

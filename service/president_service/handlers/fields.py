@@ -27,6 +27,8 @@ _BLANKS: Final = "\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001
 def game_id(typed: str) -> str:
     if not typed:
         raise malformed("game_id", "is required")
+    if codes.is_game_id(typed):
+        return typed
     normalized = codes.normalize(typed)
     if not codes.is_game_id(normalized):
         raise game_not_found()

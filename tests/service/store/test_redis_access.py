@@ -159,15 +159,13 @@ def test_settings_that_can_lose_games_are_warned_of(start, replica):
     for warning in ("no append-only file", "maxmemory-policy allkeys-lfu", "read-only replica"):
         assert warning in output
     assert "warning" not in replica.output()
-    careless.send("CONFIG", "SET", "maxmemory-policy", "volatile-lru")
-    assert "volatile-lru, which can end a timed ban" in start(Replica, "--redis-url", careless.url).output()
 
 
-def test_a_policy_that_evicts_only_keys_with_a_ttl_is_no_danger(start):
+def test_a_policy_that_evicts_only_keys_with_a_ttl_cannot_evict_a_game(start):
     store = start(Node, "--maxmemory-policy", "volatile-lru")
     replica = start(Replica, "--redis-url", store.url)
     replica.play(replica.create(), 1)
-    assert "maxmemory-policy" not in replica.output()
+    assert "volatile-lru, which can end a timed ban" in replica.output()
     assert {store.send("TTL", key) for key in store.contents()} == {-1}
 
 

@@ -84,7 +84,8 @@ def test_a_new_users_token_passes_at_an_address_in_debt(public, provider, client
 def test_small_messages_to_many_watchers_are_charged_in_total(public, provider, client, held):
     server = public(*provider.flags)
     rpc, greedy, modest = client(server), provider.token("greedy"), provider.token("modest")
-    watched = Table(rpc, key=KEY, players=[BOT, BOT, BOT, OPEN], deal_count=30, allow_spectators=True)
+    # These sockets answer no ping, so the game must end well before the server drops them.
+    watched = Table(rpc, key=KEY, players=[BOT, BOT, BOT, OPEN], deal_count=10, allow_spectators=True)
     watch = b'{"token":"%b","watch":{"includeGame":true}}' % greedy.encode()
     sockets = send_on_sockets(held, server, watched.id, 199, frame(Opcode.TEXT, watch))
     read_until(lambda: server.metric("president_open_streams") == 199, sockets)

@@ -146,6 +146,7 @@ def test_the_pages_work_under_a_path_with_or_without_a_slash(page, start_server,
 
     with page.expect_response(f"{proxy.url}/cards/v1/presets"):
         page.get_by_role("link", name="Web table").click()
+    expect(page.get_by_role("button", name="Play now").first).to_be_visible()
     assert failed == []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from president.v1.game_service_pb2 import PlayGameResponse, WatchGameResponse
 from president_service import limits
@@ -12,12 +12,14 @@ from president_service.convert.spliced import Spliced
 from president_service.schema.log import Commit
 from president_service.streams.commit_ids import public_id
 
+Send: TypeAlias = Callable[[Spliced | None], Awaitable[None]]
+"""Waits until the client keeps up. None says that the stream is open, but has nothing to send yet."""
+
 
 class Outlet(NamedTuple):
     """A stream's connection."""
 
-    send: Callable[[Spliced | None], Awaitable[None]]
-    """Waits until the client keeps up. None says that the stream is open, but has nothing to send yet."""
+    send: Send
     is_writable: Callable[[], bool] = lambda: False
     write: Callable[[Spliced], None] = lambda _: None
     """Sends at once, while `is_writable`. That saves waking the stream's task for each commit."""

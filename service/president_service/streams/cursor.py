@@ -1,8 +1,8 @@
 """Where one viewer stands in a game's log, and the updates that move them on, with no gap and no repeat."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Final, TypeAlias
+from typing import Final
 
 from president.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse
 from president_service.auth.caller import Caller
@@ -15,7 +15,7 @@ from president_service.game.views import game_view, sight_of
 from president_service.limits.meters import Meter
 from president_service.runtime.games import Games
 from president_service.schema.log import Commit
-from president_service.streams.broadcast import Broadcast
+from president_service.streams.broadcast import Broadcast, Send
 from president_service.streams.commit_ids import id_at, public_id
 
 _STAY_MS = 5 * 60_000
@@ -25,8 +25,6 @@ _PAGE_COMMITS: Final = 64
 """Keeps a page of ordinary moves, as JSON, within the 64 KiB that Godot takes in one message."""
 _HELD_COMMITS: Final = 8
 """For a page that goes out as one update for each commit. A slow client holds them all, at a kilobyte each."""
-
-Send: TypeAlias = Callable[[Spliced | None], Awaitable[None]]
 
 
 class Cursor:

@@ -8,6 +8,8 @@ local parent, has_priority = ARGV[1], ARGV[2] == '1'
 local HOLD_MS = 250
 local PAIR = '\146' -- In MessagePack, the start of an array of two.
 
+-- include reindex
+
 -- What an ordinary move has none of. Returns the position after these arguments.
 local function write_rare_parts(game, at)
   local snapshot, terms, receipt_name, receipt, feed_items = unpack(ARGV, at, at + 4)
@@ -15,13 +17,7 @@ local function write_rare_parts(game, at)
     redis.call('HSET', game, 'snapshot', snapshot)
   end
   if terms ~= '' then
-    for term in string.gmatch(redis.call('HGET', game, 'index') or '', '[^\n]+') do
-      redis.call('ZREM', index, term)
-    end
-    for term in string.gmatch(terms, '[^\n]+') do
-      redis.call('ZADD', index, 0, term)
-    end
-    redis.call('HSET', game, 'index', terms)
+    reindex(game, index, terms)
   end
   if receipt_name ~= '' then
     redis.call('HSET', game, receipt_name, receipt)

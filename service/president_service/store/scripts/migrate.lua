@@ -4,6 +4,8 @@
 local game, log, index = unpack(KEYS)
 local parent, revision, snapshot, progress, terms = unpack(ARGV, 1, 5)
 
+-- include reindex
+
 if redis.call('HGET', game, 'commit') ~= parent then
   return
 end
@@ -13,10 +15,5 @@ for i = 6, #ARGV, 2 do
   redis.call('XADD', log, ARGV[i] .. '-0', 'c', ARGV[i + 1])
 end
 
-for term in string.gmatch(redis.call('HGET', game, 'index') or '', '[^\n]+') do
-  redis.call('ZREM', index, term)
-end
-for term in string.gmatch(terms, '[^\n]+') do
-  redis.call('ZADD', index, 0, term)
-end
-redis.call('HSET', game, 'commit', revision, 'snapshot', snapshot, 'progress', progress, 'index', terms)
+reindex(game, index, terms)
+redis.call('HSET', game, 'commit', revision, 'snapshot', snapshot, 'progress', progress)

@@ -5,14 +5,14 @@
 local game, log, due, index, feed = unpack(KEYS)
 local game_id, channel, parent, message, feed_item = unpack(ARGV)
 
+-- include reindex
+
 local latest = redis.call('HGET', game, 'commit')
 if latest and parent ~= '' and latest ~= parent then
   return 0
 end
 
-for term in string.gmatch(redis.call('HGET', game, 'index') or '', '[^\n]+') do
-  redis.call('ZREM', index, term)
-end
+reindex(game, index, '')
 redis.call('ZREM', due, game_id)
 redis.call('UNLINK', game, log)
 if latest and feed_item ~= '' then

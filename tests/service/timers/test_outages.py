@@ -24,8 +24,9 @@ def kill(processes):
         process.kill()
     time.sleep(OUTAGE)
     back = time.time()
-    for process in processes:
-        process.start()
+    # Together, since the players' time runs from when the first is back.
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda process: process.start(), processes))
     return back
 
 

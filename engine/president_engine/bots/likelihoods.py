@@ -23,11 +23,12 @@ Likelihoods: TypeAlias = list[list[list[float]]]
 _COUNTS: Final = range(9)
 _HIGH: Final = 11  # From this strength up, cards are often held back or split.
 
-# Factors for a hand's likelihood, by how often a player with that hand would make the observed move.
-_RARE: Final = 0.1
-_UNCOMMON: Final = 0.3
-_COMMON: Final = 0.6
-_MIN_LIKELIHOOD: Final = 0.02  # A floor, since a player who often breaks a habit may just play differently.
+# Factors for a hand's likelihood, by how often a player with that hand would make the observed move. They are milder
+# than those frequencies, because one player's moves are not independent, and because the sampler would get stuck.
+_RARE: Final = 0.25
+_UNCOMMON: Final = 0.45
+_COMMON: Final = 0.7
+_MIN_LIKELIHOOD: Final = 0.08  # A floor, since a player who often breaks a habit may just play differently.
 
 
 def infer_likelihoods(view: View, events: Sequence[Event]) -> Likelihoods:

@@ -1,6 +1,7 @@
 """Samples the hidden hands, consistently with what one player has seen."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 from typing import Final
 
@@ -12,7 +13,8 @@ from president_engine.moves import NOBODY
 from president_engine.playing_cards import JOKER, Card, rank_of
 from president_engine.views import View
 
-_BURN_IN_SWEEPS: Final = 12  # Run before the first sample, so that the initial assignment doesn't bias it.
+_BURN_IN_SWEEPS: Final = 20  # Run before the first sample, so that the initial assignment doesn't bias it.
+_SWEEPS_PER_SAMPLE: Final = 4  # With fewer, a short search sees much the same deal each time.
 _MAX_SAMPLES: Final = 2000  # More samples would barely improve a search.
 
 
@@ -30,11 +32,10 @@ def sample_deals(
     if holders is None:
         return
     sampler = _Sampler(tracked_cards, holders, may_have_left, infer_likelihoods(view, events))
-    for _ in range(_BURN_IN_SWEEPS):
-        sampler.sweep(rng)
+    sampler.shuffle(_BURN_IN_SWEEPS, rng)
     for _ in range(_MAX_SAMPLES):
         budget.step()
-        sampler.sweep(rng)
+        sampler.shuffle(_SWEEPS_PER_SAMPLE, rng)
         if min(sampler.may_still_leave) < 0:
             continue
         hands: list[list[Card]] = [[] for _ in sizes]
@@ -75,7 +76,8 @@ class _Sampler:
         self, tracked_cards: list[TrackedCard], holders: list[int], may_have_left: list[int], likelihoods: Likelihoods
     ) -> None:
         self.holders = holders
-        self.likelihoods = likelihoods
+        self.gains = [[[more / fewer for fewer, more in pairwise(each)] for each in ranks] for ranks in likelihoods]
+        """Indexed as `likelihoods` are: the factor by which one more card changes the likelihood."""
         self.counts = [[0] * len(ranks) for ranks in likelihoods]
         self.may_still_leave = may_have_left[:]
         self.may_still_leave[NOBODY] = len(tracked_cards)  # A card that was never seen may be anywhere.
@@ -86,10 +88,10 @@ class _Sampler:
             if sum(map(bool, tracked.odds)) > 1:
                 self.uncertain.append((index, rank_of(tracked.card), tracked.odds, tracked.last_seen_with))
 
-    def sweep(self, rng: Random) -> None:
-        """Proposes a random swap for each card whose holder is uncertain, and accepts it by the Metropolis rule."""
-        holders, counts, likelihoods = self.holders, self.counts, self.likelihoods
-        pairs = zip(self.uncertain, rng.choices(self.uncertain, k=len(self.uncertain)), strict=True)
+    def shuffle(self, sweeps: int, rng: Random) -> None:
+        """A sweep proposes a swap for each card whose holder is uncertain, and accepts it by the Metropolis rule."""
+        holders, counts, gains, cards = self.holders, self.counts, self.gains, self.uncertain * sweeps
+        pairs = zip(cards, rng.choices(cards, k=len(cards)), strict=True)
         for (one, rank, odds, seen_with), (other, other_rank, other_odds, other_seen_with) in pairs:
             here, there = holders[one], holders[other]
             if here == there:
@@ -97,14 +99,11 @@ class _Sampler:
             before, after = odds[here] * other_odds[there], odds[there] * other_odds[here]
             counts_here, counts_there = counts[here], counts[there]
             if rank != other_rank:
-                for by_count, count, change in (
-                    (likelihoods[here][rank], counts_here[rank], -1),
-                    (likelihoods[here][other_rank], counts_here[other_rank], 1),
-                    (likelihoods[there][rank], counts_there[rank], 1),
-                    (likelihoods[there][other_rank], counts_there[other_rank], -1),
-                ):
-                    before *= by_count[count]
-                    after *= by_count[count + change]
+                gains_here, gains_there = gains[here], gains[there]
+                before *= (
+                    gains_here[rank][counts_here[rank] - 1] * gains_there[other_rank][counts_there[other_rank] - 1]
+                )
+                after *= gains_there[rank][counts_there[rank]] * gains_here[other_rank][counts_here[other_rank]]
             if rng.random() * before < after and (
                 seen_with == other_seen_with or self._record_swap(seen_with, other_seen_with, here, there)
             ):

@@ -2,14 +2,18 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
+from math import prod
 from random import Random
+
+import pytest
 
 from president_engine import Action, CardsPlayed, Move, Phase, RankOrder, card, cards
 from president_engine.bots.budget import Budget
+from president_engine.bots.likelihoods import infer_likelihoods
 from president_engine.bots.memory import track_cards
 from president_engine.bots.sampling import sample_deals
-from president_engine.playing_cards import rank_of
+from president_engine.playing_cards import rank_of, without
 from tests.engine.bots.games import after, moments, odd_setups, scripted
 from tests.support.random_games import preset_setups
 
@@ -91,3 +95,24 @@ def test_a_pass_makes_a_single_card_that_could_have_followed_less_likely():
     hands = [list(map(rank_of, deal[2])) for deal in guesses(setup, "9C", "pass", "pass", count=1000)]
     lone_jacks, lone_sevens = (sum(hand.count(rank_of(each)) == 1 for hand in hands) for each in cards("JC 7C"))
     assert 0 < lone_jacks < lone_sevens / 2
+
+
+def test_hands_are_sampled_as_often_as_their_likelihood_says():
+    second, third = "JC JD 5C", "QC QD 6C"
+    seen, events = after(scripted("9C 3C 4C", second, third), "9C", "pass", "pass")
+    likelihoods, knowledge = infer_likelihoods(seen, events), track_cards(seen, events)
+    hidden = cards(f"{second} {third}")
+    knowledge.tracked_cards[:] = [each for each in knowledge.tracked_cards if each.card in hidden]
+
+    def likelihood(player, hand):
+        counts = Counter(map(rank_of, hand))
+        return prod(likelihoods[player][rank][counts[rank]] for rank in set(map(rank_of, hidden)))
+
+    odds = {
+        frozenset(hand): likelihood(2, hand) * likelihood(3, without(hidden, hand)) for hand in combinations(hidden, 3)
+    }
+    assert max(odds.values()) > 5 * min(odds.values())
+    deals = sample_deals(seen, events, knowledge, Random(1), Budget(lambda: True))
+    counts = Counter(frozenset(deal[2]) for deal in deals)
+    shares = {hand: counts[hand] / counts.total() for hand in odds}
+    assert shares == pytest.approx({hand: each / sum(odds.values()) for hand, each in odds.items()}, abs=0.025)

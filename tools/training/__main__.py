@@ -35,15 +35,15 @@ def _resumed(weights: Weights, input_count: int, widths: tuple[int, int]) -> Mod
 
 PLANS: Final = {
     "shedding": _Plan(
-        partial(_resumed, shedding.WEIGHTS, shedding_inputs.LAYOUT.size, (256, 32)),
+        partial(_resumed, shedding.WEIGHTS, shedding_inputs.LAYOUT.size, (384, 64)),
         partial(play_and_learn, shedding_episodes),
-        250_000,
+        1_400_000,
     ),
-    "moves": _Plan(partial(PolicyModel.untrained, 128), play_and_imitate, 25_000),
+    "moves": _Plan(partial(PolicyModel.untrained, 192), play_and_imitate, 60_000),
     "collecting": _Plan(
-        partial(_resumed, collecting.WEIGHTS, collecting_inputs.LAYOUT.size, (64, 16)),
+        partial(_resumed, collecting.WEIGHTS, collecting_inputs.LAYOUT.size, (128, 32)),
         partial(play_and_learn, collecting_episodes),
-        100_000,
+        300_000,
     ),
 }
 

@@ -21,7 +21,7 @@ from president_engine.shedding import position_of
 
 Episode: TypeAlias = Generator[tuple[Seat, list[Outlook]], int, dict[Seat, float]]
 
-_SHARES: Final = {"president": 6, "presidentin_koira": 6, "daifugo": 8}
+_SHARES: Final = {"president": 6, "presidentin_koira": 6, "daifugo": 10}
 """The relative frequency of each preset in training. A preset that is not listed has 1."""
 _PLAYER_COUNTS: Final = (2, 8, *[3, 4, 5, 6] * 3)
 _USUAL_PLAYER_COUNTS: Final = {"daifugo": 5}

@@ -21,7 +21,7 @@ from tools.training.model import Learner, as_text, counts_of
 
 _TEMPERATURE: Final = 0.04
 """A move that is worse by this many places is e times less likely."""
-_USES_OF_A_SAMPLE: Final = 8
+_USES_OF_A_SAMPLE: Final = 4
 _SHARED: Final = shedding_inputs.LAYOUT.size
 
 

@@ -18,7 +18,7 @@ _LAMBDA: Final = 0.5
 _NOISE: Final = 0.03
 """Exploration noise, measured in finishing places. It is added to each move's value, so close moves all get tried."""
 _AT_RANDOM: Final = 0.02
-_BATCH: Final = 4096
+_BATCH: Final = 8192
 _USES_OF_A_SAMPLE: Final = 2
 _REPLAY_SIZE: Final = 500_000
 

@@ -14,7 +14,7 @@ Array: TypeAlias = NDArray[np.float32]
 
 _MOMENTUM: Final = 0.9
 _SMOOTHING: Final = 0.99
-_WEIGHT_DECAY: Final = 0.02
+_WEIGHT_DECAY: Final = 0.05
 _LARGEST_FIRST_BIAS: Final = 4000  # Leaves room in a 16-bit lane for 200 inputs.
 _LARGEST_SECOND_BIAS: Final = 1e7
 

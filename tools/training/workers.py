@@ -17,7 +17,7 @@ Lesson: TypeAlias = Callable[[_Model, int, float, Random], None]
 _WORKERS: Final = 2
 _DEALS_PER_LESSON: Final = 160
 _LESSONS_BETWEEN_MEANS: Final = 5
-_FIRST_RATE: Final = 3e-3
+_FIRST_RATE: Final = 2e-3
 
 
 def train(model: _Model, lesson: Lesson[_Model], deals: int) -> Iterator[_Model]:

@@ -24,6 +24,8 @@ Weights: TypeAlias = tuple[LayerWeights, LayerWeights, tuple[list[float], float]
 SCORE_UNIT: Final = 128
 """A `Scorer`'s score for a logit of 1."""
 
+_MOST_CARDS: Final = 128  # More than two decks and their jokers.
+
 joined: Final = b"".join
 
 
@@ -40,10 +42,13 @@ class InputLayout:
     def grid(self, rows: int, length: int) -> list[list[Group]]:
         return [self.row(length) for _ in range(rows)]
 
+    def counts(self, length: int) -> list[Group]:
+        """A row that takes any count of cards as its index. Its last input stands for every higher count too."""
+        row = self.row(length)
+        return row + row[-1:] * _MOST_CARDS
 
-def capped(row: list[Group], count: int) -> Group:
-    """The input for a count. A row's last input stands for any higher count too."""
-    return row[count] if count < len(row) else row[-1]
+    def grid_of_counts(self, rows: int, length: int) -> list[list[Group]]:
+        return [self.counts(length) for _ in range(rows)]
 
 
 class Layer:
@@ -55,7 +60,7 @@ class Layer:
         self._signs = int.from_bytes(self._lanes.pack(*[-1 << self._sign_bit] * len(biases)), "little")
         self.rows = [self._packed(row) for row in Struct(f"{len(biases)}b").iter_unpack(b64decode(encoded))]
         self.biases = self._packed(biases) + self._signs
-        self.sum_of = lru_cache(maxsize=4096)(self._sum_of)
+        self.sum_of = lru_cache(maxsize=1024)(self._sum_of)
 
     def rectified(self, total: int) -> int:
         """Sets each negative unit to 0, in a sum of `biases` and rows."""

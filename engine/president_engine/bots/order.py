@@ -11,7 +11,7 @@ from typing import Final
 
 from president_engine.kernel.combinations import combine
 from president_engine.kernel.constraints import follows_rank
-from president_engine.kernel.packing import HEIGHTS, Ranks, highest, lowest, ranks_at
+from president_engine.kernel.packing import HEIGHTS, Hand, Ranks, highest, lowest, ranks_at, ranks_in_suit, ranks_with
 from president_engine.kernel.trick import Trick
 from president_engine.playing_cards import EIGHT, TWO, Rank, Suit, card_of
 from president_engine.rules import TOP, FollowCount
@@ -38,6 +38,7 @@ class Order:
         if rules.top_rank_clears and not trick.reversed:
             self.clearing |= self.top_rank
         self.size = trick.top.size if trick.top else 0
+        self.top_suits = trick.top.suits if trick.top else ()
         self.beaten_by = self._ranks_that_follow()
         self.is_exact = rules.follow_count is FollowCount.EXACT
         self.more_wins = rules.follow_count is FollowCount.MORE_WINS
@@ -45,6 +46,17 @@ class Order:
 
     def rank_at(self, strength: int) -> Ranks:
         return self.ladder[strength][1]
+
+    def above(self, rank: Ranks) -> Ranks:
+        """A mask for the ranks that are stronger than `rank`."""
+        return rank - 1 if self.trick.reversed else -2 * rank
+
+    def answers(self, hand: Hand) -> Ranks:
+        """The hand's ranks that could follow the top play with a set of the same size, and no joker."""
+        ranks = ranks_with(hand, self.size) & self.beaten_by
+        for suit in self.trick.locked_suits:
+            ranks &= ranks_in_suit(hand, suit)
+        return ranks
 
     def strength(self, height: int) -> int:
         """Converts a height to a strength. The function is its own inverse."""

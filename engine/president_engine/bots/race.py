@@ -8,12 +8,13 @@ from president_engine.moves import Move
 _MOST_CANDIDATES: Final = 5
 _PRIOR_MARGIN: Final = 0.3
 """A move gets no playouts if its prior is this much worse than the best, unless it ends the trick."""
-_PRIOR_WEIGHT: Final = 12
+_PRIOR_WEIGHT: Final = 10
 """A move's prior weighs as much as this many playouts."""
 _RISK_WEIGHT: Final = 0.2
-_PRUNE_INTERVAL: Final = 4
-_Z_TO_PRUNE: Final = 1.5
-_Z_TO_STOP: Final = 4.0
+_GAP_VARIANCE: Final = 0.2
+"""The usual variance of the gap between two moves' playouts in one deal."""
+_Z_TO_PRUNE: Final = 1.0
+_Z_TO_STOP: Final = 3.0
 
 
 class Candidate:
@@ -51,13 +52,12 @@ class Race:
     def end_deal(self) -> None:
         """Call it when every candidate has a place in one more deal."""
         self._deal_count += 1
-        if self._deal_count % _PRUNE_INTERVAL == 0:
-            # To drop the last rival saves time that no other move needs, so that takes a clearer lead.
-            leader, second, *others = self.ranked()
-            self.candidates = [leader]
-            if self._lead_in_errors(leader, second) < _Z_TO_STOP:
-                self.candidates.append(second)
-            self.candidates += [each for each in others if self._lead_in_errors(leader, each) < _Z_TO_PRUNE]
+        leader, second, *others = self.ranked()
+        self.candidates = [leader]
+        # To drop the last rival saves time that no other move needs, so that takes a clearer lead.
+        if self._lead_in_errors(leader, second) < _Z_TO_STOP:
+            self.candidates.append(second)
+        self.candidates += [each for each in others if self._lead_in_errors(leader, each) < _Z_TO_PRUNE]
 
     def _score(self, candidate: Candidate) -> float:
         total = _PRIOR_WEIGHT * candidate.prior + sum(candidate.places[: self._deal_count])
@@ -65,6 +65,6 @@ class Race:
 
     def _lead_in_errors(self, leader: Candidate, other: Candidate) -> float:
         gaps = [theirs - mine for theirs, mine in zip(other.places, leader.places, strict=True)]
-        # The added 1 keeps the spread above 0 when a few deals happen to give the same gap.
-        spread = sqrt(sum([gap * gap for gap in gaps]) - sum(gaps) ** 2 / len(gaps) + 1)
+        squares = sum([gap * gap for gap in gaps]) - sum(gaps) ** 2 / len(gaps)
+        spread = sqrt(squares + _PRIOR_WEIGHT * _GAP_VARIANCE)
         return (self._score(other) - self._score(leader)) * (_PRIOR_WEIGHT + self._deal_count) / spread

@@ -104,6 +104,13 @@ def ranks_in_suit(hand: Hand, suit: Suit) -> Ranks:
     return (counts << 3 | counts << 2) & _ALL_RANKS
 
 
+def ranks_by_suit(hand: Hand) -> tuple[Ranks, Ranks, Ranks, Ranks]:
+    """`ranks_in_suit` for each suit."""
+    held = (hand << 3 | hand << 2) >> _SUITS_AT[0]
+    rest = held >> _ROW
+    return held & _ALL_RANKS, held >> 2 & _ALL_RANKS, rest & _ALL_RANKS, rest >> 2 & _ALL_RANKS
+
+
 def holds(ladder: Ladder, hand: Hand, card: Card | None) -> bool:
     if card is None:
         return False
@@ -148,9 +155,9 @@ def may_have_run(hand: Hand) -> bool:
     return held & held >> 4 & held >> 8 != 0
 
 
-def has_close_ranks(ranks: Ranks) -> bool:
-    """Whether two of the ranks are next to each other, or have one rank between them."""
-    return ranks & (ranks >> 4 | ranks >> 8) != 0
+def near_runs(ranks: Ranks) -> Ranks:
+    """The lower of every two ranks that one more would make three in a row."""
+    return ranks & (ranks >> 4 | ranks >> 8)
 
 
 def stretches(ranks: Ranks) -> list[Ranks]:

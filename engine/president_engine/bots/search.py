@@ -35,6 +35,8 @@ _MOST_MOVES: Final = 200
 _MOST_GIFTS: Final = 130
 _MOST_POSITIONS_OF_A_RUN_OUT: Final = 500
 _MOST_POSITIONS_OF_AN_ENDING: Final = 4000
+_MOST_POSITIONS_OF_A_DUEL: Final = 20_000
+"""Between two players the solver finds the true result, so it may use up the whole budget."""
 _CARDS_OF_AN_OPEN_ENDING: Final = 14
 _CARDS_OF_A_HIDDEN_ENDING: Final = 8
 _DEALS_TO_SOLVE: Final = 12
@@ -135,7 +137,8 @@ def _run_out(view: View, moves: list[Move], known: Position, possible: list[Hand
 
 def _solve(view: View, race: Race, endings: list[Position], is_open: bool, budget: Budget) -> Move | None:
     """Returns a move that is sure of the best free place, or else sets each candidate's `forced_place` if it can."""
-    solver, best = Solver(endings[0].on_turn, budget, _MOST_POSITIONS_OF_AN_ENDING), best_free_place(endings[0])
+    most = _MOST_POSITIONS_OF_A_DUEL if endings[0].still_in.bit_count() == 2 else _MOST_POSITIONS_OF_AN_ENDING
+    solver, best = Solver(endings[0].on_turn, budget, most), best_free_place(endings[0])
     candidates, totals = race.ranked(), []
     with suppress(TooLarge):
         for candidate in candidates:

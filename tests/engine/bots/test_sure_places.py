@@ -1,13 +1,14 @@
-"""Positions in `daifugo` where one move is sure of the best free place."""
+"""Positions where one move is sure of the best free place."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from president_engine import cards, preset, view
+from president_engine import CardsDiscarded, Setup, cards, preset, view
 from president_engine.bots import search_move
 from president_engine.playing_cards import without
-from tests.engine.bots.games import at_most
+from tests.engine.bots.games import after, at_most
 from tests.engine.positions import Game, script, text
 
 
@@ -60,3 +61,12 @@ def test_it_runs_out_on_a_pair_that_nobody_can_beat(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_it_solves_an_ending_of_two_players(seed):
     assert ending("9S QC QD", "7C", "", "4C 4H 10D JS QH AS").bots_move(seed) == "9S"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_solves_an_ending_that_gifts_and_discards_make_large(seed):
+    hands = "3C 3H 8D 9H 10C JD", "7C 7H 8H 9D JC JH"
+    rules = replace(preset("daifugo_party").rules, lead_card=None, hand_size=6)
+    seen, events = after(Setup(rules, 2, 1, (script(*hands),)))
+    events.append(CardsDiscarded(2, without(rules.deck(2), cards(" ".join(hands)))))
+    assert text(search_move(seen, events, Random(seed), at_most(400)).cards) == "9H"

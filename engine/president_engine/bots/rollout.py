@@ -11,7 +11,7 @@ from president_engine.kernel.packing import Seat, Seats
 from president_engine.kernel.position import Position
 from president_engine.kernel.steps import step
 
-_ESTIMATE_SHARES: Final = (1 / 6, 2 / 6, 3 / 6)
+_ESTIMATE_SHARES: Final = [1 / 6, 2 / 6, 3 / 6]  # mypyc cannot read a final tuple of floats.
 """One for each of the bot's choices in a playout. A later estimate knows more, but has more luck in it."""
 _HEURISTIC_SHARE: Final = 0.25
 _MOST_MOVES_TO_SCORE: Final = 100  # Jokers can make thousands of runs, and to score them would overrun the budget.
